@@ -1,0 +1,1 @@
+"""Teaching, and the stored box."""

@@ -1,0 +1,174 @@
+"""A box on disk: a folder with box.yaml and its pictures, or all of that in one zip file."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.assets import shipped
+from referee.box.box import Box, TaughtPiece
+from referee.box.labels import MOST_PIECES, Spellings, parse_label
+from referee.errors import RefereeError
+from referee.files import document
+from referee.files.disk import MB, naming, read_bytes, write_bytes
+from referee.files.document import Node
+from referee.rules.pieces import PRINTS, as_label
+from referee.vision.outline import Outline
+
+FORMAT, VERSION = "referee-box", 1
+INDEX, PREVIOUS_INDEX, SHEET = "box.yaml", "box.previous.yaml", "contact_sheet.jpg"
+MOST_ARCHIVE_BYTES, MOST_PICTURE_BYTES = 100 * MB, MB
+_PICTURE_NAME = re.compile(r"pictures/[0-9a-f]{16}\.jpg")
+
+
+def load_box(path: str | Path | None = None) -> Box:
+    """From a folder or an exported file; without a path, the kit's box."""
+    folder = Path(path) if path else shipped("calibration/kit")
+    with naming(folder):
+        if folder.name == INDEX:
+            folder = folder.parent
+        if folder.is_file():
+            return unpack_box(read_bytes(folder, MOST_ARCHIVE_BYTES), str(folder))
+        if not (folder / INDEX).exists():
+            raise RefereeError(f"{folder}: no box here ({INDEX} is missing); teach one with `referee learn`")
+    return _parse(str(folder), lambda name, limit: read_bytes(folder / name, limit))
+
+
+def require_room_for_box(folder: Path) -> None:
+    """A box is only written to a new folder, an empty one, or over a box that this version knows."""
+    with naming(folder):
+        if (folder / INDEX).exists():
+            try:
+                root = document.load(folder / INDEX)
+            except RefereeError:
+                return  # damaged; teaching again is the remedy, and the old index is kept
+            root.require_format(FORMAT, VERSION)
+        elif folder.exists() and any(p.name != "pictures" and not p.name.startswith(".") for p in folder.iterdir()):
+            raise RefereeError(f"{folder}: holds other files; give a new or empty folder for the box")
+
+
+def save_box(box: Box, folder: Path) -> None:
+    """Pictures are named by their content and the index comes last, so an older box stays whole."""
+    require_room_for_box(folder)
+    files = box_files(box)
+    index = files.pop(INDEX)
+    for name, content in files.items():
+        write_bytes(folder / name, content)
+    with naming(folder):
+        if (folder / INDEX).exists() and (previous := (folder / INDEX).read_bytes()) != index:
+            write_bytes(folder / PREVIOUS_INDEX, previous)
+    write_bytes(folder / INDEX, index)
+
+
+def box_files(box: Box) -> dict[str, bytes]:
+    entries = [_entry(piece) for piece in box.pieces]
+    index = document.dump({"format": FORMAT, "version": VERSION, "pieces": entries})
+    return {INDEX: index} | {_picture_name(piece.jpeg): piece.jpeg for piece in box.pieces}
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return buffer.getvalue()
+
+
+def zip_reader(content: bytes, source: str) -> Callable[[str, int], bytes]:
+    """Reads members by name and within a limit. Nothing is ever extracted to the disk."""
+    faults = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except faults:
+        raise RefereeError(f"{source}: not an exported box, or cut off") from None
+
+    def read(name: str, limit: int) -> bytes:
+        try:
+            member = archive.getinfo(name)
+            if member.file_size > limit or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise RefereeError(f"{source}: {name} is beyond the limit of {limit // MB} MB or oddly packed")
+            with archive.open(member) as file:
+                return file.read(limit)
+        except KeyError:
+            raise RefereeError(f"{source}: {name} is missing from it") from None
+        except faults:
+            raise RefereeError(f"{source}: {name} is damaged") from None
+
+    return read
+
+
+def unpack_box(content: bytes, source: str) -> Box:
+    return _parse(source, zip_reader(content, source))
+
+
+def _picture_name(jpeg: bytes) -> str:
+    return f"pictures/{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
+
+
+def _rounded(values: Array) -> list[float]:
+    return [round(float(value), 3) for value in values]
+
+
+def outline_numbers(outline: Outline) -> list[float]:
+    return _rounded(np.r_[outline.centre, outline.axes.ravel(), outline.squareness])
+
+
+def _entry(piece: TaughtPiece) -> dict[str, object]:
+    entry = as_label(piece.label) | {"picture": _picture_name(piece.jpeg), "outline": outline_numbers(piece.outline)}
+    for key, values in (("paint", piece.paint), ("hand_way", piece.hand_way)):
+        if values is not None:
+            entry[key] = _rounded(values)
+    if piece.prints:
+        entry["prints"] = [{"print": name, "outline": outline_numbers(outline)} for name, outline in piece.prints]
+    return entry
+
+
+def _parse(source: str, read: Callable[[str, int], bytes]) -> Box:
+    root = document.parse(read(INDEX, document.MOST_BYTES), f"{source}/{INDEX}")
+    root.require_format(FORMAT, VERSION)
+    entries = root.fields(["format", "version", "pieces"])["pieces"].items()
+    if len(entries) > MOST_PIECES:
+        raise root.error(f"more than the limit of {MOST_PIECES} pieces")
+    pieces, spellings, total = [], Spellings(), 0
+    for entry in entries:
+        pieces.append(_piece(entry, spellings, read))
+        if (total := total + len(pieces[-1].jpeg)) > MOST_ARCHIVE_BYTES:
+            raise root.error(f"its pictures are beyond the limit of {MOST_ARCHIVE_BYTES // MB} MB")
+    return Box(tuple(pieces))
+
+
+def _piece(entry: Node, spellings: Spellings, read: Callable[[str, int], bytes]) -> TaughtPiece:
+    stored = ["picture", "outline", "paint", "hand_way", "prints"]
+    label = parse_label(entry, spellings, stored)
+    fields = entry.fields(stored[:2], [*stored[2:], *as_label(label), "features", "to"])
+    name = fields["picture"].text()
+    if not _PICTURE_NAME.fullmatch(name):
+        raise entry.error(f"{name!r} is not one of the box's pictures")
+    jpeg = read(name, MOST_PICTURE_BYTES)
+    if _picture_name(jpeg) != name:
+        raise entry.error(f"{name} is damaged")
+    prints = [node.fields(["print", "outline"]) for node in fields["prints"].items()[:4]] if "prints" in fields else []
+    return TaughtPiece(
+        label,
+        jpeg,
+        parse_outline(fields["outline"]),
+        np.clip(fields["paint"].numbers(3), 0, 1) if "paint" in fields else None,
+        np.array(fields["hand_way"].numbers(2)) if "hand_way" in fields else None,
+        tuple((one["print"].keyword(PRINTS, "print"), parse_outline(one["outline"])) for one in prints),
+    )
+
+
+def parse_outline(node: Node) -> Outline:
+    numbers = np.array(node.numbers(7))
+    outline = Outline(numbers[:2], numbers[2:6].reshape(2, 2), float(numbers[6]))
+    if outline.side < 0.5 or np.abs(numbers).max() > 1e5:
+        raise node.error("not a piece's outline")
+    return outline

@@ -1,0 +1,1 @@
+"""Our own print-and-play edition."""

@@ -1,0 +1,90 @@
+"""Drawing with a contrasting edge, so that marks show on any table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+
+Colour = tuple[int, int, int]
+INK, WHITE, PAPER = (40, 28, 22), (255, 255, 255), (238, 248, 253)
+YELLOW, GREEN, RED, SKY = (40, 215, 255), (110, 215, 70), (70, 70, 225), (255, 205, 110)
+
+
+@cache
+def _font() -> cv2.FontFace:
+    return cv2.FontFace("sans")
+
+
+class Pen:
+    """Sizes are in units of a thousandth of the picture's height or so."""
+
+    def __init__(self, picture: Array) -> None:
+        self.picture = picture
+        self.unit = float(np.sqrt(picture.shape[0] * picture.shape[1])) / 1440
+
+    def px(self, units: float) -> int:
+        return max(1, round(units * self.unit))
+
+    def line(self, points: Array, colour: Colour, width: float = 6, closed: bool = False) -> None:
+        path = [np.round(points).astype(np.int32)]
+        for shade, thickness in ((INK, width + 5), (colour, width)):
+            cv2.polylines(self.picture, path, closed, shade, self.px(thickness), cv2.LINE_AA)
+
+    def shape(self, points: Array, colour: Colour) -> None:
+        path = [np.round(points).astype(np.int32)]
+        cv2.fillPoly(self.picture, path, colour, cv2.LINE_AA)
+        cv2.polylines(self.picture, path, True, INK, self.px(2.5), cv2.LINE_AA)
+
+    def dot(self, at: Array, radius: float, colour: Colour) -> None:
+        for shade, size in ((INK, radius + 2.5), (colour, radius)):
+            cv2.circle(self.picture, (round(at[0]), round(at[1])), self.px(size), shade, -1, cv2.LINE_AA)
+
+    def arrowhead(self, at: Array, way: Array, colour: Colour) -> None:
+        along = way / max(float(np.linalg.norm(way)), 1e-6) * self.px(13)
+        across = along[::-1] * (-1, 1)
+        self.shape(np.array([at + along, at - along + across, at - along - across]), colour)
+
+    def star(self, at: Array, radius: float, colour: Colour) -> None:
+        angles = np.arange(10) * np.pi / 5
+        reach = np.where(np.arange(10) % 2, 0.45, 1) * self.px(radius)
+        self.shape(at + np.c_[np.sin(angles) * reach, -np.cos(angles) * reach], colour)
+
+    def cross(self, at: Array, radius: float, colour: Colour) -> None:
+        for slope in (1, -1):
+            self.line(at + np.array([(-1, -slope), (1, slope)]) * self.px(radius), colour, 9)
+
+    def box(self, corner: Sequence[float], size_wh: Sequence[float], colour: Colour) -> None:
+        (x, y), (width, height) = corner, size_wh
+        self.shape(np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]), colour)
+
+    def width(self, text: str, size: float) -> int:
+        return int(cv2.getTextSize((0, 0), _printable(text), (0, 0), _font(), self.px(size), 600)[2])
+
+    def text(self, text: str, centre: Sequence[float] | Array, size: float, colour: Colour = INK) -> None:
+        origin = (round(centre[0] - self.width(text, size) / 2), round(centre[1] + 0.36 * self.px(size)))
+        cv2.putText(self.picture, _printable(text), origin, colour, _font(), self.px(size), 600)
+
+    def tag(self, text: str, centre: Array, size: float, colour: Colour) -> None:
+        """Text on a plate, kept inside the picture."""
+        half = np.array([self.width(text, size) / 2 + self.px(9), self.px(size * 0.75)])
+        centre = np.maximum(half, np.minimum(centre, self.picture.shape[1::-1] - half))
+        self.box((centre - half).tolist(), (2 * half).tolist(), colour)
+        self.text(text, centre, size, WHITE if colour in (RED, INK) else INK)
+
+    def wrapped(self, text: str, size: float, width_px: int) -> list[str]:
+        lines: list[str] = []
+        for word in text.split():
+            if lines and self.width(f"{lines[-1]} {word}", size) <= width_px:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text) or " "

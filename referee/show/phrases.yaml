@@ -1,0 +1,161 @@
+# Everything that players read or hear, as [English, German].
+caught: ["There is the thief!", "Da ist der Dieb!"]
+thief_tag: [Thief, Dieb]
+start_tag: [Start, Start]
+vanished: ["Spurlos verschwunden!", "Spurlos verschwunden!"]
+unsure: ["I am not sure.", "Ich bin nicht sicher."]
+
+kind.thief: [thief, Dieb]
+kind.switch: [switch, Spur-Wechsel]
+kind.subway: [subway, U-Bahn]
+kind.house: [house, Haus]
+kind.die: [die, Würfel]
+kind.unknown: [unknown, unbekannt]
+word.hand: [hand, Hand]
+word.foot: [foot, Fuß]
+word.cap: [cap, Mütze]
+word.stripes: [stripes, Streifen]
+word.boots: [boots, Stiefel]
+word.cw: [clockwise, im Uhrzeigersinn]
+word.ccw: [anticlockwise, gegen den Uhrzeigersinn]
+die.start: [hand-and-foot die, Hand-und-Fuß-Würfel]
+die.gem: [gem die, Edelstein-Würfel]
+die.feature: [clothes die, Kleider-Würfel]
+
+step.start: ["Start at the {house} house on its {print} side, going {way}. Wanted: a {gem} gem and {feature}.",
+  "Start am Haus ({house}) auf der Seite mit {print}, {way}. Gesucht: Edelstein {gem} und {feature}."]
+step.start_plain: ["The trail runs {way} from the house.", "Die Spur führt vom Haus {way}."]
+step.switch: ["Step {number} is a switch: now the gem is {gem}.", "Schritt {number} ist ein Spur-Wechsel: Jetzt zählt {gem}."]
+step.board: ["Step {number} is a subway: the thief rides to the next station.",
+  "Schritt {number} ist eine U-Bahn: Der Dieb fährt zur nächsten Station."]
+step.caught: ["Step {number} is the thief: {piece}.", "Schritt {number} ist der Dieb: {piece}."]
+step.vanished: ["The trail goes round and meets no thief who fits.", "Die Spur führt im Kreis, und kein Dieb passt."]
+step.never_reached: ["A fitting thief lies in the ring, but the trail never reaches him while his gem is sought.",
+  "Ein passender Dieb liegt im Kreis, aber die Spur erreicht ihn nie, solange sein Edelstein gesucht ist."]
+step.either: ["Going {way}: {answer}", "Wenn es {way} geht: {answer}"]
+
+doubt.no_table: ["I see no tiles. Point the camera at the game.", "Ich sehe keine Kärtchen. Richte die Kamera auf das Spiel."]
+doubt.no_ring: ["I see no ring. Lay the tiles and houses in a ring, all of it in the picture.",
+  "Ich sehe keinen Kreis. Lege Kärtchen und Häuser in einen Kreis, der ganz im Bild ist."]
+doubt.half_ring: ["Much of the ring is hidden. Take hands away and get all of it in the picture.",
+  "Ein großer Teil des Kreises fehlt. Nehmt die Hände weg und zeigt den ganzen Kreis."]
+doubt.other_box: ["I do not know most of these tiles. Choose or teach this box, or move the camera closer.",
+  "Die meisten Kärtchen kenne ich nicht. Wähle dieses Spiel, bring es mir bei oder geh näher heran."]
+doubt.die_missing: ["I cannot see the {name}. Put it in the picture, or tell me the roll.",
+  "Ich sehe den {name} nicht. Leg ihn ins Bild oder nenne mir den Wurf."]
+doubt.die_unclear: ["I cannot read the marked die. Lay it flat in good light, or tell me the roll.",
+  "Den markierten Würfel kann ich nicht lesen. Leg ihn flach ins Licht oder nenne mir den Wurf."]
+doubt.die_extra: ["There are too many dice. Take the extra one away.", "Hier liegen zu viele Würfel. Nimm den überzähligen weg."]
+doubt.house_missing: ["I cannot find the {name} house in the ring. Uncover it.", "Ich finde das Haus ({name}) nicht im Kreis. Mach es frei."]
+doubt.house_twice: ["Two houses look {name}. Take one away, or give more light.", "Zwei Häuser sehen {name} aus. Nimm eines weg oder mach mehr Licht."]
+doubt.direction: ["I cannot see the prints of the {name} house. Tell me which way its hand faces.",
+  "Ich sehe die Abdrücke am Haus ({name}) nicht. Sag mir, wohin seine Hand zeigt."]
+doubt.place: ["I cannot read the marked tile. Uncover it, turn it face up, or keep glare off it.",
+  "Das markierte Kärtchen kann ich nicht lesen. Mach es frei, dreh es um oder vermeide Spiegelungen."]
+doubt.gap: ["At the mark a tile is missing or covered. Take hands away, or fill the gap.",
+  "An der Markierung fehlt ein Kärtchen oder ist verdeckt. Nehmt die Hände weg oder füllt die Lücke."]
+doubt.switch_colour: ["I do not know which colour this switch changes to. Add it to the switch's label.",
+  "Ich weiß nicht, zu welcher Farbe dieser Spur-Wechsel führt. Trage sie bei ihm ein."]
+doubt.hidden: ["I cannot read everything. Please clear the marked places.", "Ich kann nicht alles lesen. Bitte macht die markierten Stellen frei."]
+
+slap.right: ["Right: this is the thief.", "Richtig: Das ist der Dieb."]
+slap.unsure: ["I cannot judge the slap without a verdict.", "Ohne Urteil kann ich den Schlag nicht prüfen."]
+slap.off_ring: ["There is no tile of the ring at that point.", "An dieser Stelle liegt kein Kärtchen des Kreises."]
+slap.elsewhere: ["Wrong: the trail does not end here.", "Falsch: Hier endet die Spur nicht."]
+slap.no_thief: ["Wrong: this is no thief.", "Falsch: Das ist kein Dieb."]
+slap.no_cap: ["Wrong: no cap.", "Falsch: keine Mütze."]
+slap.no_stripes: ["Wrong: no stripes.", "Falsch: keine Streifen."]
+slap.no_boots: ["Wrong: no boots.", "Falsch: keine Stiefel."]
+slap.gem: ["Wrong: no {name} gem.", "Falsch: Der Edelstein ist nicht {name}."]
+slap.switched: ["Wrong: a switch changed the gem to {name}.", "Falsch: Nach dem Spur-Wechsel zählt {name}."]
+slap.skipped: ["Wrong: skipped by the subway.", "Falsch: von der U-Bahn übersprungen."]
+slap.earlier: ["Wrong: an earlier thief fits.", "Falsch: Ein früherer Dieb passt."]
+slap.never_reached: ["Wrong: the trail never reaches this thief.", "Falsch: Die Spur erreicht diesen Dieb nie."]
+
+remark.cut_off: ["{pieces}: cut off by the photo's edge. Take it again.", "{pieces}: vom Bildrand abgeschnitten. Bitte neu fotografieren."]
+remark.no_outline: ["{pieces}: no clear outline found. Check the click, or use a plainer table.",
+  "{pieces}: kein klarer Umriss gefunden. Prüfe die Stelle oder nimm einen ruhigeren Untergrund."]
+remark.covered: ["{pieces}: partly covered. Take it again.", "{pieces}: teilweise verdeckt. Bitte neu fotografieren."]
+remark.small: ["{pieces}: very small in the photo. Go closer.", "{pieces}: sehr klein im Foto. Geh näher heran."]
+remark.blurred: ["{pieces}: blurred. Take it again.", "{pieces}: unscharf. Bitte neu fotografieren."]
+remark.alike: ["{pieces}: look alike but have different labels. Check both.", "{pieces}: sehen gleich aus, sind aber verschieden beschriftet. Prüfe beide."]
+remark.switch_to: ["{pieces}: the new colour is missing.", "{pieces}: Die neue Farbe fehlt."]
+remark.missing: ["Missing: {missing}.", "Es fehlt: {missing}."]
+remark.few_thief: ["Missing thieves: {count} of 36 are taught.", "Es fehlen Diebe: {count} von 36 sind bekannt."]
+remark.few_switch: ["Missing switches: {count} of 3 are taught.", "Es fehlen Spur-Wechsel: {count} von 3 sind bekannt."]
+remark.few_subway: ["Missing subways: {count} of 3 are taught.", "Es fehlen U-Bahnen: {count} von 3 sind bekannt."]
+remark.few_house: ["Missing houses: {count} of 3 are taught.", "Es fehlen Häuser: {count} von 3 sind bekannt."]
+remark.no_dice: ["The dice are missing.", "Die Würfel fehlen."]
+remark.no_prints: ["The houses' prints cannot be seen, so I will ask which way the hands face.",
+  "Die Abdrücke der Häuser sind nicht zu sehen. Ich werde fragen, wohin die Hände zeigen."]
+taught: ["Taught {count} pieces. Check them by eye: {sheet}", "{count} Teile gelernt. Bitte ansehen: {sheet}"]
+warning: [Warning, Achtung]
+
+throw: ["{name}, throw the dice!", "{name}, würfle!"]
+throw_anyone: ["Throw the dice!", "Würfelt!"]
+search: ["Find the thief!", "Sucht den Dieb!"]
+right: ["Right!", "Richtig!"]
+wrong: [Wrong, Falsch]
+is_out: ["{name} sits this round out.", "{name} setzt diese Runde aus."]
+scores: ["{name} gets a tile.", "{name} bekommt ein Kärtchen."]
+nobody: ["Nobody gets a tile.", "Niemand bekommt ein Kärtchen."]
+too_close: [Too close to call, Zu knapp für mich]
+who_won: ["Who gets the tile?", "Wer bekommt das Kärtchen?"]
+who_missed: ["Who slapped wrongly?", "Wer hat falsch geschlagen?"]
+was_it_right: ["The hand is between two tiles. Who gets a tile, if anyone?", "Die Hand liegt zwischen zwei Kärtchen. Bekommt jemand eines?"]
+check_first: ["Check it together, then show the answer.", "Prüft es gemeinsam und deckt dann die Lösung auf."]
+wins: ["{name} wins!", "{name} gewinnt!"]
+win_together: ["{name} win!", "{name} gewinnen!"]
+over: [The game is over., Das Spiel ist aus.]
+stack: ["Stack: {count}", "Stapel: {count}"]
+replay: [Slow replay, Zeitlupe]
+ask_hands: ["Does each arrow point to its house's hand side?", "Zeigt jeder Pfeil zur Hand-Seite seines Hauses?"]
+ask_name: ["Who sits at {hour} o'clock?", "Wer sitzt bei {hour} Uhr?"]
+player: ["Player {number}", "Spieler {number}"]
+disk_trouble: ["I cannot save ({cause}). I keep the score and try again.", "Speichern geht nicht ({cause}). Ich merke mir den Stand und versuche es weiter."]
+keys: ["1-6 call    Space answer    U undo    Tab + - score    V void    R replay    E end    N new    Q quit",
+  "1-6 Ruf    Leertaste Lösung    U zurück    Tab + - Punkte    V ungültig    R Zeitlupe    E Ende    N neu    Q schließen"]
+keys.choose: ["Press the player's number, W for a wrong slap, or 0 to let it go.", "Nummer des Spielers drücken, W für falsch oder 0 für ungültig."]
+keys.hands: ["Click a house to turn its arrow, then press Enter.", "Haus anklicken dreht den Pfeil, dann Enter drücken."]
+keys.calibrate: ["Click at the edge where each player sits. Click a house to turn its arrow to the hand side. Enter saves.",
+  "Klicke am Rand auf jeden Sitzplatz. Ein Klick aufs Haus dreht den Pfeil zur Hand-Seite. Enter speichert."]
+opening_camera: ["opening camera {name} ...", "Kamera {name} wird geöffnet ..."]
+video_written: ["The video with the verdicts is {path}", "Das Video mit den Urteilen ist {path}"]
+profile_saved: ["Tiles are {tile} pixels wide and the camera tilts {tilt} degrees. Saved in {path}",
+  "Die Kärtchen sind {tile} Pixel breit, die Kamera ist {tilt} Grad geneigt. Gespeichert in {path}"]
+report_written: ["Written to {path}. It holds the photo, your box's pictures and what was read. Nothing was sent.",
+  "Gespeichert in {path}. Darin sind das Foto, die Bilder deines Spiels und das Ergebnis. Nichts wurde gesendet."]
+report_agrees: ["That is what the report expects.", "Das erwartet auch der Bericht."]
+report_differs: ["The report expects another answer.", "Der Bericht erwartet etwas anderes."]
+
+camera.missing: ["No such camera was found. Plug it in; `referee cameras` lists what is there.", "Die Kamera wurde nicht gefunden. Stecke sie ein; `referee cameras` zeigt alle."]
+camera.busy: ["The camera is busy. Close other programs that use it.", "Die Kamera ist belegt. Schließe andere Programme, die sie benutzen."]
+camera.denied: ["The camera may not be used. Allow it in the privacy settings (on Linux, join the group video).",
+  "Die Kamera ist gesperrt. Erlaube sie in den Datenschutz-Einstellungen (Linux: Gruppe video)."]
+camera.unreachable: ["The stream cannot be reached. Check the address and the phone's app.", "Der Stream ist nicht erreichbar. Prüfe die Adresse und die App am Handy."]
+camera.black: ["The picture is black. Open the camera's cover or switch on a lamp.", "Das Bild ist schwarz. Öffne die Abdeckung der Kamera oder mach Licht."]
+camera.frozen: ["The picture is frozen. I am reconnecting; the score is kept.", "Das Bild steht. Ich verbinde neu; der Spielstand bleibt."]
+camera.lost: ["The camera is unplugged or silent. I am reconnecting; the score is kept.", "Die Kamera ist abgezogen oder stumm. Ich verbinde neu; der Spielstand bleibt."]
+camera.back: [The camera is back., Die Kamera ist wieder da.]
+
+grade.good: [The view is good., Die Sicht ist gut.]
+grade.fair: [The view will do., Die Sicht reicht aus.]
+grade.poor: [The view is poor., Die Sicht ist schlecht.]
+advice.no_tiles: ["I see no tiles: lay out the ring under the camera.", "Ich sehe keine Kärtchen: Lege den Kreis unter die Kamera."]
+advice.far_small: ["The far tiles are too small: raise the camera.", "Die hinteren Kärtchen sind zu klein: Stell die Kamera höher."]
+advice.small: ["The tiles are too small: move the camera closer.", "Die Kärtchen sind zu klein: Rück die Kamera näher."]
+advice.steep: ["Houses may hide tiles: raise the camera.", "Häuser können Kärtchen verdecken: Stell die Kamera höher."]
+advice.dark: ["It is too dark: switch on a lamp.", "Es ist zu dunkel: Mach Licht."]
+advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild ist unscharf: Stell scharf oder putz die Linse."]
+advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
+advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light or try another USB port.",
+  "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht oder nimm einen anderen USB-Anschluss."]
+advice.unread: ["I cannot read every tile of the ring.", "Ich kann nicht jedes Kärtchen im Kreis lesen."]
+advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_top: ["Glare at the top: move the lamp or the camera.", "Oben spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_bottom: ["Glare at the bottom: move the lamp or the camera.", "Unten spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.other_camera: ["The table profile is from another camera: check the seats, or calibrate again.",
+  "Das Tischprofil stammt von einer anderen Kamera: Prüfe die Sitzplätze oder kalibriere neu."]
+advice.other_place: ["The table profile is from another place: check the seats, or calibrate again.",
+  "Das Tischprofil stammt von einem anderen Ort: Prüfe die Sitzplätze oder kalibriere neu."]

@@ -1,0 +1,37 @@
+"""Marks for setting up a table: the pieces found, the houses' directions, the seats."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from referee.rules.pieces import House, Way
+from referee.show.pen import GREEN, SKY, WHITE, YELLOW, Pen
+from referee.show.wording import Wording
+from referee.vision.reading import Reading
+
+
+def draw_found(pen: Pen, reading: Reading) -> None:
+    for seen in reading.ring or reading.loose:
+        if seen.form == "tile":
+            pen.line(seen.outline.polygon(), GREEN, 2, closed=True)
+
+
+def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: Wording) -> None:
+    centres = np.array([seen.outline.centre for seen in reading.ring])
+    for i, seen in enumerate(reading.ring):
+        if isinstance(seen.piece, House) and seen.piece.colour in hands:
+            onward = (centres[(i + 1) % len(centres)] - centres[i - 1]) * (0.4 if hands[seen.piece.colour] == "cw" else -0.4)
+            pen.line(np.array([centres[i], centres[i] + onward]), YELLOW, 9)
+            pen.arrowhead(centres[i] + onward, onward, YELLOW)
+            pen.tag(say("word.hand"), centres[i] + 1.7 * onward, 28, YELLOW)
+
+
+def draw_seats(pen: Pen, names: Mapping[float, str]) -> None:
+    """A clock face along the picture's edge, with names at their hours."""
+    half = np.array(pen.picture.shape[1::-1]) / 2
+    for hour in sorted({*range(1, 13), *names}):
+        way = np.array([np.sin(hour * np.pi / 6), -np.cos(hour * np.pi / 6)])
+        at = half + way / np.abs(way / half).max()
+        pen.tag(names.get(hour, f"{hour:g}"), at, 40 if hour in names else 24, SKY if hour in names else WHITE)

@@ -1,0 +1,1 @@
+"""Arrays in, a Reading out. No user files, and no rulings."""

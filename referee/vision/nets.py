@@ -1,0 +1,35 @@
+"""The one place that runs the ONNX models."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+import numpy as np
+import onnxruntime
+
+from referee.arrays import Array
+from referee.assets import shipped
+from referee.errors import RefereeError
+
+
+@cache
+def _session(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(2, os.cpu_count() or 1)
+    # Idle threads would otherwise spin, and keep a laptop's fan running all evening.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    path = shipped(f"models/{name}.onnx")
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no base class
+        raise RefereeError(f"{path}: the model is damaged; install referee again") from error
+
+
+def run(name: str, pictures: Array) -> Array:
+    """From bytes (batch, height, width, channel) to maps (batch, channel, rows, columns)."""
+    return np.asarray(_session(name).run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
+
+
+def sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)

@@ -1,0 +1,108 @@
+"""Which pieces form the ring, in what order, and where it has gaps. Positions are on the table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+
+FEWEST_PLACES = 10
+_GAP_FROM = 1.58  # times the usual spacing
+
+
+@dataclass(frozen=True)
+class Slot:
+    piece: int | None  # None for a gap
+    at: Array
+
+
+def ring_order(points: Array, trust: Array) -> list[int]:
+    """The ring's pieces, clockwise in the picture; empty if there is no ring. Trust runs from 0 to 1."""
+    if len(points) < FEWEST_PLACES:
+        return []
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    pitch = float(np.median(np.sort(distances, axis=1)[:, 1:3]))
+    centre = np.average(points, 0, trust)
+    order: list[int] = []
+    for _ in range(2):
+        order = _best_loop(points - centre, distances, pitch * (0.3 + 0.5 * trust))
+        if len(order) < FEWEST_PLACES:
+            return []
+        centre = (points[order].max(0) + points[order].min(0)) / 2
+    order = _without_spikes(order, distances, trust, pitch)
+    return order if len(order) >= FEWEST_PLACES and _is_ring(points, order, trust, pitch) else []
+
+
+def _best_loop(points: Array, distances: Array, prizes: Array) -> list[int]:
+    """The loop round the origin that gathers most prizes for its length."""
+    angles = np.arctan2(points[:, 1], points[:, 0])
+    crowded = np.argsort(np.sort(distances, axis=1)[:, 1:5].sum(1) / prizes, kind="stable")
+    best: tuple[float, list[int]] = (np.inf, [])
+    for start in crowded[: len(points) // 2 : max(1, len(points) // 10)]:
+        onward = (angles - angles[start]) % (2 * np.pi)
+        nodes = np.r_[start, [i for i in np.argsort(onward, kind="stable") if i != start], start]
+        turned = np.r_[onward[nodes[:-1]], 2 * np.pi]
+        steps = distances[np.ix_(nodes, nodes)] + 50 * prizes.max() * (turned - turned[:, None] > 1.2)
+        cost, previous = np.zeros(len(nodes)), np.zeros(len(nodes), int)
+        for i in range(1, len(nodes)):
+            reaching = cost[:i] + steps[:i, i]
+            previous[i] = reaching.argmin()
+            cost[i] = reaching[previous[i]] - prizes[nodes[i]]
+        loop, i = [], len(nodes) - 1
+        while i:
+            i = int(previous[i])
+            loop.append(int(nodes[i]))
+        best = min(best, (float(cost[-1]), loop[::-1]))
+    return best[1]
+
+
+def _without_spikes(order: list[int], distances: Array, trust: Array, pitch: float) -> list[int]:
+    """Drop pieces that lie off the line, and doubtful ones for which their neighbours leave no room."""
+    order = list(order)
+    while len(order) >= FEWEST_PLACES:
+        before, after = np.roll(order, 1), np.roll(order, -1)
+        across = distances[before, after] / pitch
+        detour = (distances[before, order] + distances[order, after]) / pitch - across
+        excess = np.where(trust[order] < 1, np.maximum(detour - 0.55, 1.3 - across), detour - 0.9)
+        if excess.max() <= 0:
+            break
+        del order[int(excess.argmax())]
+    return order
+
+
+def _is_ring(points: Array, order: list[int], trust: Array, pitch: float) -> bool:
+    """A ring encloses much for its length, and is mostly empty inside: a grid or a row is none."""
+    loop = points[order].astype(np.float32)
+    length = cv2.arcLength(loop, True)
+    inside = sum(
+        trust[i] for i in set(range(len(points))) - set(order) if cv2.pointPolygonTest(loop, points[i].tolist(), False) > 0
+    )
+    round_enough = 4 * np.pi * cv2.contourArea(loop) > 0.55 * length**2
+    return bool(round_enough and inside < 0.3 * len(order) and length < 2 * pitch * len(order))
+
+
+def with_gaps(points: Array, order: list[int], layout_sizes: tuple[int, ...], complete: bool) -> list[Slot]:
+    """The ring with a slot wherever a piece could be missing.
+
+    `complete` says that the pieces read make up a whole layout, so that wide spacing is only untidy.
+    """
+    loop = points[order]
+    steps = np.linalg.norm(np.roll(loop, -1, 0) - loop, axis=1)
+    spacing = steps / np.median(steps)
+    missing = np.where(spacing > (2.4 if complete else _GAP_FROM), np.maximum(1, np.round(spacing) - 1), 0).astype(int)
+    if len(order) + missing.sum() + 1 in layout_sizes:
+        left = spacing / (missing + 1)
+        missing[left.argmax()] += left.max() > 1.25
+    centre = (loop.max(0) + loop.min(0)) / 2
+    polar = (loop - centre) @ (1, 1j)
+    slots = []
+    for i, piece in enumerate(order):
+        slots.append(Slot(piece, loop[i]))
+        onward = np.log(polar[(i + 1) % len(order)] / polar[i])
+        for share in np.arange(1, missing[i] + 1) / (missing[i] + 1):
+            at = polar[i] * np.exp(onward * share)
+            slots.append(Slot(None, centre + (at.real, at.imag)))
+    return slots

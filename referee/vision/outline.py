@@ -1,0 +1,85 @@
+"""A piece's outline, reduced to the affine frame in which it is a unit square or a disc."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+
+
+@dataclass(frozen=True)
+class Outline:
+    """`centre + axes @ (u, v)` covers a four-sided piece for u and v from -1 to 1."""
+
+    centre: Array
+    axes: Array
+    squareness: float = 1.0  # 1 for sharp corners, 0 for a disc
+
+    @classmethod
+    def of_polygon(cls, points: Array) -> Outline:
+        """The right size and squash, but not turned to the corners."""
+        m = cv2.moments(points.astype(np.float32))
+        area = max(m["m00"], 1e-6)
+        spread = np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / area
+        return cls(np.array([m["m10"], m["m01"]]) / area, _root(3 * spread))
+
+    @classmethod
+    def of_mask(cls, weights: Array) -> Outline:
+        """From a soft mask, in its own pixels."""
+        rows, columns = np.nonzero(weights)
+        share = weights[rows, columns] / weights.sum()
+        points = np.c_[columns, rows].astype(float)
+        centre = share @ points
+        points -= centre
+        axes = _root(3 * (points.T * share) @ points)
+        # Once the squash is undone, the fourth harmonic points at the corners. A square's is -4/15.
+        u, v = np.linalg.solve(axes, points.T)
+        harmonic = -share @ (u + 1j * v) ** 4
+        return cls(centre, axes @ turned(np.angle(harmonic) / 4), float(abs(harmonic) * 15 / 4))
+
+    def moved(self, affine: Array) -> Outline:
+        """The same outline after a 2x3 or 3x3 affine map."""
+        return Outline(affine[:2, :2] @ self.centre + affine[:2, 2], affine[:2, :2] @ self.axes, self.squareness)
+
+    @cached_property
+    def matrix(self) -> Array:
+        return np.vstack([np.c_[self.axes, self.centre], (0, 0, 1)])
+
+    @cached_property
+    def radius(self) -> float:
+        """Half the longer side."""
+        return float(np.linalg.svd(self.axes, compute_uv=False)[0])
+
+    @cached_property
+    def side(self) -> float:
+        """The side of a square with the same area."""
+        return 2 * float(np.sqrt(abs(np.linalg.det(self.axes))))
+
+    def surroundings(self, radii: float) -> Array:
+        """The frame of an upright square that reaches this many radii from the centre."""
+        return Outline(self.centre, np.eye(2) * self.radius * radii).matrix
+
+    def reach(self, point: Array) -> float:
+        """0 at the centre and about 1 at the edge."""
+        return float(np.abs(np.linalg.solve(self.axes, point - self.centre)).max())
+
+    def polygon(self) -> Array:
+        if self.squareness > 0.4:
+            unit = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+        else:
+            angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+            unit = 1.15 * np.c_[np.cos(angles), np.sin(angles)]
+        return unit @ self.axes.T + self.centre
+
+
+def turned(angle: float) -> Array:
+    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def _root(spread: Array) -> Array:
+    values, vectors = np.linalg.eigh(spread)
+    return (vectors * np.sqrt(np.maximum(values, 0.05))) @ vectors.T

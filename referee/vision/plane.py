@@ -1,0 +1,74 @@
+"""The table's plane, from the sizes and shapes of the tiles that lie on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.vision.outline import Outline
+from referee.vision.sampler import mapped
+
+
+@dataclass(frozen=True)
+class Plane:
+    """`to_table` maps pixels to a view from straight above, in which a tile has an area of 1."""
+
+    to_table: Array
+    centre_px: Array
+    is_measured: bool = True  # False if the tiles may be oblongs that all lie alike, and only seem squashed
+
+    @classmethod
+    def fit(cls, tiles: Sequence[Outline]) -> Plane:
+        centres, sides = np.array([tile.centre for tile in tiles]), np.array([tile.side for tile in tiles])
+        middle, span = centres.mean(0), float(np.ptp(centres, axis=0).max() + sides.mean())
+        # A flat piece's area falls with the cube of its depth, and 1/depth is linear in the picture.
+        nearness = (sides / np.median(sides)) ** (2 / 3)
+        terms, weights = np.c_[(centres - middle) / span, np.ones(len(tiles))], np.ones(len(tiles))
+        for _ in range(4):
+            line = np.linalg.solve(terms.T * weights @ terms + np.diag([0.01, 0.01, 0]), terms.T * weights @ nearness)
+            weights = 1 / (1 + ((terms @ line - nearness) / 0.03) ** 2)
+        centred = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, span]])
+        flattened = np.vstack([np.eye(3)[:2], line]) @ centred
+        shapes = np.array([_carried(flattened, tile.centre) @ tile.axes * 2 for tile in tiles])
+        values, vectors = np.linalg.eigh(np.average(shapes @ shapes.transpose(0, 2, 1), 0, weights))
+        unsquash = (vectors / np.sqrt(values)) @ vectors.T
+        unsquash /= np.sqrt(np.median(np.abs(np.linalg.det(unsquash @ shapes))))
+        sides = unsquash @ shapes
+        headings = np.exp(4j * np.arctan2(sides[:, 1, 0], sides[:, 0, 0]))
+        return cls(Outline(np.zeros(2), unsquash).matrix @ flattened, middle, bool(abs(headings.mean()) < 0.7))
+
+    def on_table(self, points_px: Array) -> Array:
+        return mapped(self.to_table, points_px)
+
+    def in_picture(self, points: Array) -> Array:
+        return mapped(np.linalg.inv(self.to_table), points)
+
+    def shape(self, outline: Outline) -> Outline:
+        """The outline as seen from straight above."""
+        axes = _carried(self.to_table, outline.centre) @ outline.axes
+        return Outline(self.on_table(outline.centre)[0], axes, outline.squareness)
+
+    def tile_px(self, point_px: Array) -> tuple[float, float]:
+        """How long and how short a tile's side appears there."""
+        large, small = np.linalg.svd(_carried(self.to_table, point_px), compute_uv=False)
+        return float(1 / small), float(1 / large)
+
+    @property
+    def tilt_deg(self) -> float:
+        long, short = self.tile_px(self.centre_px)
+        return float(np.degrees(np.arccos(min(1.0, short / long))))
+
+    @property
+    def up_angle(self) -> float:
+        """The angle from the picture's top to the direction in which the table recedes."""
+        nearer = self.to_table[2, :2]
+        return float(np.arctan2(-nearer[0], nearer[1]))
+
+
+def _carried(homography: Array, point: Array) -> Array:
+    """The homography's derivative at a point."""
+    x, y, w = homography @ (*point, 1)
+    return (homography[:2, :2] - np.outer((x / w, y / w), homography[2, :2])) / w

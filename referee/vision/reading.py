@@ -1,0 +1,70 @@
+"""All that vision hands on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.rules.pieces import Piece, Unknown, Way
+from referee.vision.outline import Outline
+from referee.vision.plane import Plane
+
+
+@dataclass(frozen=True)
+class Seen:
+    piece: Piece | Unknown
+    outline: Outline
+    form: str = "tile"  # tile, die or house; "gap" for a place of the ring at which nothing was seen
+    confidence: float = 1.0  # that it is a piece at all
+    ground: Array | None = None  # for a house: the point of the table under it
+    hand_way: Array | None = None  # and where its hand side faces
+
+    @property
+    def found(self) -> bool:
+        return self.form != "gap"
+
+    @property
+    def options(self) -> list[Piece]:
+        return sorted(self.piece.options, key=repr) if isinstance(self.piece, Unknown) else [self.piece]
+
+    @property
+    def standing_at(self) -> Array:
+        return self.outline.centre if self.ground is None else self.ground
+
+    def moved(self, affine: Array) -> Seen:
+        ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)
+        return replace(self, outline=self.outline.moved(affine), ground=ground)
+
+    @property
+    def at(self) -> list[int]:
+        return [round(float(value)) for value in self.outline.centre]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What lies on the table, in pixels of the upright picture. The ring runs clockwise."""
+
+    size_wh: tuple[int, int]
+    ring: tuple[Seen, ...] = ()
+    dice: tuple[Seen, ...] = ()
+    loose: tuple[Seen, ...] = ()
+    hands: dict[str, Way] = field(default_factory=dict)
+    mirrored: bool = False
+    plane: Plane | None = None
+    light: Array = field(default_factory=lambda: np.ones(3))  # relative to the taught pictures
+
+    def moved(self, affine: Array) -> Reading:
+        """The same table after the camera has shifted."""
+        ring, dice, loose = (tuple(seen.moved(affine) for seen in some) for some in (self.ring, self.dice, self.loose))
+        plane = self.plane and replace(self.plane, to_table=self.plane.to_table @ np.linalg.inv(affine))
+        return replace(self, ring=ring, dice=dice, loose=loose, plane=plane)
+
+    def with_place(self, index: int, seen: Seen) -> Reading:
+        return replace(self, ring=(*self.ring[:index], seen, *self.ring[index + 1 :]))
+
+    def place_at(self, point: Array, within: float = 1.5) -> int | None:
+        """The place of the ring at a pixel; `within` is 1 at a tile's edge."""
+        reaches = [seen.outline.reach(point) for seen in self.ring]
+        return int(np.argmin(reaches)) if reaches and min(reaches) <= within else None

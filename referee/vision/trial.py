@@ -1,0 +1,85 @@
+"""One taught picture laid over a piece: how well it fits, and whether it beats another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.vision.look import Fit, Look, smoothed
+from referee.vision.sampler import unit_from_pixels, warped
+
+_SHADOW_TINT = 0.035  # shadows are lit by other lamps, so their colour differs a little
+
+
+@dataclass
+class Trial:
+    exemplar: int
+    frame: Array
+    look: Look
+    observed: Array
+    seen: Array | None
+    fit: Fit
+
+    @cached_property
+    def _soft(self) -> Array:
+        return smoothed(self.fit.residual, len(self.look.mask) / 40)
+
+    @cached_property
+    def _inside(self) -> Array:
+        inside = (self.look.mask if self.seen is None else self.look.mask * self.seen) > 0.5
+        return inside if inside.any() else ~inside
+
+    @property
+    def overall(self) -> float:
+        """The residual as a share of the taught picture's contrast."""
+        return float(np.sqrt(self.fit.cost)) / (max(self.fit.gain, 0.01) * max(self.look.contrast, 0.06))
+
+    @cached_property
+    def local(self) -> float:
+        """The residual at the worst spot, less what the noise in the rest explains."""
+        size = np.sqrt((self._soft**2).sum(0))
+        return (float(size.max()) - 2 * _median(size[self._inside])) / max(self.fit.gain, 0.01)
+
+    @cached_property
+    def shadowless(self) -> Trial:
+        """Fitted again with broad shadows divided out. A median keeps their edges and spares small details."""
+        gain, offset = self.fit.terms[:2]
+        expected = np.maximum(gain * self.look.planes[0] + offset, 0)
+        _, nearest = cv2.distanceTransformWithLabels((~self._inside).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
+
+        def broad(plane: Array) -> Array:
+            extended = np.clip(plane[self._inside], 0, 255).astype(np.uint8)[nearest - 1]
+            return cv2.blur(cv2.medianBlur(extended, len(plane) // 6 * 2 + 1).astype(np.float32), (3, 3))
+
+        observed = self.observed / np.clip(broad(120 * (self.observed[0] + 0.02) / (expected + 0.02)) / 120, 0.35, 2)
+        tints = self.look.fit(observed, self.seen).residual[1:]
+        for plane, tint in zip(observed[1:], tints, strict=True):
+            plane -= np.clip((broad(128.5 + 1000 * tint) - 128) / 1000, -_SHADOW_TINT, _SHADOW_TINT)
+        return Trial(self.exemplar, self.frame, self.look, observed, self.seen, self.look.fit(observed, self.seen))
+
+    def beats(self, rival: Trial) -> bool:
+        """Whether the piece clearly sides with this trial in the spots where the two differ."""
+        if rival.fit.cost > 3 * self.fit.cost + 1e-3 * self.fit.gain**2:
+            return True
+        side = len(self.look.mask)
+        to_unit = unit_from_pixels(side)
+        warp = np.linalg.solve(rival.frame @ to_unit, self.frame @ to_unit)
+        other = np.stack([warped(plane, warp, side) for plane in rival._soft])
+        # Small, strong details show at the fine scale; faint, broad ones at the coarse one.
+        return self._sides_against(self._soft, other) or self._sides_against(*(smoothed(p, side / 24) for p in (self._soft, other)))
+
+    def _sides_against(self, own: Array, other: Array) -> bool:
+        apart, own_error = ((other - own) ** 2).sum(0), (own**2).sum(0)
+        spots = apart >= 0.3 * apart.max()
+        distance, mine, theirs = (float(plane[spots].mean()) for plane in (apart, own_error, (other**2).sum(0)))
+        noise = _median(own_error[self._inside])
+        # Along the line from the rival's picture to this one's, the piece must lie in the last fifth.
+        return theirs - mine > 0.6 * distance and distance > max(4 * noise, mine) + (0.012 * self.fit.gain) ** 2
+
+
+def _median(values: Array) -> float:
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])

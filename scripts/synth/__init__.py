@@ -1,0 +1,1 @@
+"""Invented editions of the game, rendered on invented tables, with exact truth."""

@@ -1,0 +1,69 @@
+"""What a table may be covered with."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from referee.arrays import Array
+from scripts.synth import glyphs, paint
+from scripts.synth.paint import any_colour, clouds, pick
+from scripts.synth.stock import Stock
+
+SIDE_PX = 768
+_SIZE = (SIDE_PX, SIDE_PX)
+
+
+def surface(rng: Generator, stock: Stock, plain: bool) -> Array:
+    if plain:
+        return pick(rng, [_felt, _wood])(rng)
+    if stock.photos and rng.random() < 0.25:
+        return paint.photo_crop(rng, pick(rng, stock.photos), SIDE_PX, least=0.5)
+    if rng.random() < 0.35:
+        return _printed(rng, stock)
+    return pick(rng, [_felt, _felt, _wood, _wood, _checks, _checks])(rng)
+
+
+def _shaded(colour: paint.Colour, shade: Array) -> Array:
+    return cv2.merge([cv2.convertScaleAbs(np.maximum(shade, 0), alpha=part) for part in colour])
+
+
+def _felt(rng: Generator) -> Array:
+    grain = clouds(rng, _SIZE, (300, 300)) * rng.uniform(0, 0.05) + clouds(rng, _SIZE, (9, 9)) * 0.02
+    return _shaded(pick(rng, [any_colour(rng), any_colour(rng), paint.pale(rng), paint.dark(rng)]), 1 + grain)
+
+
+def _wood(rng: Generator) -> Array:
+    grain = 1 + clouds(rng, _SIZE, (10, 220)) * rng.uniform(0.03, 0.13) + clouds(rng, _SIZE, (4, 20)) * 0.05
+    grain[:: rng.integers(70, 300)] *= 0.6
+    return _shaded(paint.hsv(rng.uniform(0.04, 0.11), rng.uniform(0.25, 0.7), rng.uniform(0.15, 0.9)), grain)
+
+
+def _checks(rng: Generator) -> Array:
+    period = rng.uniform(12, 90)
+    bands = (np.arange(SIDE_PX) % period < period * pick(rng, [0.5, 0.5, 0.15, 0.06])).astype(np.uint8)
+    rows, columns = bands[:, None], bands[None]
+    levels = pick(rng, [rows + columns, rows + columns, 2 * (rows ^ columns), 2 * rows + 0 * columns])
+    colours = np.linspace(pick(rng, [paint.pale(rng), any_colour(rng)]), any_colour(rng), 3)
+    return colours.astype(np.uint8)[levels]
+
+
+def _printed(rng: Generator, stock: Stock) -> Array:
+    cloth = paint.canvas(SIDE_PX, pick(rng, [paint.pale(rng), any_colour(rng)]))
+    colours = [pick(rng, [any_colour(rng), paint.hsv(rng.random(), 0.85, 0.85)]) for _ in range(rng.integers(1, 7))]
+    colours.append(paint.pale(rng))
+    petals = int(rng.integers(4, 8))
+    flower = [paint.oval(x, y, 0.19, 0.19, corners=10) for x, y in paint.oval(0.5, 0.5, 0.3, 0.3, 0, petals)]
+    dot, leaf = [paint.oval(0.5, 0.5, 0.17, 0.17, corners=10)], glyphs.blob(rng)
+    motifs = pick(rng, [[flower, leaf], [flower, flower, leaf], [dot], [leaf]])
+    side = rng.uniform(0.015, 0.06)
+    for x, y in rng.random((int(min(500, rng.uniform(0.15, 0.6) / side**2)), 2)):
+        motif, size = pick(rng, motifs), side * rng.uniform(0.6, 1.4)
+        glyphs.stamp(cloth, glyphs.placed(motif, x, y, size), pick(rng, colours))
+        if motif is flower:
+            glyphs.stamp(cloth, glyphs.placed(dot, x, y, size), colours[0])
+    if stock.clip_art and rng.random() < 0.3:
+        for left, top in rng.integers(0, SIDE_PX - 64, (60, 2)):
+            paint.paste(cloth[top : top + 64, left : left + 64], pick(rng, stock.clip_art), 0.5, 0.5, 0.9)
+    return cloth

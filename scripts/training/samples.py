@@ -1,0 +1,210 @@
+"""Training samples, cut from scenes that are busier and wilder than any game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from referee.arrays import Array
+from referee.vision.hands import evidence
+from referee.vision.outline import Outline
+from scripts.synth import layout, paint, people
+from scripts.synth.edition import Edition
+from scripts.synth.film import Film
+from scripts.synth.paint import pick
+from scripts.synth.stage import Camera, Stage
+from scripts.synth.stock import Stock
+from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
+
+KINDS = ("tile", "die", "house")
+SCENE_WH = (1120, 704)
+OVERVIEW_SCALE = 0.6
+CROP_PX, CROP_RADII = 88, 2.4  # a stored crop reaches this many radii, which leaves room for jitter
+HANDS_WH = (320, 192)
+
+
+@dataclass
+class Overview:
+    picture: Array
+    pieces: Array  # rows of kind, x, y, radius, visible share
+
+
+@dataclass
+class CloseUp:
+    picture: Array
+    masks: Array  # the whole outline, its visible part, the prints, and the two parts of their way
+    kind: int  # len(KINDS) for no piece
+    ground: Array  # from the crop's centre, in its pixels
+    upright: bool  # seen so much from the side that "up" matters
+
+
+@dataclass
+class HandsPair:
+    evidence: Array
+    mask: Array
+    hands: Array  # rows of x, y for knuckles, tip and the way to the shoulder, then 1 if it points
+
+
+def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array]:
+    edition = pick(rng, editions)
+    width, height, _ = edition.tile_mm
+    if rng.random() < 0.65:
+        spots, turns = layout.ring_spots(rng, int(rng.integers(18, 28)), width * rng.uniform(1.05, 1.5))
+        turns += rng.normal(0, 0.1, len(turns))
+    else:
+        grid = np.indices((rng.integers(2, 8), rng.integers(2, 5))).reshape(2, -1).T
+        space = rng.uniform(0.02, 0.5)
+        spots = (grid - grid.mean(0) + rng.normal(0, 0.12 * space, grid.shape)) * (width, height) * (1 + space)
+        turn = pick(rng, [0, np.pi / 2, rng.uniform(0, 7)])
+        spots, turns = spots @ paint.turned(turn).T, turn + rng.normal(0, 0.25 * space, len(spots))
+    things: list[Thing] = []
+    for spot, turn in zip(spots, turns, strict=True):
+        if rng.random() < 0.14:
+            other = pick(rng, editions)
+            things.append(Cottage(spot, turn + pick(rng, [0, np.pi]), other, pick(rng, list(other.houses.values()))))
+        elif rng.random() < 0.92:
+            things.append(Card(spot, turn, edition, edition.back if rng.random() < 0.1 else pick(rng, edition.tiles)[1]))
+    taken, reach = list(spots), np.abs(spots).max(0) + width
+    for _ in range(rng.integers(9, 20)):
+        other, choice = pick(rng, editions), rng.random()
+        spot = layout.free_spot(rng, taken, 0 * reach, 1.35 * reach, width * pick(rng, [0.65, 1.0, 1.1]))
+        if choice < 0.58:
+            things.append(layout.thrown_die(rng, other, pick(rng, other.dice), int(rng.integers(6)), spot))
+        elif choice < 0.72:
+            things.append(Cottage(spot, rng.uniform(0, 7), other, pick(rng, list(other.houses.values()))))
+        elif choice < 0.8:
+            things.append(Card(spot, rng.uniform(0, 7), edition, edition.back, pile=pick(rng, [1, 9])))
+        else:
+            things.append(layout.clutter(rng, spot))
+    return things, np.vstack([spots + width * 0.7, spots - width * 0.7])
+
+
+def _any_arm(rng: Generator, reach: Array) -> people.Arm:
+    angle = rng.uniform(0, 7)
+    way = np.array([np.cos(angle), np.sin(angle)])
+    contact = np.r_[rng.uniform(-1.15, 1.15, 2) * reach, pick(rng, [12, rng.uniform(10, 110)])]
+    shoulder = np.r_[contact[:2] + way * (2.6 * reach.max() + 200), rng.uniform(40, 160)]
+    pose = pick(rng, ["flat", "flat", "flat", "point", "grab", "fist"])
+    return people.Arm(people.Person.invent(rng), contact, shoulder, pose, rng.normal(0, 0.15))
+
+
+def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tuple[Overview, list[CloseUp]]:
+    things, spots = _things(rng, editions)
+    fill = rng.uniform(0.6, 1.15)
+    tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(10, 45), rng.uniform(35, 63)])
+    camera = layout.camera_on(rng, spots, SCENE_WH, tilt, fill)
+    arts = [thing.art if isinstance(thing, Card) else thing.faces[0] for thing in things if isinstance(thing, Card | Die)]
+    like = tuple(np.median(pick(rng, arts)[2], axis=0)) if arts and rng.random() < 0.22 else None
+    stage = layout.empty_stage(rng, stock, camera, plain=False, like=like)
+    truths = draw_all(stage, things)
+    for _ in range(pick(rng, [0, 0, 1, 1, 2])):
+        arm = _any_arm(rng, spots.max(0))
+        people.draw_body(stage, arm.parts(), arm.person.seed)
+    picture = Film.invent(rng, SCENE_WH, rng.random() ** 0.8).photograph(rng, stage.picture)
+    rows, close_ups = [], []
+    for truth, thing in zip(truths, things, strict=True):
+        outline = Outline.of_polygon(truth.outline_px)
+        if not (np.all(outline.centre > 0) and np.all(outline.centre < SCENE_WH)) or outline.radius < 5:
+            continue
+        view = camera.position - (*thing.xy, 0)
+        crop = _close_up(picture, stage, truth, outline.centre, outline.radius, view[2] < 0.92 * np.linalg.norm(view))
+        visible = 1.0 if truth.kind == "clutter" else crop.masks[..., 1].sum() / max(1, crop.masks[..., 0].sum())
+        if truth.kind != "clutter":
+            rows.append([crop.kind, *(outline.centre * OVERVIEW_SCALE), outline.radius * OVERVIEW_SCALE, visible])
+        kept_share = {"tile": 0.5 if visible > 0.97 else 1, "clutter": 0.3}.get(truth.kind, 1)
+        if visible > 0.45 and rng.random() < kept_share:
+            close_ups.append(crop)
+    for _ in range(6):
+        centre, radius = rng.random(2) * SCENE_WH, 9 * 5 ** rng.random()
+        if all(np.linalg.norm(centre * OVERVIEW_SCALE - row[1:3]) > 1.1 * row[3] for row in rows):
+            close_ups.append(_close_up(picture, stage, None, centre, radius, False))
+    small = cv2.resize(picture, None, fx=OVERVIEW_SCALE, fy=OVERVIEW_SCALE, interpolation=cv2.INTER_AREA)
+    return Overview(small, np.array(rows, np.float32).reshape(-1, 5)), close_ups
+
+
+def _close_up(picture: Array, stage: Stage, truth: Truth | None, centre: Array, radius: float, upright: bool) -> CloseUp:
+    fine, scale = 2 * CROP_PX, CROP_PX / (CROP_RADII * radius)
+    to_fine = np.c_[np.eye(2) * scale, (fine - 1) / 2 - centre * scale]
+
+    def shrunk(layer: Array) -> Array:
+        return cv2.resize(layer, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
+
+    def fill(layer: Array, outline_px: Array, value: float) -> None:
+        # fillPoly paints every pixel that an edge touches, so the outline is drawn a little small.
+        points = outline_px * scale + to_fine[:, 2]
+        spokes = points - points.mean(0)
+        points -= 0.5 * spokes / np.linalg.norm(spokes, axis=1, keepdims=True)
+        cv2.fillPoly(layer, [np.round(points * 16).astype(np.int32)], (value,), cv2.LINE_8, 4)
+
+    crop = shrunk(cv2.warpAffine(picture, to_fine, (fine, fine)))
+    masks = np.zeros((5, fine, fine), np.uint8)
+    kind, ground = len(KINDS), np.zeros(2)
+    if truth and truth.kind in KINDS:
+        kind, ground = KINDS.index(truth.kind), (truth.ground_px - centre) * scale / 2
+        fill(masks[0], truth.outline_px, 255)
+        owner = cv2.warpAffine(stage.owner, to_fine, (fine, fine), flags=cv2.INTER_NEAREST, borderValue=(254,))
+        masks[1] = masks[0] * np.isin(owner, (0, truth.number))
+        for outline_px, way in truth.prints:
+            fill(masks[2], outline_px, 255)
+            fill(masks[3], outline_px, 127.5 * (1 + way[0]))
+            fill(masks[4], outline_px, 127.5 * (1 + way[1]))
+        masks[2:] *= masks[1] > 0
+    return CloseUp(crop, np.dstack([shrunk(mask) for mask in masks]), kind, ground, bool(upright))
+
+
+def hand_samples(rng: Generator, stock: Stock, editions: list[Edition], count: int) -> list[HandsPair]:
+    """Frames with arms, each with a background in which pieces, light and shadows have changed."""
+    things, _ = _things(rng, editions)
+    size = (HANDS_WH[0] * 5 // 4, HANDS_WH[1] * 5 // 4)
+    width_mm, distance_mm = pick(rng, [rng.uniform(700, 1400)] * 3 + [rng.uniform(380, 800)]), rng.uniform(600, 1100)
+    tilt = np.radians(pick(rng, [rng.uniform(0, 30), rng.uniform(0, 58)]))
+    camera = Camera(size, distance_mm, size[0] * distance_mm / width_mm, tilt, rng.normal(0, 0.07))
+    bare = layout.empty_stage(rng, stock, camera, plain=False)
+    reach = np.array(size) / 2 * camera.distance_mm / camera.focal_px
+    tables = [Stage(camera, bare.light, bare.picture.copy()) for _ in range(2)]
+    for table in tables:
+        draw_all(table, [thing for thing in things if rng.random() < 0.95])
+    film = Film.invent(rng, size, rng.random())
+    pairs = []
+    for _ in range(count):
+        now, before = (Stage(camera, bare.light, pick(rng, tables).picture.copy()) for _ in range(2))
+        mask, hands = _add_people(rng, now, reach, pick(rng, [0, 1, 1, 1, 1, 2, 2]))
+        _add_people(rng, before, reach, int(rng.random() < 0.06))
+        relit = Film.invent(rng, size, rng.random()) if rng.random() < 0.1 else film
+        shift = np.c_[np.eye(2), rng.normal(0, pick(rng, [0.03] * 6 + [0.3, 0.3, 0.8]), 2)]
+        old = cv2.warpAffine(relit.expose(before.picture), shift, size, borderMode=cv2.BORDER_REFLECT)
+        exposure = np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.03, 3))
+        layers = (film.grainy(rng, film.expose(now.picture)), cv2.transform(old, np.diag(exposure)), mask)
+        frame, background, mask = (cv2.resize(layer, HANDS_WH, interpolation=cv2.INTER_AREA) for layer in layers)
+        pairs.append(HandsPair(evidence(frame, background), mask, hands * ([0.8] * 4 + [1, 1, 1])))
+    return pairs
+
+
+def _add_people(rng: Generator, stage: Stage, reach: Array, count: int) -> tuple[Array, Array]:
+    mask, rows = np.zeros(stage.owner.shape, np.uint8), []
+    if rng.random() < 0.35:
+        stage.shadow([points for points, _ in _any_arm(rng, reach).parts()], softer=rng.uniform(1, 5))
+    arms = [_any_arm(rng, reach * pick(rng, [0.7, 0.7, 1])) for _ in range(count)]
+    table = np.array(cv2.mean(stage.picture)[:3])
+    for arm in arms:
+        if rng.random() < 0.15:  # skin on wood, or a sleeve like the cloth
+            arm.person.skin = tuple(table * rng.uniform(0.7, 1.15) + rng.normal(0, 8, 3))
+        arm.person.size *= rng.uniform(1, 1.15)
+    if count > 1 and rng.random() < 0.4:
+        arms[1].contact_mm = arms[0].contact_mm + np.r_[rng.normal(0, 35, 2), 12]
+    for arm in arms:
+        smear = rng.normal(0, pick(rng, [0, 0, 4, 12]), 2)
+        body = people.draw_body(stage, arm.parts(), arm.person.seed, smear)
+        back = arm.knuckles_mm() + 0.1 * (arm.shoulder_mm - arm.knuckles_mm())
+        contact, tip, towards = stage.camera.project(np.array([arm.knuckles_mm(), arm.tip_mm(), back]))
+        rows.append([*contact, *tip, *((towards - contact) / np.linalg.norm(towards - contact)), arm.pose == "point"])
+        mask = np.maximum(mask, body)
+    if count and rng.random() < 0.12:
+        angle = rng.uniform(0, 7)
+        centre = np.r_[reach * (np.cos(angle), np.sin(angle)), 0.25 * stage.camera.distance_mm]
+        hair = paint.hsv(0.08, rng.uniform(0.2, 0.7), rng.uniform(0.08, 0.7))
+        mask = np.maximum(mask, people.draw_body(stage, people.head(centre, hair), int(rng.integers(1 << 30))))
+    return mask, np.array(rows, np.float32).reshape(-1, 7)
