@@ -31,6 +31,12 @@ def versions() -> dict[str, str]:
     import platform
     from importlib import import_module
 
-    libraries = {name: str(import_module(name).__version__) for name in ("referee", "cv2", "onnxruntime", "numpy", "PIL")}
+    libraries = {
+        name: str(import_module(name).__version__) for name in ("referee", "cv2", "onnxruntime", "numpy", "PIL")
+    }
     models = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(shipped("models").glob("*.onnx"))))
-    return libraries | {"models": models.hexdigest()[:12], "python": platform.python_version(), "system": platform.system()}
+    return libraries | {
+        "models": models.hexdigest()[:12],
+        "python": platform.python_version(),
+        "system": platform.system(),
+    }

@@ -33,7 +33,9 @@ class Checked:
         return self.ruling.as_json(self.photo.scale) | reason
 
 
-def check(photo: str | Path, box: Box | None = None, hands: Mapping[str, Way] | None = None, roll: Roll | None = None) -> Checked:
+def check(
+    photo: str | Path, box: Box | None = None, hands: Mapping[str, Way] | None = None, roll: Roll | None = None
+) -> Checked:
     """Rule on a photo, by default with the kit's box."""
     box, loaded = box or load_box(), load_photo(Path(photo))
     return Checked(loaded, rule(read(loaded.pixels, box.knowledge), box, hands, roll))

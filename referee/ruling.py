@@ -59,7 +59,9 @@ class Ruling:
             "ring": listed(self.reading.ring),
             "trail": self.verdict.trail,
             "steps": [asdict(step) for step in self.verdict.steps],
-            "either": [{"way": v.way, "status": v.status, "thief": v.thief, "trail": v.trail} for v in self.verdict.either],
+            "either": [
+                {"way": v.way, "status": v.status, "thief": v.thief, "trail": v.trail} for v in self.verdict.either
+            ],
             "dice": listed(self.reading.dice),
             "loose": listed(self.reading.loose),
             "marks": [entry["at"] for entry in listed(self.marks)],
@@ -74,7 +76,9 @@ def rule(reading: Reading, box: Box, hands: Mapping[str, Way] | None = None, rol
     rolls, dice_doubt, dice_marks = ([roll], None, ()) if roll else _possible_rolls(reading)
     ruling = Ruling(reading, ring, rolls[0] if len(rolls) == 1 else None, unsure("die_unclear"), dice_marks)
     if cause := _table_doubt(reading):
-        return replace(ruling, verdict=unsure(cause), marks=tuple(s for s in reading.ring if isinstance(s.piece, Unknown)))
+        return replace(
+            ruling, verdict=unsure(cause), marks=tuple(s for s in reading.ring if isinstance(s.piece, Unknown))
+        )
     if dice_doubt:
         return replace(ruling, verdict=dice_doubt)
     verdict, *others = (solve(ring, one, box.gem_colours) for one in rolls)
@@ -108,7 +112,11 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
         if not showing:
             return [], unsure("die_unclear" if unread else "die_missing", name=die), unread
         faces[die] = showing[0].options
-    if extra := tuple(seen for seen in unread if not seen.options and seen.confidence > _SURELY_A_DIE and _is_inside_ring(reading, seen)):
+    if extra := tuple(
+        seen
+        for seen in unread
+        if not seen.options and seen.confidence > _SURELY_A_DIE and _is_inside_ring(reading, seen)
+    ):
         return [], unsure("die_extra"), extra
     rolls = [
         Roll(start.house, start.print, gem.gem, feature.feature)
@@ -130,7 +138,9 @@ def faces_of(roll: Roll) -> list[Face]:
 def with_piece(reading: Reading, piece: Piece, point: Array | None = None) -> Reading:
     """The reading with a piece that a player names: a die's face, a tile at a pixel, or one in the ring's only gap."""
     if isinstance(piece, Face):
-        same = [s for s in reading.dice if not s.options or any(getattr(face, "die", "") == piece.die for face in s.options)]
+        same = [
+            s for s in reading.dice if not s.options or any(getattr(face, "die", "") == piece.die for face in s.options)
+        ]
         outline = same[-1].outline if same else Outline(np.full(2, -99.0), np.eye(2))
         others = (seen for seen in reading.dice if not any(seen is one for one in same))
         return replace(reading, dice=(*others, Seen(piece, outline, "die")))
@@ -140,4 +150,6 @@ def with_piece(reading: Reading, piece: Piece, point: Array | None = None) -> Re
     index = gaps[0] if point is None else reading.place_at(point, within=2.0)
     if index is None:
         raise RefereeError("there is no place of the ring at that point")
-    return reading.with_place(index, replace(reading.ring[index], piece=piece, form="house" if isinstance(piece, House) else "tile"))
+    return reading.with_place(
+        index, replace(reading.ring[index], piece=piece, form="house" if isinstance(piece, House) else "tile")
+    )

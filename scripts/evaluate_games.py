@@ -32,7 +32,9 @@ def referee_footage(footage: Footage, box: Box) -> list[dict[str, Any]]:
     """The events of a game. Calls are keyed in as scripted; close calls are let go, so they cost their point."""
     script, events = footage.script, list[dict[str, Any]]()
     hands = {} if "roof" in script.table.edition.house.prints_on else script.table.hands
-    session = Session(Setup(box, Wording("en"), script.players, Directions(dict(hands)), keeps_log=False), events.append)
+    session = Session(
+        Setup(box, Wording("en"), script.players, Directions(dict(hands)), keeps_log=False), events.append
+    )
     calls = [played.call for played in script.rounds if played.call]
     for frame in footage.frames(np.random.default_rng(0)):
         session.update(frame)
@@ -53,18 +55,25 @@ def score(footage: Footage, events: list[dict[str, Any]]) -> dict[str, object]:
         found = _score_round(footage, played, during, delays)
         counts.update(found)
         if faults := {key for key in +found if key not in ("rolls", "rolls right", "slaps", "slaps right")}:
-            print(f"  {footage.fps} fps, {played.settled:.1f} s, {played.story}: {', '.join(sorted(faults))}", flush=True)
+            print(
+                f"  {footage.fps} fps, {played.settled:.1f} s, {played.story}: {', '.join(sorted(faults))}", flush=True
+            )
     medians = {f"{kind} delay": round(float(np.median(values)), 3) for kind, values in delays.items() if values}
     return {"WRONG": 0, **+counts, **medians, "scores right": events[-1]["scores"] == footage.script.scores}
 
 
-def _score_round(footage: Footage, played: Round, events: list[dict[str, Any]], delays: dict[str, list[float]]) -> Counter[str]:
+def _score_round(
+    footage: Footage, played: Round, events: list[dict[str, Any]], delays: dict[str, list[float]]
+) -> Counter[str]:
     def place(event: dict[str, Any]) -> int | None:
         return event["at"] and int(np.linalg.norm(footage.centres_px(event["t"]) - event["at"], axis=1).argmin())
 
     sure = [event for event in events if event["event"] == "roll" and event["status"] != "unsure"]
     counts = Counter(rolls=1, repeated=max(0, len(sure) - 1))
-    if any((e["roll"], e["status"], place(e)) != (asdict(played.roll), played.verdict.status, played.verdict.thief) for e in sure):
+    if any(
+        (e["roll"], e["status"], place(e)) != (asdict(played.roll), played.verdict.status, played.verdict.thief)
+        for e in sure
+    ):
         counts["WRONG"] += 1
     elif sure:
         delays["roll"].append(sure[0]["t"] - played.settled)
@@ -73,7 +82,9 @@ def _score_round(footage: Footage, played: Round, events: list[dict[str, Any]], 
         counts["rolls unsure"] += 1
     heard, is_won = [event for event in events if event["event"] == "slap"], False
     for slap in played.slaps:
-        match = next((e for e in heard if _IN_TIME_S[0] <= e["t"] - slap.t <= _IN_TIME_S[1] and place(e) == slap.index), None)
+        match = next(
+            (e for e in heard if _IN_TIME_S[0] <= e["t"] - slap.t <= _IN_TIME_S[1] and place(e) == slap.index), None
+        )
         counts["slaps"] += not is_won
         if match:
             heard.remove(match)

@@ -41,7 +41,9 @@ def _photos(edition: Edition) -> dict[str, object]:
     for name, tier, first in (("thief", "plain", 0), ("vanished", "phone", 100), ("unsure", "blocked", 200)):
         scenes = (game_scene(np.random.default_rng(seed), edition, tier) for seed in count(first))
         scene = next(scene for scene in scenes if _suits(name, scene))
-        (SAMPLES / f"{name}.jpg").write_bytes(cv2.imencode(".jpg", scene.picture, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())
+        (SAMPLES / f"{name}.jpg").write_bytes(
+            cv2.imencode(".jpg", scene.picture, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+        )
         truths[f"{name}.jpg"] = {
             "ring": str(scene.ring),
             "roll": asdict(scene.roll),
@@ -62,7 +64,11 @@ def _clip(edition: Edition) -> dict[str, object]:
     bare, film = table.stage(rng, Conditions((1280, 720), (12, 16), (0, 0.05), plain_table=True))
     write_video(Footage(script, bare, film, 30).frames(rng), SAMPLES / "demo.mp4")
     rounds = [
-        {"settled": round(played.settled, 2), "roll": asdict(played.roll), "slaps": [asdict(slap) for slap in played.slaps]}
+        {
+            "settled": round(played.settled, 2),
+            "roll": asdict(played.roll),
+            "slaps": [asdict(slap) for slap in played.slaps],
+        }
         for played in script.rounds
     ]
     return {"demo.mp4": {"rounds": rounds, "scores": script.scores}}
@@ -78,8 +84,18 @@ def main() -> None:
     checked = check(SAMPLES / "thief.jpg", box)
     overlay = draw_ruling(checked.photo.pixels, checked.ruling, box, Wording("en"))
     Path("docs/verdict.jpg").write_bytes(jpeg(cv2.resize(overlay, (1280, 720), interpolation=cv2.INTER_AREA), 82))
-    referee(["calibrate", "--source", str(SAMPLES / "thief.jpg"), "--table", "calibration/example_table.yaml",
-             "--players", "Anna@6,Ben@10,Cem@2", "--headless"])  # fmt: skip
+    referee(
+        [
+            "calibrate",
+            "--source",
+            str(SAMPLES / "thief.jpg"),
+            "--table",
+            "calibration/example_table.yaml",
+            "--players",
+            "Anna@6,Ben@10,Cem@2",
+            "--headless",
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -74,7 +74,10 @@ def train(work: Path, seed: int, name: str, out: Path) -> None:
         optimiser.step()
         losses.append(loss.item())
         if step % 500 == 0 or step == task.steps:
-            print(f"{name} {step}/{task.steps}: loss {np.mean(losses[-500:]):.3f}, {time.monotonic() - started:.0f} s", flush=True)
+            print(
+                f"{name} {step}/{task.steps}: loss {np.mean(losses[-500:]):.3f}, {time.monotonic() - started:.0f} s",
+                flush=True,
+            )
             torch.save((step, network.state_dict(), optimiser.state_dict()), checkpoint)
     export(network, out / f"{name}.onnx")
 
@@ -84,8 +87,16 @@ def export(network: UNet, path: Path) -> None:
     example = torch.zeros((1, 64, 64, channels), dtype=torch.uint8)
     free = {"pictures": {0: "batch", 1: "height", 2: "width"}, "maps": {0: "batch", 2: "rows", 3: "columns"}}
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(network.eval(), (example,), path, input_names=["pictures"], output_names=["maps"],
-                          dynamic_axes=free, opset_version=17, dynamo=False)  # fmt: skip
+        torch.onnx.export(
+            network.eval(),
+            (example,),
+            path,
+            input_names=["pictures"],
+            output_names=["maps"],
+            dynamic_axes=free,
+            opset_version=17,
+            dynamo=False,
+        )
 
 
 def main() -> None:

@@ -23,7 +23,9 @@ _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 
 def _resting_dice(moment: Moment) -> list[tuple[Array, float]]:
     sampler = Sampler(moment.frame.picture)
-    dice = [s.outline for s in find_pieces(sampler, find_spots(sampler, (1.0,))) if s.kind == "die" and s.confidence > 0.55]
+    dice = [
+        s.outline for s in find_pieces(sampler, find_spots(sampler, (1.0,))) if s.kind == "die" and s.confidence > 0.55
+    ]
     return [(die.centre, die.side) for die in dice if lies_still(moment, die.surroundings(1.1))]
 
 
@@ -45,7 +47,11 @@ def follow(path: Path) -> dict[str, object]:
                     rests = [t for t in rests if moment.before.t - t > _ONE_THROW_S] + [moment.before.t]
                 known = (known or []) + new
     in_view = [visit for visit in visits if visit[1] - visit[0] >= _SHORTEST_VISIT_S]
-    return {"clip": path.name, "dice_at_rest": np.round(rests, 2).tolist(), "hand_in_view": np.round(in_view, 2).tolist()}
+    return {
+        "clip": path.name,
+        "dice_at_rest": np.round(rests, 2).tolist(),
+        "hand_in_view": np.round(in_view, 2).tolist(),
+    }
 
 
 def main() -> None:

@@ -11,10 +11,14 @@ from referee.rules.pieces import Face, GemFace, House, Piece, StartFace, Switch,
 from referee.vision.gallery import Exemplar, Gallery
 from referee.vision.houses import PRINT_STYLE, Grey, TaughtHouse, print_frame
 from referee.vision.outline import Outline
-from referee.vision.scene import DIE_STYLE, TILE_STYLE, Knowledge
 from referee.vision.sampler import Sampler
+from referee.vision.scene import DIE_STYLE, TILE_STYLE, Knowledge
 
 _MOST_PRINTS = 24
+
+
+def picture_sampler(jpeg: bytes) -> Sampler:
+    return Sampler(decode_photo(jpeg, "a picture of the box").pixels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +33,7 @@ class TaughtPiece:
     prints: tuple[tuple[str, Outline], ...] = ()
 
     def sampler(self) -> Sampler:
-        return Sampler(decode_photo(self.jpeg, "a picture of the box").pixels)
-
-    def thumbnail(self, side_px: int) -> Array:
-        reach = 1.35 if isinstance(self.label, House) else 1.2
-        return self.sampler().patch(self.outline.surroundings(reach), side_px)
+        return picture_sampler(self.jpeg)
 
 
 @dataclass(frozen=True, eq=False)

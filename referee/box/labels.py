@@ -10,8 +10,18 @@ from referee.arrays import Point
 from referee.files import document
 from referee.files.document import Node
 from referee.rules.pieces import (
-    DICE, FEATURES, PRINTS, FeatureFace, GemFace, House, Piece, StartFace, Subway, Switch, Thief,
-)  # fmt: skip
+    DICE,
+    FEATURES,
+    PRINTS,
+    FeatureFace,
+    GemFace,
+    House,
+    Piece,
+    StartFace,
+    Subway,
+    Switch,
+    Thief,
+)
 from referee.rules.words import meaning
 
 MOST_PIECES, MOST_PHOTOS, MOST_GEMS = 2000, 500, 12

@@ -12,13 +12,24 @@ import numpy as np
 from referee.arrays import Array
 from referee.box.box import Box, TaughtPiece
 from referee.rules.pieces import (
-    FEATURES, PRINTS, Face, FeatureFace, GemFace, House, Piece, StartFace, Switch, Tile, as_label,
-)  # fmt: skip
+    FEATURES,
+    PRINTS,
+    Face,
+    FeatureFace,
+    GemFace,
+    House,
+    Piece,
+    StartFace,
+    Switch,
+    Tile,
+    as_label,
+)
 from referee.rules.ring import HOUSES
 from referee.vision.find import Sighting
-from referee.vision.gallery import Gallery
+from referee.vision.gallery import Gallery, Label
 from referee.vision.houses import paint_distance
 from referee.vision.identify import Identification, Limits
+from referee.vision.outline import Outline
 from referee.vision.sampler import Sampler, unit_from_pixels
 from referee.vision.sharpness import is_blurred
 
@@ -49,7 +60,9 @@ def picture_remarks(sampler: Sampler, sighting: Sighting) -> list[str]:
         causes.append("covered")
     if outline.side < (20 if sighting.kind == "die" else 44):
         causes.append("small")
-    elif sighting.kind != "house" and is_blurred(sampler.patch(outline.surroundings(1.2), 48 if sighting.kind == "die" else 112)):
+    elif sighting.kind != "house" and is_blurred(
+        sampler.patch(outline.surroundings(1.2), 48 if sighting.kind == "die" else 112)
+    ):
         causes.append("blurred")
     return causes
 
@@ -83,7 +96,9 @@ def _look_alikes(box: Box) -> list[Remark]:
     for kind, gallery in ((Tile, box.knowledge.tiles), (Face, box.knowledge.dice)):
         members = [i for i, piece in enumerate(box.pieces) if isinstance(piece.label, kind)]
         for i in members:
-            if (twin := twin_in(gallery.without(box.pieces[i].label), box.pieces[i])) is not None:
+            if (
+                twin := twin_in(gallery.without(box.pieces[i].label), box.pieces[i].sampler(), box.pieces[i].outline)
+            ) is not None:
                 pairs.add((min(i, members[twin]), max(i, members[twin])))
     houses = {piece.label: (i, piece.paint) for i, piece in enumerate(box.pieces) if piece.paint is not None}
     for (i, one), (j, other) in combinations(houses.values(), 2):
@@ -92,11 +107,11 @@ def _look_alikes(box: Box) -> list[Remark]:
     return [Remark("alike", pair) for pair in sorted(pairs)]
 
 
-def twin_in(gallery: Gallery[Piece], piece: TaughtPiece, limits: Limits = _ALIKE) -> int | None:
+def twin_in(gallery: Gallery[Label], sampler: Sampler, outline: Outline, limits: Limits = _ALIKE) -> int | None:
     """The exemplar that looks the same as this piece, if any."""
     if not gallery.exemplars:
         return None
-    attempt = Identification(gallery, piece.sampler(), piece.outline.matrix, 48)
+    attempt = Identification(gallery, sampler, outline.matrix, 48)
     light = attempt.light
     return attempt.name(np.ones(3) if light is None else light, limits).exemplar
 
@@ -122,7 +137,9 @@ def _outlined(piece: TaughtPiece, side_px: int) -> Array:
     frame = piece.outline.surroundings(1.5)
     cell, to_cell = piece.sampler().patch(frame, side_px), np.linalg.inv(frame @ unit_from_pixels(side_px))
     for outline in (piece.outline, *(outline for _, outline in piece.prints)):
-        cv2.polylines(cell, [np.round(outline.moved(to_cell).polygon()).astype(np.int32)], True, (0, 255, 0), 1, cv2.LINE_AA)
+        cv2.polylines(
+            cell, [np.round(outline.moved(to_cell).polygon()).astype(np.int32)], True, (0, 255, 0), 1, cv2.LINE_AA
+        )
     if piece.hand_way is not None:
         x, y = side_px * (0.5 + 0.45 * piece.hand_way)
         cv2.arrowedLine(cell, (side_px // 2, side_px // 2), (int(x), int(y)), (255, 255, 255), 2, cv2.LINE_AA)

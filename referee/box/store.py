@@ -71,7 +71,7 @@ def save_box(box: Box, folder: Path) -> None:
 def box_files(box: Box) -> dict[str, bytes]:
     entries = [_entry(piece) for piece in box.pieces]
     index = document.dump({"format": FORMAT, "version": VERSION, "pieces": entries})
-    return {INDEX: index} | {_picture_name(piece.jpeg): piece.jpeg for piece in box.pieces}
+    return {INDEX: index} | {picture_name(piece.jpeg): piece.jpeg for piece in box.pieces}
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
@@ -109,7 +109,7 @@ def unpack_box(content: bytes, source: str) -> Box:
     return _parse(source, zip_reader(content, source))
 
 
-def _picture_name(jpeg: bytes) -> str:
+def picture_name(jpeg: bytes) -> str:
     return f"pictures/{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
 
 
@@ -122,7 +122,7 @@ def outline_numbers(outline: Outline) -> list[float]:
 
 
 def _entry(piece: TaughtPiece) -> dict[str, object]:
-    entry = as_label(piece.label) | {"picture": _picture_name(piece.jpeg), "outline": outline_numbers(piece.outline)}
+    entry = as_label(piece.label) | {"picture": picture_name(piece.jpeg), "outline": outline_numbers(piece.outline)}
     for key, values in (("paint", piece.paint), ("hand_way", piece.hand_way)):
         if values is not None:
             entry[key] = _rounded(values)
@@ -153,22 +153,26 @@ def _piece(entry: Node, spellings: Spellings, read: Callable[[str, int], bytes])
     if not _PICTURE_NAME.fullmatch(name):
         raise entry.error(f"{name!r} is not one of the box's pictures")
     jpeg = read(name, MOST_PICTURE_BYTES)
-    if _picture_name(jpeg) != name:
+    if picture_name(jpeg) != name:
         raise entry.error(f"{name} is damaged")
     prints = [node.fields(["print", "outline"]) for node in fields["prints"].items()[:4]] if "prints" in fields else []
     return TaughtPiece(
         label,
         jpeg,
-        parse_outline(fields["outline"]),
+        _outline(fields["outline"]),
         np.clip(fields["paint"].numbers(3), 0, 1) if "paint" in fields else None,
         np.array(fields["hand_way"].numbers(2)) if "hand_way" in fields else None,
-        tuple((one["print"].keyword(PRINTS, "print"), parse_outline(one["outline"])) for one in prints),
+        tuple((one["print"].keyword(PRINTS, "print"), _outline(one["outline"])) for one in prints),
     )
 
 
-def parse_outline(node: Node) -> Outline:
-    numbers = np.array(node.numbers(7))
-    outline = Outline(numbers[:2], numbers[2:6].reshape(2, 2), float(numbers[6]))
+def outline_of(numbers: list[float]) -> Outline:
+    return Outline(np.array(numbers[:2]), np.reshape(numbers[2:6], (2, 2)), numbers[6])
+
+
+def _outline(node: Node) -> Outline:
+    numbers = node.numbers(7)
+    outline = outline_of(numbers)
     if outline.side < 0.5 or np.abs(numbers).max() > 1e5:
         raise node.error("not a piece's outline")
     return outline

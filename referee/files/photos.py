@@ -16,7 +16,9 @@ from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 
 MOST_BYTES, MOST_PIXELS, MOST_SIDE_PX = 200 * MB, 120_000_000, 30_000
-PHOTO_SUFFIXES = frozenset(".jpg .jpeg .jfif .png .webp .heic .heif .avif .bmp .tif .tiff .gif".split())
+PHOTO_SUFFIXES = frozenset(
+    [".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff", ".gif"]
+)
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF"]
 _WORKING_PIXELS = 13_000_000  # more adds time and memory, and no accuracy
 
@@ -32,7 +34,9 @@ class Photo:
 def load_photo(path: Path) -> Photo:
     with naming(path):
         if path.is_dir():
-            raise RefereeError(f"{path}: a folder, and it holds no photos" if not photos_in(path) else f"{path}: a folder, not a photo")
+            raise RefereeError(
+                f"{path}: a folder, and it holds no photos" if not photos_in(path) else f"{path}: a folder, not a photo"
+            )
     return decode_photo(read_bytes(path, MOST_BYTES), str(path))
 
 
@@ -105,7 +109,12 @@ def is_photo(path: Path) -> bool:
 
 def jpeg(pixels: Array, quality: int = 90) -> bytes:
     """With colour at full resolution, which small gems need."""
-    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+    options = [
+        cv2.IMWRITE_JPEG_QUALITY,
+        quality,
+        cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
+        cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
+    ]
     return cv2.imencode(".jpg", pixels, options)[1].tobytes()
 
 

@@ -5,8 +5,17 @@ from __future__ import annotations
 from itertools import combinations
 
 from referee.rules.pieces import (
-    FEATURES, PRINTS, Face, FeatureFace, GemFace, StartFace, Subway, Switch, Thief, Tile,
-)  # fmt: skip
+    FEATURES,
+    PRINTS,
+    Face,
+    FeatureFace,
+    GemFace,
+    StartFace,
+    Subway,
+    Switch,
+    Thief,
+    Tile,
+)
 
 GEMS = ("red", "blue")
 HOUSES = ("red", "green", "blue")
@@ -21,7 +30,15 @@ def tiles() -> list[Tile]:
     pairs = [frozenset(pair) for pair in combinations(FEATURES, 2)]
     deck: list[Tile] = [Thief(gem, look) for gem in (red, blue) for look in singles * 4 + pairs + [frozenset()]]
     deck += [Thief(both, look) for look in [*singles, frozenset[str]()]]
-    return [*deck, Switch(red, "blue"), Switch(blue, "red"), Switch(red, "blue"), Subway(red), Subway(blue), Subway(blue)]
+    return [
+        *deck,
+        Switch(red, "blue"),
+        Switch(blue, "red"),
+        Switch(red, "blue"),
+        Subway(red),
+        Subway(blue),
+        Subway(blue),
+    ]
 
 
 def dice() -> list[list[Face]]:

@@ -194,7 +194,9 @@ class Game:
                 current.claims.append(move)
             case Choice() if current and (claim := current.open_claim):
                 at = current.claims.index(claim)
-                current.claims[at : at + 1] = [Claim(claim.t, claim.how, move.player, move.correct)] if move.player else []
+                current.claims[at : at + 1] = (
+                    [Claim(claim.t, claim.how, move.player, move.correct)] if move.player else []
+                )
             case Rejudge() if current:
                 current.claims = []
             case Adjust() if self.scores[move.player] + move.by >= 0:

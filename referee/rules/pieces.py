@@ -81,6 +81,11 @@ def opposite(way: Way) -> Way:
     return "ccw" if way == "cw" else "cw"
 
 
+def form_of(piece: Piece) -> str:
+    """What kind of object it is: tile, die or house."""
+    return "tile" if isinstance(piece, Tile) else piece.kind
+
+
 def as_label(piece: Piece | Unknown) -> dict[str, object]:
     """The piece with the keys that a labels file gives it."""
     label: dict[str, object] = {"kind": piece.kind}

@@ -37,7 +37,9 @@ class Roll:
 
     def spelled_like(self, houses: Iterable[str], gems: Iterable[str]) -> Roll:
         """The same roll with its colours as they were taught."""
-        return Roll(known_name(self.house, houses, "house"), self.print, known_name(self.gem, gems, "gem"), self.feature)
+        return Roll(
+            known_name(self.house, houses, "house"), self.print, known_name(self.gem, gems, "gem"), self.feature
+        )
 
 
 @dataclass(frozen=True)

@@ -20,21 +20,24 @@ STATUS_COLOURS = {"thief": GREEN, "vanished": SKY, "unsure": YELLOW}
 _CARD_WIDTH, _DIE_SIDE, _MARGIN = 420, 104, 14
 
 
-def draw_ruling(picture: Array, ruling: Ruling, box: Box, say: Wording, slapped: Array | None = None,
-                last_step: int | None = None) -> Array:  # fmt: skip
-    """A copy of the picture with the trail, the dice and the verdict; `last_step` cuts the trail short."""
+def draw_ruling(picture: Array, ruling: Ruling, box: Box, say: Wording, slapped: Array | None = None) -> Array:
+    """A copy of the picture with the trail, the dice and the verdict."""
     pen, verdict = Pen(picture.copy()), ruling.verdict
-    draw_answer(pen, ruling, say, last_step)
-    draw_doubts(pen, ruling.marks)
+    draw_marks(pen, ruling, say, slapped)
     lines = [say.doubt(verdict.doubt)] if verdict.doubt else []
     if slapped is not None:
-        _, slap = ruling.slap(slapped)
-        lines.append(say.slap(slap))
-        if slap.correct is False:
-            pen.cross(slapped, 26, RED)
+        lines.append(say.slap(ruling.slap(slapped)[1]))
     card = Card(say.headline(verdict), STATUS_COLOURS[verdict.status], lines, dice_of(ruling, box, say))
     card.draw(pen, ruling.reading)
     return pen.picture
+
+
+def draw_marks(pen: Pen, ruling: Ruling, say: Wording, slapped: Array | None, last_step: int | None = None) -> None:
+    """All that lies on the table itself; `last_step` cuts the trail short."""
+    draw_answer(pen, ruling, say, last_step)
+    draw_doubts(pen, ruling.marks)
+    if slapped is not None and ruling.slap(slapped)[1].correct is False:
+        pen.cross(slapped, 26, RED)
 
 
 def draw_answer(pen: Pen, ruling: Ruling, say: Wording, last_step: int | None = None) -> None:
@@ -60,7 +63,9 @@ def _around(seen: Seen, reach: float) -> Array:
     return seen.outline.centre + (seen.outline.polygon() - seen.outline.centre) * reach
 
 
-def _trail(pen: Pen, reading: Reading, verdict: Verdict, say: Wording, last_step: int | None, maybe: bool = False) -> None:
+def _trail(
+    pen: Pen, reading: Reading, verdict: Verdict, say: Wording, last_step: int | None, maybe: bool = False
+) -> None:
     """The trail runs just inside the ring, a lane further in on each lap, so that it hides no tile."""
     centres = np.array([seen.outline.centre for seen in reading.ring])
     middle = (centres.max(0) + centres.min(0)) / 2
@@ -71,7 +76,10 @@ def _trail(pen: Pen, reading: Reading, verdict: Verdict, say: Wording, last_step
         outline = reading.ring[step.place].outline
         inward = (middle - outline.centre) / np.linalg.norm(middle - outline.centre)
         to_edge = 1.05 / outline.reach(outline.centre + inward)
-        points.append(outline.centre + inward * (to_edge + pen.px(26 + 42 * travelled / len(centres) * (len(steps) > len(centres)))))
+        points.append(
+            outline.centre
+            + inward * (to_edge + pen.px(26 + 42 * travelled / len(centres) * (len(steps) > len(centres))))
+        )
     for (start, end), step in zip(pairwise(points), steps[1:], strict=True):
         if step.action == "surface":
             for share in np.linspace(0, 1, max(3, int(np.linalg.norm(end - start) / pen.px(22)))):
@@ -84,7 +92,9 @@ def _trail(pen: Pen, reading: Reading, verdict: Verdict, say: Wording, last_step
         _step(pen, reading.ring[step.place], step, number, point, middle, say, maybe)
 
 
-def _step(pen: Pen, seen: Seen, step: Step, number: int, point: Array, middle: Array, say: Wording, maybe: bool) -> None:
+def _step(
+    pen: Pen, seen: Seen, step: Step, number: int, point: Array, middle: Array, say: Wording, maybe: bool
+) -> None:
     inward = (middle - point) / np.linalg.norm(middle - point)
     beside = point + inward * (pen.px(85), pen.px(52))
     if step.action == "start":
@@ -109,7 +119,9 @@ def dice_of(ruling: Ruling, box: Box, say: Wording) -> list[tuple[Box, Face, str
 class Card:
     """A headline, the dice and some sentences, in the corner where they hide least."""
 
-    def __init__(self, headline: str, colour: Colour, lines: Sequence[str] = (), dice: Sequence[tuple[Box, Face, str]] = ()) -> None:
+    def __init__(
+        self, headline: str, colour: Colour, lines: Sequence[str] = (), dice: Sequence[tuple[Box, Face, str]] = ()
+    ) -> None:
         self._headline, self._colour, self._lines, self._dice = headline, colour, lines, dice
 
     def draw(self, pen: Pen, reading: Reading | None, top_only: bool = False) -> bool:
@@ -117,7 +129,11 @@ class Card:
         width, margin = pen.px(_CARD_WIDTH), pen.px(_MARGIN)
         title = pen.wrapped(self._headline, 44, width - 2 * margin)
         body = [part for line in self._lines for part in pen.wrapped(line, 26, width - 2 * margin)]
-        heights = [pen.px(54 * len(title) + 20), pen.px(_DIE_SIDE + 52) * bool(self._dice), pen.px(34 * len(body) + 16) * bool(body)]
+        heights = [
+            pen.px(54 * len(title) + 20),
+            pen.px(_DIE_SIDE + 52) * bool(self._dice),
+            pen.px(34 * len(body) + 16) * bool(body),
+        ]
         left, top = _emptiest_corner(pen, reading, (width, sum(heights)), top_only)
         pen.box((left, top), (width, sum(heights)), PAPER)
         pen.box((left, top), (width, heights[0]), self._colour)
@@ -146,6 +162,10 @@ def _emptiest_corner(pen: Pen, reading: Reading | None, size_wh: tuple[int, int]
 
     def hidden(corner: tuple[int, int]) -> int:
         middle = np.add(corner, np.divide(size_wh, 2))
-        return sum(bool(np.all(np.abs(s.outline.centre - middle) < np.divide(size_wh, 2) + s.outline.radius)) for s in pieces)
+        return sum(
+            bool(np.all(np.abs(s.outline.centre - middle) < np.divide(size_wh, 2) + s.outline.radius)) for s in pieces
+        )
 
-    return min([(x, y) for y in (margin, margin if top_only else int(bottom)) for x in (margin, int(right))], key=hidden)
+    return min(
+        [(x, y) for y in (margin, margin if top_only else int(bottom)) for x in (margin, int(right))], key=hidden
+    )

@@ -159,3 +159,7 @@ advice.other_camera: ["The table profile is from another camera: check the seats
   "Das Tischprofil stammt von einer anderen Kamera: Prüfe die Sitzplätze oder kalibriere neu."]
 advice.other_place: ["The table profile is from another place: check the seats, or calibrate again.",
   "Das Tischprofil stammt von einem anderen Ort: Prüfe die Sitzplätze oder kalibriere neu."]
+camera.unplayable: ["The video cannot be played. Check what was given as --source.", "Das Video lässt sich nicht abspielen. Prüfe die Angabe bei --source."]
+remark.no_feature: ["{pieces}: no cap, stripes or boots. Is that right?", "{pieces}: weder Mütze noch Streifen noch Stiefel. Stimmt das?"]
+serving: ["The referee is at {url} (Ctrl-C stops it)", "Der Schiedsrichter ist unter {url} (Strg-C beendet ihn)"]
+serving_lan: ["On a phone, scan the code or open {url}", "Am Handy den Code scannen oder {url} öffnen"]

@@ -22,7 +22,9 @@ def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: W
     centres = np.array([seen.outline.centre for seen in reading.ring])
     for i, seen in enumerate(reading.ring):
         if isinstance(seen.piece, House) and seen.piece.colour in hands:
-            onward = (centres[(i + 1) % len(centres)] - centres[i - 1]) * (0.4 if hands[seen.piece.colour] == "cw" else -0.4)
+            onward = (centres[(i + 1) % len(centres)] - centres[i - 1]) * (
+                0.4 if hands[seen.piece.colour] == "cw" else -0.4
+            )
             pen.line(np.array([centres[i], centres[i] + onward]), YELLOW, 9)
             pen.arrowhead(centres[i] + onward, onward, YELLOW)
             pen.tag(say("word.hand"), centres[i] + 1.7 * onward, 28, YELLOW)

@@ -12,8 +12,17 @@ from typing import TYPE_CHECKING
 import yaml
 
 from referee.rules.pieces import (
-    FEATURES, FeatureFace, GemFace, House, Piece, StartFace, Subway, Switch, Thief, Unknown,
-)  # fmt: skip
+    FEATURES,
+    FeatureFace,
+    GemFace,
+    House,
+    Piece,
+    StartFace,
+    Subway,
+    Switch,
+    Thief,
+    Unknown,
+)
 from referee.rules.ring import Ring, Roll
 from referee.rules.slap import SlapRuling, never_reached
 from referee.rules.trail import Doubt, Verdict
@@ -91,7 +100,9 @@ class Wording:
         for number, step in enumerate(verdict.steps):
             if step.action in ("switch", "board", "caught"):
                 piece = self.piece(ring.places[step.place])
-                lines.append((number, self(f"step.{step.action}", number=number, gem=self.colour(step.gem), piece=piece)))
+                lines.append(
+                    (number, self(f"step.{step.action}", number=number, gem=self.colour(step.gem), piece=piece))
+                )
         if verdict.status == "vanished":
             key = "step.never_reached" if roll and never_reached(ring, roll, verdict) else "step.vanished"
             lines.append((len(verdict.steps) - 1, self(key)))

@@ -88,7 +88,9 @@ def _inside_black_bars(sampler: Sampler) -> Array:
     rows, columns = (np.flatnonzero(lit.mean(axis) > 0.25 * lit.mean(axis).max()) for axis in (1, 0))
     if min(len(rows), len(columns)) < 20:
         return np.array([(0, 0), sampler.size_wh], float)
-    return np.clip(mapped(back, np.array([(columns[0] - 1, rows[0] - 1), (columns[-1] + 1, rows[-1] + 1)])), 0, sampler.size_wh)
+    return np.clip(
+        mapped(back, np.array([(columns[0] - 1, rows[0] - 1), (columns[-1] + 1, rows[-1] + 1)])), 0, sampler.size_wh
+    )
 
 
 def _spots_at(sampler: Sampler, area: Array, zoom: float) -> list[Spot]:

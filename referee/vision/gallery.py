@@ -46,7 +46,9 @@ class Gallery(Generic[Label]):
         self.exemplars, self.style = list(exemplars), style
         mostly_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
         self._thumb_mask = face_mask(_THUMB_PX, style.inset + 0.03, self._corner(mostly_round))
-        spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(-1, 7, 3 * _THUMB_PX**2)
+        spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(
+            -1, 7, 3 * _THUMB_PX**2
+        )
         self._thumbs, self._bends = np.ascontiguousarray(spans[:, 0]), spans[:, 1:]
         self.look = lru_cache(maxsize=96)(self._look)
 
@@ -90,8 +92,9 @@ class Gallery(Generic[Label]):
     def _detail(self, patch: Array, light: Array) -> Array:
         """A thumbnail that is blind to exposure and, mostly, to shadows."""
         colours = cv2.transform(patch.astype(np.float32), TO_OPPONENT / (255 * light.astype(np.float32)))
-        small = cv2.resize(cv2.GaussianBlur(colours, (0, 0), len(patch) / 48), (_THUMB_PX, _THUMB_PX),
-                           interpolation=cv2.INTER_AREA)  # fmt: skip
+        small = cv2.resize(
+            cv2.GaussianBlur(colours, (0, 0), len(patch) / 48), (_THUMB_PX, _THUMB_PX), interpolation=cv2.INTER_AREA
+        )
         mask = self._thumb_mask[..., None]
         around = cv2.GaussianBlur(small * mask, (0, 0), 3.5) / (cv2.GaussianBlur(mask, (0, 0), 3.5)[..., None] + 1e-3)
         return (small - around) / (np.maximum(around[..., :1], 0) + 0.15) * np.array([1, 1.6, 1.6], np.float32)

@@ -33,8 +33,11 @@ def evidence(frame: Array, background: Array) -> Array:
     brightness, red, blue = cv2.split(cv2.transform(ratio, np.c_[_TO_OPPONENT, -_TO_OPPONENT @ lamp]))
     colour = cv2.blur(cv2.magnitude(red, blue), (3, 3))
     pattern = cv2.blur(np.abs(brightness - cv2.blur(brightness, (5, 5))), (3, 3))
-    cues = [cv2.convertScaleAbs(np.maximum(brightness, -0.8), alpha=160, beta=128),
-            cv2.convertScaleAbs(np.sqrt(np.abs(colour)), alpha=300), cv2.convertScaleAbs(np.sqrt(np.abs(pattern)), alpha=420)]  # fmt: skip
+    cues = [
+        cv2.convertScaleAbs(np.maximum(brightness, -0.8), alpha=160, beta=128),
+        cv2.convertScaleAbs(np.sqrt(np.abs(colour)), alpha=300),
+        cv2.convertScaleAbs(np.sqrt(np.abs(pattern)), alpha=420),
+    ]
     return cv2.merge([*cv2.split(frame), *cues])
 
 
@@ -46,7 +49,12 @@ def find_hands(frame: Array, background: Array) -> tuple[Array, list[Hand]]:
     for row, column in sorted(peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
         offset, tip, way = maps[2:8, row, column].astype(float).reshape(3, 2)
         contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5
-        hand = Hand(contact, contact + tip * 16, way / (np.hypot(*way) + 1e-6), *map(float, nets.sigmoid(maps[[1, 8], row, column])))
+        hand = Hand(
+            contact,
+            contact + tip * 16,
+            way / (np.hypot(*way) + 1e-6),
+            *map(float, nets.sigmoid(maps[[1, 8], row, column])),
+        )
         twice = any(np.hypot(*(contact - other.contact)) < 18 and hand.way @ other.way > 0.85 for other in hands)
         if person[row, column] > 0.25 and not twice:
             hands.append(hand)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.find import Sighting
+from referee.vision.find import Print, Sighting
 from referee.vision.gallery import Gallery
 from referee.vision.identify import Identification, Limits
 from referee.vision.look import Style
@@ -75,12 +75,12 @@ class Grey(Sampler):
         return cv2.cvtColor(cv2.cvtColor(self._colour.patch(frame, side_px), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
 
 
-def hand_way(sampler: Sampler, sighting: Sighting, prints: Gallery[str], mirrored: bool) -> Array | None:
+def hand_way(sampler: Sampler, visible: Sequence[Print], prints: Gallery[str], mirrored: bool) -> Array | None:
     """The direction in the picture that the hand side faces, if the visible prints agree on it."""
     if {exemplar.label for exemplar in prints.exemplars} != {"hand", "foot"}:
         return None
     ways = []
-    for seen in sighting.prints:
+    for seen in visible:
         if np.linalg.norm(seen.way) > 0.6 and seen.outline.side > 6:
             frame = print_frame(seen.outline).matrix * (-1 if mirrored else 1, 1, 1)
             labels = Identification(prints, Grey(sampler), frame, 36).name(np.ones(3), _PRINT_LIMITS).labels

@@ -42,7 +42,12 @@ class Identification(Generic[Label]):
     """Two steps, so that all pieces together can first tell the colour of the light."""
 
     def __init__(
-        self, gallery: Gallery[Label], sampler: Sampler, frame: Array, turns: int, cover: tuple[Array, Array] | None = None
+        self,
+        gallery: Gallery[Label],
+        sampler: Sampler,
+        frame: Array,
+        turns: int,
+        cover: tuple[Array, Array] | None = None,
     ) -> None:
         """`cover` is a mask of what lies over the piece, with the map from its pixels to the picture's."""
         self._gallery, self._sampler, self._outline, self._turns, self._cover = gallery, sampler, frame, turns, cover

@@ -78,7 +78,9 @@ def _is_ring(points: Array, order: list[int], trust: Array, pitch: float) -> boo
     loop = points[order].astype(np.float32)
     length = cv2.arcLength(loop, True)
     inside = sum(
-        trust[i] for i in set(range(len(points))) - set(order) if cv2.pointPolygonTest(loop, points[i].tolist(), False) > 0
+        trust[i]
+        for i in set(range(len(points))) - set(order)
+        if cv2.pointPolygonTest(loop, points[i].tolist(), False) > 0
     )
     round_enough = 4 * np.pi * cv2.contourArea(loop) > 0.55 * length**2
     return bool(round_enough and inside < 0.3 * len(order) and length < 2 * pitch * len(order))

@@ -77,7 +77,10 @@ def _ring(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     named = [flat[i].options[0] for i in order if flat[i].options]
     counts = [sum(isinstance(piece, kind) for piece in named) for kind in (Thief, House)]
     complete = len(named) == len(order) and len(order) in LAYOUT_SIZES and counts == [THIEVES, HOUSES]
-    return [_gap(slot.at, plane) if slot.piece is None else flat[slot.piece] for slot in with_gaps(points, order, LAYOUT_SIZES, complete)]
+    return [
+        _gap(slot.at, plane) if slot.piece is None else flat[slot.piece]
+        for slot in with_gaps(points, order, LAYOUT_SIZES, complete)
+    ]
 
 
 def _gap(at: Array, plane: Plane) -> Seen:
@@ -112,8 +115,12 @@ def _hands(ring: Sequence[Seen], plane: Plane) -> dict[str, Way]:
     for i, seen in enumerate(ring):
         if isinstance(seen.piece, House) and seen.hand_way is not None:
             ends = [ring[i - 1].standing_at, ring[(i + 1) % len(ring)].standing_at]
-            before, after, here, there = plane.on_table(np.array([*ends, seen.standing_at, seen.standing_at + seen.hand_way]))
-            agreement = (there - here) @ (after - before) / np.linalg.norm(there - here) / np.linalg.norm(after - before)
+            before, after, here, there = plane.on_table(
+                np.array([*ends, seen.standing_at, seen.standing_at + seen.hand_way])
+            )
+            agreement = (
+                (there - here) @ (after - before) / np.linalg.norm(there - here) / np.linalg.norm(after - before)
+            )
             if abs(agreement) > 0.55:
                 hands[seen.piece.colour] = "cw" if agreement > 0 else "ccw"
     return hands

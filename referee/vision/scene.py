@@ -40,7 +40,9 @@ class Knowledge:
 
 
 class Scene:
-    def __init__(self, sampler: Sampler, knowledge: Knowledge, plane: Plane | None, mirrored: bool, light: Array) -> None:
+    def __init__(
+        self, sampler: Sampler, knowledge: Knowledge, plane: Plane | None, mirrored: bool, light: Array
+    ) -> None:
         self._sampler, self._knowledge, self._plane = sampler, knowledge, plane
         self.mirrored, self.light = mirrored, light
         self._houses: list[Sighting] = []
@@ -94,7 +96,7 @@ class Scene:
         seen = Seen(piece, sighting.outline, form, sighting.confidence)
         if form != "house":
             return seen
-        way = houses.hand_way(self._sampler, sighting, self._knowledge.prints, self.mirrored)
+        way = houses.hand_way(self._sampler, sighting.prints, self._knowledge.prints, self.mirrored)
         return replace(seen, ground=sighting.ground, hand_way=way)
 
     def _attempt(self, sighting: Sighting, form: str) -> Identification[Piece] | None:
@@ -115,8 +117,12 @@ class Scene:
     def _covered(self, sighting: Sighting) -> Array:
         covered = sighting.covered > 0.4
         for house in self._houses if sighting.kind == "tile" else ():
-            if np.hypot(*(house.outline.centre - sighting.outline.centre)) < 1.6 * (house.outline.radius + sighting.outline.radius):
-                covered |= warped(house.whole, np.linalg.solve(house.to_picture, sighting.to_picture), len(covered)) > 0.4
+            if np.hypot(*(house.outline.centre - sighting.outline.centre)) < 1.6 * (
+                house.outline.radius + sighting.outline.radius
+            ):
+                covered |= (
+                    warped(house.whole, np.linalg.solve(house.to_picture, sighting.to_picture), len(covered)) > 0.4
+                )
         return cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))
 
     def _squared(self, outline: Outline) -> Outline | None:

@@ -49,7 +49,9 @@ class Trial:
         """Fitted again with broad shadows divided out. A median keeps their edges and spares small details."""
         gain, offset = self.fit.terms[:2]
         expected = np.maximum(gain * self.look.planes[0] + offset, 0)
-        _, nearest = cv2.distanceTransformWithLabels((~self._inside).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
+        _, nearest = cv2.distanceTransformWithLabels(
+            (~self._inside).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
+        )
 
         def broad(plane: Array) -> Array:
             extended = np.clip(plane[self._inside], 0, 255).astype(np.uint8)[nearest - 1]
@@ -70,7 +72,9 @@ class Trial:
         warp = np.linalg.solve(rival.frame @ to_unit, self.frame @ to_unit)
         other = np.stack([warped(plane, warp, side) for plane in rival._soft])
         # Small, strong details show at the fine scale; faint, broad ones at the coarse one.
-        return self._sides_against(self._soft, other) or self._sides_against(*(smoothed(p, side / 24) for p in (self._soft, other)))
+        return self._sides_against(self._soft, other) or self._sides_against(
+            *(smoothed(p, side / 24) for p in (self._soft, other))
+        )
 
     def _sides_against(self, own: Array, other: Array) -> bool:
         apart, own_error = ((other - own) ** 2).sum(0), (own**2).sum(0)

@@ -10,8 +10,17 @@ from numpy.random import Generator
 
 from referee.arrays import Array
 from referee.rules.pieces import (
-    FEATURES, PRINTS, Face, FeatureFace, GemFace, StartFace, Subway, Switch, Thief, Tile,
-)  # fmt: skip
+    FEATURES,
+    PRINTS,
+    Face,
+    FeatureFace,
+    GemFace,
+    StartFace,
+    Subway,
+    Switch,
+    Thief,
+    Tile,
+)
 from scripts.synth import artwork, glyphs, paint
 from scripts.synth.paint import Colour, any_colour, pick
 from scripts.synth.stock import Stock
@@ -47,8 +56,10 @@ class Edition:
 
 def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
     """A playable edition. A wild one has arbitrary pictures, for training alone."""
-    palette = {name: paint.hsv(hue + rng.normal(0, 0.008), rng.uniform(0.7, 0.95), rng.uniform(0.7, 0.95))
-               for name, hue in _HUES.items()}  # fmt: skip
+    palette = {
+        name: paint.hsv(hue + rng.normal(0, 0.008), rng.uniform(0.7, 0.95), rng.uniform(0.7, 0.95))
+        for name, hue in _HUES.items()
+    }
     gems = {str(name): palette[name] for name in rng.choice(list(palette), pick(rng, [2, 2, 3, 4]), False)}
     houses = {str(name): palette[name] for name in rng.choice(list(palette), 3, False)}
     shape = pick(rng, ["square", "square", "oblong", "oblong", "round"])
@@ -58,8 +69,9 @@ def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
     style = artwork.ThiefStyle(rng, stock, gems, shape == "round")
     border, border_colour = pick(rng, [0, rng.uniform(0.02, 0.06)]), pick(rng, [paint.pale(rng), any_colour(rng)])
     ground = pick(rng, [paint.pale(rng), paint.dark(rng), any_colour(rng)])
-    tiles = [(tile, artwork.wild_art(rng, stock, ground) if wild else style.draw(tile))
-             for tile in _deck(rng, list(gems))]  # fmt: skip
+    tiles = [
+        (tile, artwork.wild_art(rng, stock, ground) if wild else style.draw(tile)) for tile in _deck(rng, list(gems))
+    ]
     prints = {"hand": glyphs.hand(rng), "foot": glyphs.foot(rng)}
     if wild and rng.random() < 0.3:
         prints = {name: glyphs.blob(rng) for name in PRINTS}

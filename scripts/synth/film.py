@@ -36,9 +36,14 @@ class Film:
         def full(field: Array) -> Array:
             return cv2.resize(np.clip(field[..., None] * lamp * level, 0, 255).astype(np.uint8), size_wh)
 
-        return cls(full(128 * uneven), full(glare), float(np.exp(rng.normal(0, 0.04 + 0.08 * harshness))),
-                   rng.uniform(0.4, 0.7 + 0.5 * harshness), rng.uniform(1, 2.5 + 9 * harshness),
-                   int(rng.uniform(88 - 25 * harshness, 95)))  # fmt: skip
+        return cls(
+            full(128 * uneven),
+            full(glare),
+            float(np.exp(rng.normal(0, 0.04 + 0.08 * harshness))),
+            rng.uniform(0.4, 0.7 + 0.5 * harshness),
+            rng.uniform(1, 2.5 + 9 * harshness),
+            int(rng.uniform(88 - 25 * harshness, 95)),
+        )
 
     def expose(self, picture: Array) -> Array:
         lit = cv2.multiply(cv2.GaussianBlur(picture, (0, 0), self.blur_px), self.gain, scale=1 / 128)
@@ -52,5 +57,7 @@ class Film:
         return cv2.add(picture, grain, dtype=cv2.CV_8U)
 
     def photograph(self, rng: Generator, picture: Array) -> Array:
-        _, encoded = cv2.imencode(".jpg", self.grainy(rng, self.expose(picture)), [cv2.IMWRITE_JPEG_QUALITY, self.quality])
+        _, encoded = cv2.imencode(
+            ".jpg", self.grainy(rng, self.expose(picture)), [cv2.IMWRITE_JPEG_QUALITY, self.quality]
+        )
         return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))

@@ -80,12 +80,16 @@ class Footage:
         return picture
 
 
-def write_video(frames: Iterator[Frame], path: Path, codec: str = "libx264", quality: int = 24, preset: str = "medium") -> None:
+def write_video(
+    frames: Iterator[Frame], path: Path, codec: str = "libx264", quality: int = 24, preset: str = "medium"
+) -> None:
     """Each frame keeps its own time, so the file's frame rate may vary."""
     import av
 
     with av.open(str(path), "w", options={"movflags": "faststart"} if path.suffix == ".mp4" else {}) as file:
-        stream = file.add_stream(codec, rate=30, options={"crf": str(quality), "preset": preset, "x265-params": "log-level=none"})
+        stream = file.add_stream(
+            codec, rate=30, options={"crf": str(quality), "preset": preset, "x265-params": "log-level=none"}
+        )
         assert isinstance(stream, av.VideoStream)
         stream.codec_context.time_base = tick = Fraction(1, 6000)
         for number, frame in enumerate(frames):

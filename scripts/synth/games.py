@@ -52,7 +52,9 @@ class Flight:
         shown = int(left * 9) % 5
         faces = self.die.faces[shown:] + self.die.faces[:shown]
         xy = self.die.xy + (self.start - self.die.xy) * left**1.6
-        return replace(self.die, xy=xy, turn=self.die.turn + 9 * left**1.4, faces=faces, lift_mm=25 * left * abs(np.sin(9 * left)))
+        return replace(
+            self.die, xy=xy, turn=self.die.turn + 9 * left**1.4, faces=faces, lift_mm=25 * left * abs(np.sin(9 * left))
+        )
 
 
 @dataclass
@@ -95,7 +97,14 @@ class Script:
         places = [place for i, place in enumerate(self.table.places) if i != self._gap]
         self.layouts.append((t, [*places, *self._dice, *self.table.extras]))
 
-    def _reach(self, player: Player, start: float, stops: list[tuple[float, Array, float]], pose: str = "flat", back_s: float = 0.4) -> float:
+    def _reach(
+        self,
+        player: Player,
+        start: float,
+        stops: list[tuple[float, Array, float]],
+        pose: str = "flat",
+        back_s: float = 0.4,
+    ) -> float:
         """Each stop is the seconds since the last one, a point and a height. Gives the time when the arm is gone."""
         x, y = seat_direction(player.hour or 0)
         seat = np.array([x, -y]) * self.table.reach_mm.mean()
@@ -137,7 +146,9 @@ class Script:
         if played.story == "wrong first":
             return self._slap(played, other, pick(rng, wrong), t, 0.3) + 0.1
         if played.story == "reach across":
-            return self._reach(other, t, [(0.8, self.table.extras[0].xy, 40), (0.3, self.table.extras[0].xy, 40)], "grab", 0.7)
+            return self._reach(
+                other, t, [(0.8, self.table.extras[0].xy, 40), (0.3, self.table.extras[0].xy, 40)], "grab", 0.7
+            )
         if played.story == "head":
             x, y = seat_direction(other.hour or 0)
             self.heads.append((played.settled - 0.5, t + 0.2, np.array([x, -y]) * self.table.reach_mm))
@@ -154,7 +165,9 @@ class Script:
         x, y = seat_direction(player.hour or 0)
         start, t = np.array([x, -y]) * self.table.reach_mm * 0.6, self.seconds
         pickups = [stop for die in self._dice for stop in ((0.3, die.xy, 25.0), (0.08, die.xy, 25.0))]
-        released = self._reach(player, t, [*pickups, (0.4, start, _HIGH_MM), (0.15, start * 0.8, _HIGH_MM)], "grab") - 0.45
+        released = (
+            self._reach(player, t, [*pickups, (0.4, start, _HIGH_MM), (0.15, start * 0.8, _HIGH_MM)], "grab") - 0.45
+        )
         while self._dice:
             self._dice, t = self._dice[1:], t + 0.38
             self._lay(t - 0.04)
@@ -168,12 +181,16 @@ class Script:
     def _slap(self, played: Round, player: Player, index: int, start: float, dwell: float, pose: str = "flat") -> float:
         xy, approach = self.table.places[index].xy + self._rng.normal(0, 3.5, 2), 0.33
         played.slaps.append(Slap(start + approach, player.name, index, index == played.verdict.thief))
-        return self._reach(player, start, [(approach, xy, _LOW_MM), (dwell, xy, _LOW_MM)], pose, 0.3 if dwell < 0.1 else 0.45)
+        return self._reach(
+            player, start, [(approach, xy, _LOW_MM), (dwell, xy, _LOW_MM)], pose, 0.3 if dwell < 0.1 else 0.45
+        )
 
     def _refill(self, start: float) -> float:
         assert self._gap is not None
         old = self.table.places[self._gap]
-        new: Card = replace(self.table.stack.pop(), xy=old.xy + self._rng.normal(0, 1.5, 2), turn=old.turn + self._rng.normal(0, 0.06))
+        new: Card = replace(
+            self.table.stack.pop(), xy=old.xy + self._rng.normal(0, 1.5, 2), turn=old.turn + self._rng.normal(0, 0.06)
+        )
         self.table.places[self._gap], self._gap = new, None
         self._lay(start + 0.7)
         return self._reach(pick(self._rng, self.players), start, [(0.55, old.xy, 16), (0.3, old.xy, 16)], "grab")

@@ -37,8 +37,10 @@ def foot(rng: Generator) -> Glyph:
     if rng.random() < 0.5:
         heel = pick(rng, [oval(0.5, 0.82, width * 0.75, 0.14), rectangle(0.36, 0.72, 0.64, 0.95)])
         return [oval(0.5, 0.34, width, 0.3, rng.uniform(-0.2, 0.2)), heel]
-    toes = [oval(0.34 + 0.095 * i, 0.12 + 0.012 * i * i, r, r * 1.3)
-            for i, r in enumerate([0.065, 0.045, 0.04, 0.035, 0.03])]  # fmt: skip
+    toes = [
+        oval(0.34 + 0.095 * i, 0.12 + 0.012 * i * i, r, r * 1.3)
+        for i, r in enumerate([0.065, 0.045, 0.04, 0.035, 0.03])
+    ]
     return [capsule(np.array([0.52, 0.44]), np.array([0.47, 0.83]), width, 0.13), *toes]
 
 
@@ -71,5 +73,7 @@ def feature(rng: Generator, name: str) -> Glyph:
         return [rectangle(0.22, 0.08, shaft, 0.9), oval(0.55, 0.76, 0.36, 0.15)]
     count = int(rng.integers(3, 6))
     tops = np.linspace(0.1, 0.9, 2 * count)
-    return [rectangle(0.05 if i == 0 else 0.2, tops[i], 0.95 if i == 0 else 0.8, tops[i + 1])
-            for i in range(0, 2 * count, 2)]  # fmt: skip
+    return [
+        rectangle(0.05 if i == 0 else 0.2, tops[i], 0.95 if i == 0 else 0.8, tops[i + 1])
+        for i in range(0, 2 * count, 2)
+    ]

@@ -50,13 +50,16 @@ def clutter(rng: Generator, xy: Array) -> Clutter:
     def block(length: float, width: float) -> Array:
         return paint.rectangle(-length / 2, -width / 2, length / 2, width / 2)
 
-    base, height, inside = pick(rng, [
-        (paint.oval(0, 0, 38, 38), rng.uniform(50, 90), paint.dark(rng)),
-        (block(rng.uniform(90, 150), 8), 8.0, None),
-        (block(rng.uniform(14, 34), rng.uniform(12, 18)), rng.uniform(8, 14), None),
-        (block(rng.uniform(14, 34), rng.uniform(12, 18)), rng.uniform(8, 14), None),
-        (paint.oval(0, 0, 7, 7, corners=12), rng.uniform(2, 25), None),
-    ])  # fmt: skip
+    base, height, inside = pick(
+        rng,
+        [
+            (paint.oval(0, 0, 38, 38), rng.uniform(50, 90), paint.dark(rng)),
+            (block(rng.uniform(90, 150), 8), 8.0, None),
+            (block(rng.uniform(14, 34), rng.uniform(12, 18)), rng.uniform(8, 14), None),
+            (block(rng.uniform(14, 34), rng.uniform(12, 18)), rng.uniform(8, 14), None),
+            (paint.oval(0, 0, 7, 7, corners=12), rng.uniform(2, 25), None),
+        ],
+    )
     return Clutter(xy, rng.uniform(0, 7), base, height, any_colour(rng), inside)
 
 

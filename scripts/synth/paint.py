@@ -62,8 +62,12 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> Array:
 
 
 def capsule(start: Array, end: Array, start_radius: float, end_radius: float) -> Array:
-    both = np.vstack([oval(start[0], start[1], start_radius, start_radius, corners=14),
-                      oval(end[0], end[1], end_radius, end_radius, corners=14)])  # fmt: skip
+    both = np.vstack(
+        [
+            oval(start[0], start[1], start_radius, start_radius, corners=14),
+            oval(end[0], end[1], end_radius, end_radius, corners=14),
+        ]
+    )
     return hull(both)
 
 
@@ -79,7 +83,6 @@ def rounded_square(radius: float) -> Array:
         centre = 0.5 + np.array([x, y]) * (0.5 - radius)
         arcs.append(centre + radius * np.c_[np.cos(angles), np.sin(angles)])
     return np.vstack(arcs)
-
 
 
 def clouds(rng: Generator, size_wh: tuple[int, int], cells_wh: tuple[int, int]) -> Array:

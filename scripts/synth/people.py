@@ -38,8 +38,16 @@ class Person:
     def invent(cls, rng: Generator) -> Person:
         value = rng.uniform(0.22, 1)
         skin = paint.hsv(rng.normal(0.045, 0.03), rng.uniform(0.4, 0.75) - 0.3 * value**2, value)
-        return cls(skin, paint.any_colour(rng), pick(rng, [rng.uniform(85, 200), 2000]), rng.uniform(0.7, 1.1),
-                   rng.uniform(0.0, 0.28), rng.uniform(0.85, 1.25), pick(rng, [-1, 1]), int(rng.integers(1 << 30)))  # fmt: skip
+        return cls(
+            skin,
+            paint.any_colour(rng),
+            pick(rng, [rng.uniform(85, 200), 2000]),
+            rng.uniform(0.7, 1.1),
+            rng.uniform(0.0, 0.28),
+            rng.uniform(0.85, 1.25),
+            pick(rng, [-1, 1]),
+            int(rng.integers(1 << 30)),
+        )
 
 
 @dataclass

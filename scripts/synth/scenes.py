@@ -11,7 +11,19 @@ from numpy.random import Generator
 from referee.arrays import Array
 from referee.files import document
 from referee.files.photos import jpeg
-from referee.rules.pieces import FeatureFace, GemFace, House, Place, StartFace, Subway, Switch, Thief, Unknown, Way, as_label
+from referee.rules.pieces import (
+    FeatureFace,
+    GemFace,
+    House,
+    Place,
+    StartFace,
+    Subway,
+    Switch,
+    Thief,
+    Unknown,
+    Way,
+    as_label,
+)
 from referee.rules.ring import Ring, Roll
 from referee.rules.trail import Verdict, solve
 from referee.vision.outline import Outline
@@ -57,14 +69,18 @@ class Table:
         return np.abs([place.xy for place in self.places]).max(0)
 
     def ring(self) -> Ring:
-        places: list[Place] = [p.label if isinstance(p.label, Thief | Switch | Subway | House) else Unknown() for p in self.places]
+        places: list[Place] = [
+            p.label if isinstance(p.label, Thief | Switch | Subway | House) else Unknown() for p in self.places
+        ]
         return Ring(tuple(places), self.hands)
 
     def throw(self, rng: Generator) -> tuple[Roll, list[Die]]:
         width = self.edition.tile_mm[0]
         taken, inner = [place.xy for place in self.places], self.reach_mm - 2 * self.edition.tile_mm[1]
         dice = [
-            layout.thrown_die(rng, self.edition, faces, int(rng.integers(6)), layout.free_spot(rng, taken, 0 * inner, inner, width))
+            layout.thrown_die(
+                rng, self.edition, faces, int(rng.integers(6)), layout.free_spot(rng, taken, 0 * inner, inner, width)
+            )
             for faces in self.edition.dice
         ]
         start, gem, feature = (die.label for die in dice)
@@ -74,7 +90,9 @@ class Table:
     def stage(self, rng: Generator, conditions: Conditions) -> tuple[Stage, Film]:
         """The bare table under a camera that sees the whole ring."""
         spots = np.array([place.xy for place in self.places]) * (1 + 0.9 * self.edition.tile_mm[1] / self.reach_mm)
-        camera = layout.camera_on(rng, spots, conditions.size_wh, rng.uniform(*conditions.tilt_deg), rng.uniform(0.88, 1))
+        camera = layout.camera_on(
+            rng, spots, conditions.size_wh, rng.uniform(*conditions.tilt_deg), rng.uniform(0.88, 1)
+        )
         film = Film.invent(rng, conditions.size_wh, rng.uniform(*conditions.harshness))
         return layout.empty_stage(rng, Stock(), camera, conditions.plain_table), film
 
@@ -117,7 +135,9 @@ def lay_table(rng: Generator, edition: Edition) -> Table:
         return layout.free_spot(rng, taken, reach, reach + 2 * height, clear)
 
     table.extras = [Card(outside(1.8 * height), rng.uniform(0, 7), edition, edition.back, pile=10)]
-    table.extras += [replace(won, xy=outside(1.8 * height), turn=rng.uniform(0, 7)) for won in thieves[-3:] if rng.random() < 0.5]
+    table.extras += [
+        replace(won, xy=outside(1.8 * height), turn=rng.uniform(0, 7)) for won in thieves[-3:] if rng.random() < 0.5
+    ]
     table.extras += [layout.clutter(rng, outside(130) * 1.2) for _ in range(rng.integers(3))]
     return table
 
@@ -147,14 +167,23 @@ def game_scene(rng: Generator, edition: Edition, tier: str, stranger: Edition | 
         covered = _harmless_spot(table, verdict)
     draw_all(stage, [*places, *dice, *table.extras])
     if covered is not None:
-        arm = people.Arm(people.Person.invent(rng), np.r_[covered * 0.93, 14], np.r_[covered * 5, 90], "fist" if tier == "busy" else "flat")
+        arm = people.Arm(
+            people.Person.invent(rng),
+            np.r_[covered * 0.93, 14],
+            np.r_[covered * 5, 90],
+            "fist" if tier == "busy" else "flat",
+        )
         people.draw_body(stage, arm.parts(), arm.person.seed)
     return Scene(film.photograph(rng, stage.picture), ring, roll, verdict, centres, "roof" in edition.house.prints_on)
 
 
 def _harmless_spot(table: Table, verdict: Verdict) -> Array | None:
     """The place farthest from the trail, if a hand there leaves the trail and all stations free."""
-    needed = [p.xy for i, p in enumerate(table.places) if i in verdict.trail or isinstance(p.label, Subway) and len(verdict.trail) > 3]
+    needed = [
+        p.xy
+        for i, p in enumerate(table.places)
+        if i in verdict.trail or isinstance(p.label, Subway) and len(verdict.trail) > 3
+    ]
     distances = [min(float(np.linalg.norm(place.xy - xy)) for xy in needed) for place in table.places]
     return table.places[int(np.argmax(distances))].xy if max(distances) > 105 else None
 
@@ -164,24 +193,41 @@ def write_lesson(rng: Generator, edition: Edition, folder: Path) -> Path:
     width, height, _ = edition.tile_mm
     groups: list[list[Thing]] = []
     for first in range(0, len(edition.tiles), 21):
-        groups.append([
-            Card(np.array([(i % 6 - 2.5) * width, (1.5 - i // 6) * height]) * 1.3, rng.normal(0, 0.06), edition, art, tile)
-            for i, (tile, art) in enumerate(edition.tiles[first : first + 21])
-        ])  # fmt: skip
+        groups.append(
+            [
+                Card(
+                    np.array([(i % 6 - 2.5) * width, (1.5 - i // 6) * height]) * 1.3,
+                    rng.normal(0, 0.06),
+                    edition,
+                    art,
+                    tile,
+                )
+                for i, (tile, art) in enumerate(edition.tiles[first : first + 21])
+            ]
+        )
     for top in range(6):
         columns = [(i - 1) * 2.0 * width for i in range(3)]
-        groups.append([
-            *(layout.thrown_die(rng, edition, faces, top, np.array([x, -width])) for x, faces in zip(columns, edition.dice, strict=True)),
-            *(Cottage(np.array([x, width]), rng.uniform(0, 7), edition, paint, House(name))
-              for x, (name, paint) in zip(columns, edition.houses.items(), strict=True)),
-        ])  # fmt: skip
+        groups.append(
+            [
+                *(
+                    layout.thrown_die(rng, edition, faces, top, np.array([x, -width]))
+                    for x, faces in zip(columns, edition.dice, strict=True)
+                ),
+                *(
+                    Cottage(np.array([x, width]), rng.uniform(0, 7), edition, paint, House(name))
+                    for x, (name, paint) in zip(columns, edition.houses.items(), strict=True)
+                ),
+            ]
+        )
     size, corners = (2016, 1512), np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (4.2 * width, 2.9 * height)
     bare = layout.empty_stage(rng, Stock(), layout.camera_on(rng, corners, size, rng.uniform(0, 15), 0.95), plain=True)
     film, photos = Film.invent(rng, size, 0.1), []
     folder.mkdir(parents=True, exist_ok=True)
     for number, things in enumerate(groups, 1):
         stage = Stage(bare.camera, bare.light, bare.picture.copy())
-        photos.append({"image": f"photo_{number}.jpg", "pieces": [_click(rng, truth) for truth in draw_all(stage, things)]})
+        photos.append(
+            {"image": f"photo_{number}.jpg", "pieces": [_click(rng, truth) for truth in draw_all(stage, things)]}
+        )
         (folder / f"photo_{number}.jpg").write_bytes(jpeg(film.photograph(rng, stage.picture)))
     (folder / "labels.yaml").write_bytes(document.dump({"photos": photos}))
     return folder / "labels.yaml"

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.outline import turned
 from referee.rules.pieces import Piece
+from referee.vision.outline import turned
 from scripts.synth import paint
 from scripts.synth.edition import Edition
 from scripts.synth.paint import Colour, hull
@@ -138,7 +138,13 @@ class Die(Thing):
         cv2.polylines(rim, [local], True, (1,), max(1, int(side_px * 0.14)))
         shiny = part.copy()
         if self.turn % 1 < 0.3:
-            cv2.line(shiny, local[0].tolist(), ((local[0] + local[1]) // 2).tolist(), (255, 255, 255), max(1, int(side_px / 25)))
+            cv2.line(
+                shiny,
+                local[0].tolist(),
+                ((local[0] + local[1]) // 2).tolist(),
+                (255, 255, 255),
+                max(1, int(side_px / 25)),
+            )
         inside = cv2.erode((stage.owner[area] == number).astype(np.uint8), np.ones((3, 3), np.uint8))
         cv2.copyTo(cv2.GaussianBlur(shiny, (0, 0), 0.3 + side_px * 0.035), rim * inside, part)
 
@@ -169,9 +175,17 @@ class Cottage(Thing):
             ("end", [(x, y, wall), (-x, y, wall), (-x, y, 0), (x, y, 0)], walls),
             ("end", [(0, style.ridge * y, top), (-x, y, wall), (x, y, wall)], walls),
             ("wall", [(x, -y, wall), (x, y, wall), (x, y, 0), (x, -y, 0)], walls),
-            ("roof", [(0, -ridge, top), (0, ridge, top), (x + eave, y + eave, wall - drop),
-                      (x + eave, -y - eave, wall - drop)], self.colour),
-        ]  # fmt: skip
+            (
+                "roof",
+                [
+                    (0, -ridge, top),
+                    (0, ridge, top),
+                    (x + eave, y + eave, wall - drop),
+                    (x + eave, -y - eave, wall - drop),
+                ],
+                self.colour,
+            ),
+        ]
         for (part, corners, colour), (side, name) in product(facets, [(1, "hand"), (-1, "foot")]):
             local = np.array(corners, float) * (side, side, 1)
             normal = self._facet(stage, local, colour, number)
@@ -219,8 +233,10 @@ class Clutter(Thing):
 def draw_all(stage: Stage, things: list[Thing]) -> list[Truth]:
     """Paint flat things, then shadows, then the rest from far to near. Truths come in the given order."""
     flat = [i for i, thing in enumerate(things) if isinstance(thing, Card) and thing.pile == 1]
-    solid = sorted(set(range(len(things))) - set(flat),
-                   key=lambda i: -float(np.linalg.norm(things[i].xy - stage.camera.position[:2])))  # fmt: skip
+    solid = sorted(
+        set(range(len(things))) - set(flat),
+        key=lambda i: -float(np.linalg.norm(things[i].xy - stage.camera.position[:2])),
+    )
     stage.shadow([things[i].body() for i in flat], softer=0.4)
     truths = {i: things[i].draw(stage, i + 1) for i in flat}
     stage.shadow([things[i].body() for i in solid])

@@ -66,7 +66,9 @@ def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array
             other = pick(rng, editions)
             things.append(Cottage(spot, turn + pick(rng, [0, np.pi]), other, pick(rng, list(other.houses.values()))))
         elif rng.random() < 0.92:
-            things.append(Card(spot, turn, edition, edition.back if rng.random() < 0.1 else pick(rng, edition.tiles)[1]))
+            things.append(
+                Card(spot, turn, edition, edition.back if rng.random() < 0.1 else pick(rng, edition.tiles)[1])
+            )
     taken, reach = list(spots), np.abs(spots).max(0) + width
     for _ in range(rng.integers(9, 20)):
         other, choice = pick(rng, editions), rng.random()
@@ -96,7 +98,9 @@ def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tupl
     fill = rng.uniform(0.6, 1.15)
     tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(10, 45), rng.uniform(35, 63)])
     camera = layout.camera_on(rng, spots, SCENE_WH, tilt, fill)
-    arts = [thing.art if isinstance(thing, Card) else thing.faces[0] for thing in things if isinstance(thing, Card | Die)]
+    arts = [
+        thing.art if isinstance(thing, Card) else thing.faces[0] for thing in things if isinstance(thing, Card | Die)
+    ]
     like = tuple(np.median(pick(rng, arts)[2], axis=0)) if arts and rng.random() < 0.22 else None
     stage = layout.empty_stage(rng, stock, camera, plain=False, like=like)
     truths = draw_all(stage, things)
@@ -125,7 +129,9 @@ def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tupl
     return Overview(small, np.array(rows, np.float32).reshape(-1, 5)), close_ups
 
 
-def _close_up(picture: Array, stage: Stage, truth: Truth | None, centre: Array, radius: float, upright: bool) -> CloseUp:
+def _close_up(
+    picture: Array, stage: Stage, truth: Truth | None, centre: Array, radius: float, upright: bool
+) -> CloseUp:
     fine, scale = 2 * CROP_PX, CROP_PX / (CROP_RADII * radius)
     to_fine = np.c_[np.eye(2) * scale, (fine - 1) / 2 - centre * scale]
 

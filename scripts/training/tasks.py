@@ -165,14 +165,23 @@ def _hands_loss(maps: Tensor, target: Tensor) -> Tensor:
 TASKS = {
     "finder": Task(
         lambda: UNet(3, [(16, 0), (32, 0), (48, 2), (64, 2), (96, 1)], 2, [-4.0] * 3 + [0.0] * 3),
-        _finder_example, _finder_loss, batch=16, steps=22000,
+        _finder_example,
+        _finder_loss,
+        batch=16,
+        steps=22000,
     ),
     "close_up": Task(
         lambda: UNet(3, [(16, 1), (32, 1), (64, 1), (96, 2)], 0, [-1.0, -1.0, -4.0] + [0.0] * 8),
-        _close_up_example, _close_up_loss, batch=48, steps=40000,
+        _close_up_example,
+        _close_up_loss,
+        batch=48,
+        steps=40000,
     ),
     "hands": Task(
         lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 7),
-        _hands_example, _hands_loss, batch=16, steps=16000,
+        _hands_example,
+        _hands_loss,
+        batch=16,
+        steps=16000,
     ),
-}  # fmt: skip
+}

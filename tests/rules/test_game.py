@@ -41,7 +41,12 @@ def test_scores(rule, moves, scores):
 
 
 def test_players_throw_in_turn_and_a_void_round_is_thrown_again():
-    assert [game(*moves).thrower for moves in ([], [THROW], [THROW, THROW], [THROW, Void()])] == ["Anna", "Ben", "Anna", "Anna"]
+    assert [game(*moves).thrower for moves in ([], [THROW], [THROW, THROW], [THROW, Void()])] == [
+        "Anna",
+        "Ben",
+        "Anna",
+        "Anna",
+    ]
 
 
 def test_the_round_that_empties_the_stack_ends_the_game_and_equal_scores_share_it():

@@ -1,0 +1,55 @@
+"""A piece cut from a photo, before it has a label."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.box.box import TaughtPiece
+from referee.files.photos import jpeg
+from referee.rules.pieces import House, Piece
+from referee.vision.find import Print, Sighting
+from referee.vision.houses import paint_of
+from referee.vision.outline import Outline
+from referee.vision.sampler import Sampler, unit_from_pixels
+
+_PICTURE_PX, _PICTURE_RADII = 224, 1.85
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    jpeg: bytes
+    outline: Outline
+    paint: Array | None = None
+    prints: tuple[Print, ...] = ()
+
+    @classmethod
+    def of(cls, sampler: Sampler, sighting: Sighting, form: str) -> Cutout:
+        side_px = int(np.clip(2 * _PICTURE_RADII * sighting.outline.radius, 64, _PICTURE_PX))
+        frame = sighting.outline.surroundings(_PICTURE_RADII)
+        to_picture = np.linalg.inv(frame @ unit_from_pixels(side_px))
+        picture, outline = jpeg(sampler.patch(frame, side_px), 94), sighting.outline.moved(to_picture)
+        if form != "house":
+            return cls(picture, outline)
+        facing = [seen for seen in sighting.prints if seen.outline.side > 0.9 * seen.outline.radius]
+        prints = tuple(Print(seen.outline.moved(to_picture), seen.way) for seen in facing)
+        return cls(picture, outline, paint_of(sampler, sighting, np.ones(3)), prints)
+
+    @classmethod
+    def of_taught(cls, piece: TaughtPiece) -> Cutout:
+        way = np.zeros(2) if piece.hand_way is None else piece.hand_way
+        prints = tuple(Print(outline, way if name == "hand" else -way) for name, outline in piece.prints)
+        return cls(piece.jpeg, piece.outline, piece.paint, prints)
+
+    def taught(self, label: Piece, hand_way: Array | None = None) -> TaughtPiece:
+        if not isinstance(label, House) or hand_way is None or not hand_way.any():
+            return TaughtPiece(label, self.jpeg, self.outline, self.paint)
+        way = hand_way / np.linalg.norm(hand_way)
+        prints = tuple(
+            ("hand" if seen.way @ way > 0 else "foot", seen.outline)
+            for seen in self.prints
+            if abs(seen.way @ way) > 0.5
+        )
+        return TaughtPiece(label, self.jpeg, self.outline, self.paint, way, prints)

@@ -1,0 +1,69 @@
+"""Finding the pieces in a photo to teach from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again, scrutinise
+from referee.vision.sampler import Sampler
+
+TEACHING_ZOOMS = (1.0, 0.55, 0.28, 1.6)
+
+
+def locate_all(sampler: Sampler) -> list[Sighting]:
+    """With no clicks to go by: every clear piece, row by row, and no symbol that is printed on one."""
+    clear = [s for s in find_pieces(sampler, find_spots(sampler)) if s.confidence > 0.6]
+    outer = [
+        s
+        for s in clear
+        if not any(o.outline.side > 1.3 * s.outline.side and o.outline.reach(s.outline.centre) < 1 for o in clear)
+    ]
+    row_px = 1.2 * max((s.outline.side for s in outer), default=1)
+    return [
+        settled(sampler, s) for s in sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0]))
+    ]
+
+
+def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighting]:
+    """The piece under each click, given its kind. Pieces of a kind are taken to be of one size."""
+    found = find_pieces(sampler, find_spots(sampler, TEACHING_ZOOMS))
+    first = [max(found, key=lambda s: _merit(s, kind, at, None), default=None) for kind, at in clicks]
+    located = []
+    for kind, at in clicks:
+        peers = [
+            s.outline.radius
+            for (k, p), s in zip(clicks, first, strict=True)
+            if s and k == kind and _merit(s, k, p, None) > 0.4
+        ]
+        usual = float(np.median(peers)) if len(peers) > 2 else None
+        sighting = max(found, key=lambda s: _merit(s, kind, at, usual), default=None)
+        if sighting is None or _merit(sighting, kind, at, usual) < 0.15:
+            sighting = _search(sampler, kind, at, usual)
+        located.append(settled(sampler, sighting))
+    return located
+
+
+def _merit(sighting: Sighting, kind: str, at: Array, usual_radius: float | None) -> float:
+    outline = sighting.outline
+    centred = np.exp(-((outline.reach(at) / 1.05) ** 4))
+    sized = np.exp(-((np.log(outline.radius / usual_radius) / 0.35) ** 2)) if usual_radius else 1.0
+    # A symbol on a piece can pass for a piece from close up; the overview has the context to know better.
+    return float(
+        (0.3 + 0.7 * sighting.chances[kind]) * sighting.spot.score**0.3 * sighting.crispness**3 * centred * sized
+    )
+
+
+def _search(sampler: Sampler, kind: str, at: Array, usual_radius: float | None) -> Sighting:
+    """Try close-ups of every size round a click that the overview could not explain."""
+    radii = np.geomspace(8, max(9, min(sampler.size_wh) / (3 if kind == "tile" else 5)), 14)
+    sightings = inspect(sampler, [Spot(at, float(radius), 1.0, kind) for radius in radii])
+    sightings = look_again(sampler, look_again(sampler, sightings))
+    return max(sightings, key=lambda sighting: _merit(sighting, kind, at, usual_radius))
+
+
+def settled(sampler: Sampler, sighting: Sighting) -> Sighting:
+    """A last, centred look: every later reading rests on this outline."""
+    return scrutinise(sampler, look_again(sampler, [sighting])[0])

@@ -1,0 +1,144 @@
+"""referee calibrate"""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from referee.arrays import Array
+from referee.box.store import load_box
+from referee.commands.console import SUCCESS, UNSURE, tell
+from referee.errors import RefereeError
+from referee.files.photos import is_photo, load_photo
+from referee.live.camera import Camera, CameraError, open_source
+from referee.live.directions import Directions
+from referee.live.frames import Fault, Frame, Source
+from referee.live.profile import Profile, default_profile_path, require_room_for_profile, save_profile
+from referee.live.seats import Player, checked, hour_at, parse_players
+from referee.live.surveyor import Surveyor
+from referee.live.view import View
+from referee.live.window import ENTER, Window
+from referee.rules.game import MOST_PLAYERS
+from referee.rules.options import parse_hands
+from referee.show.overlay import Card
+from referee.show.pen import GREEN, RED, YELLOW, Pen
+from referee.show.setup_marks import draw_directions, draw_found, draw_seats
+from referee.show.wording import Wording
+
+_LOOKING_S = 4.0
+_GRADE_COLOURS = {"good": GREEN, "fair": YELLOW, "poor": RED}
+
+
+def calibrate(args: Namespace) -> int:
+    box, say, path = load_box(args.box), Wording(args.lang), args.table or default_profile_path()
+    players = parse_players(args.players) if args.players else []
+    directions = Directions(parse_hands(args.hands or "", box.house_colours))
+    require_room_for_profile(path)
+    name = args.source or "0"
+    source = _Still(Path(name)) if is_photo(Path(name)) else open_source(name, paced=not args.headless)
+    with closing(source), closing(Surveyor(box, args.box is not None, threaded=not args.headless)) as surveyor:
+        if args.headless:
+            view = _best_view(source, surveyor)
+        else:
+            view, hours = _ask(source, surveyor, directions, players, say)
+            players = players or _named(hours, say)
+    tell(say(f"grade.{view.grade}"))
+    for key in view.advice:
+        tell(f"  {say(f'advice.{key}')}")
+    if not view.tile_px:
+        return UNSURE
+    camera = source.name if isinstance(source, Camera) and source.is_device else None
+    save_profile(Profile.of(view, camera, players, view.reading.hands | directions.given), path)
+    tell(say("profile_saved", tile=round(view.tile_px), tilt=round(view.tilt_deg), path=path))
+    return SUCCESS
+
+
+class _Still:
+    """A photo as a source of one frame."""
+
+    is_live = is_idle = False
+
+    def __init__(self, path: Path) -> None:
+        self.name, self._picture = str(path), load_photo(path).pixels
+
+    def __iter__(self) -> Iterator[Frame]:
+        yield Frame(0.0, self._picture)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def _best_view(source: Source, surveyor: Surveyor) -> View:
+    """The view with the most pieces, since hands may be in the way at times."""
+    views, fault = [], "lost"
+    for item in source:
+        if isinstance(item, Fault):
+            fault = item.cause
+        elif surveyor.update(item) and surveyor.view:
+            views.append(surveyor.view)
+        if item.t > _LOOKING_S:
+            break
+    if not views:
+        raise CameraError(source.name, fault)
+    return max(reversed(views), key=lambda view: (sum(seen.found for seen in view.reading.ring), view.tile_px > 0))
+
+
+def _pictures(source: Source, surveyor: Surveyor) -> Iterator[Array]:
+    """The source's pictures, and then its last one for as long as the window is open."""
+    last = None
+    for item in source:
+        if isinstance(item, Frame):
+            surveyor.update(last := item)
+        elif last is None:
+            raise CameraError(source.name, item.cause)
+        yield last.picture
+    while last:
+        surveyor.update(last)
+        yield last.picture
+
+
+def _ask(
+    source: Source, surveyor: Surveyor, directions: Directions, players: list[Player], say: Wording
+) -> tuple[View, list[float]]:
+    hours: list[float] = []
+    with closing(Window()) as window:
+        for picture in _pictures(source, surveyor):
+            view, pen = surveyor.view, Pen(picture.copy())
+            draw_seats(
+                pen, {p.hour: p.name for p in players if p.hour} or {hour: f"#{i}" for i, hour in enumerate(hours, 1)}
+            )
+            if view:
+                draw_found(pen, view.reading)
+                draw_directions(pen, view.reading, directions.shown(view.reading), say)
+                lines = [*(say(f"advice.{key}") for key in view.advice), say("keys.calibrate")]
+                Card(say(f"grade.{view.grade}"), _GRADE_COLOURS[view.grade], lines).draw(pen, view.reading)
+            key = window.show(pen.picture)
+            while view and window.clicks:
+                point = window.clicks.popleft()
+                if view.reading.place_at(point) is not None:
+                    directions.turn(view.reading, point)
+                else:
+                    hour = hour_at((point[0], point[1]), view.reading.size_wh)
+                    hours = [h for h in hours if h != hour] if hour in hours else [*hours, hour][:MOST_PLAYERS]
+            if key == ENTER and view:
+                directions.confirm(view.reading)
+                return view, hours
+            if key == "q":
+                break
+    raise RefereeError("calibration was left; nothing was saved")
+
+
+def _named(hours: list[float], say: Wording) -> list[Player]:
+    def name(number: int, hour: float) -> str:
+        typed = input(say("ask_name", hour=f"{hour:g}") + " ").strip() if sys.stdin.isatty() else ""
+        return typed or say("player", number=number)
+
+    while len(hours) > 1:
+        try:
+            return checked([Player(name(number, hour), hour) for number, hour in enumerate(hours, 1)])
+        except RefereeError as error:
+            tell(str(error))
+    return []

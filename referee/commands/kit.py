@@ -1,0 +1,20 @@
+"""referee kit"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+
+from referee.commands.console import SUCCESS, tell
+from referee.files.disk import write_bytes
+from referee.kit.pdf import PAPERS, kit_pdf
+
+
+def kit(args: Namespace) -> int:
+    """`--out` is one PDF file, or a folder for one of each paper size."""
+    out = args.out or Path()
+    targets = {paper: out / f"referee-kit-{paper}.pdf" for paper in PAPERS if args.paper in (None, paper)}
+    for paper, path in ({args.paper or "a4": out} if out.suffix.lower() == ".pdf" else targets).items():
+        write_bytes(path, kit_pdf(paper))
+        tell(str(path))
+    return SUCCESS

@@ -1,0 +1,136 @@
+"""Hands that come down, told from hands that pass. No pictures: lengths are in tile sides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.vision.hands import Hand
+
+_REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
+_APPROACH, _APPROACH_SPEED = 0.7, 2.5  # and came this far, at least this fast
+_BOUNCE_SPEED = 5.0  # or if it arrives and leaves again this fast
+_FASTEST = 70.0
+_LOST_S, _MEMORY_S = 0.35, 0.7
+
+
+@dataclass(frozen=True)
+class Landing:
+    t: float
+    contact: Array
+    tip: Array
+    way: Array
+    frame_s: float  # how far apart the frames were then
+
+
+@dataclass
+class _Track:
+    times: list[float] = field(default_factory=list)
+    hands: list[Hand] = field(default_factory=list)
+    landed_at: Array | None = None
+
+    def add(self, t: float, hand: Hand) -> None:
+        self.times.append(t)
+        self.hands.append(hand)
+        while self.times[0] < t - _MEMORY_S:
+            del self.times[0], self.hands[0]
+
+    def landing(self) -> Landing | None:
+        times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
+        if self.landed_at is not None:
+            if np.hypot(*(points[-1] - self.landed_at)) > 2 * _APPROACH:
+                self.landed_at, self.times, self.hands = None, self.times[-2:], self.hands[-2:]
+            return None
+        stay = _rest(times, points) or _bounce(times, points)
+        if stay is None:
+            return None
+        hands = self.hands[stay]
+        self.landed_at = np.median(points[stay], axis=0)
+        way = np.sum([hand.way * hand.score for hand in hands], axis=0)
+        frame_s = float(np.median(np.diff(times)))
+        tip = np.median([hand.tip for hand in hands], axis=0)
+        contact = tip if np.mean([hand.pointing for hand in hands]) > 0.5 else self.landed_at
+        return Landing(float(times[stay][0]), contact, tip, way, frame_s)
+
+
+def _rest(times: Array, points: Array) -> slice | None:
+    away = np.linalg.norm(points - points[-2:].mean(0), axis=1)
+    first = int(np.flatnonzero(away > _REST_RADIUS).max(initial=-1)) + 1
+    if first == len(times) or times[-1] - times[first] < _REST_S:
+        return None
+    # A hand first seen at rest has come in between two frames, or from under another hand.
+    speeds = away[:first] / (times[first] - times[:first])
+    came_fast = away[:first].max(initial=0) < _APPROACH or np.any(
+        (away[:first] > _APPROACH) & (speeds > _APPROACH_SPEED)
+    )
+    return slice(first, None) if came_fast else None
+
+
+def _bounce(times: Array, points: Array) -> slice | None:
+    """A snatch: in and straight out again, with hardly a frame between."""
+    for turn in range(max(1, len(times) - 12), len(times) - 1):
+        leaving, arriving = points[-1] - points[turn], points[turn] - points[:turn]
+        out, since = np.hypot(*leaving), times[-1] - times[turn]
+        if out < _APPROACH or since > 0.21 or out / since < _BOUNCE_SPEED:
+            continue
+        reach = -points @ leaving / out
+        came = -arriving @ leaving / out
+        fast = (
+            (came > 2 * _APPROACH)
+            & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
+            & (came > 0.8 * np.linalg.norm(arriving, axis=1))
+        )
+        if reach.argmax() == turn and fast.any():
+            near = np.flatnonzero(np.linalg.norm(points - points[turn], axis=1) < _REST_RADIUS)
+            return slice(near[0], near[-1] + 1)
+    return None
+
+
+class Landings:
+    """Follows each hand from frame to frame."""
+
+    def __init__(self) -> None:
+        self._tracks: list[_Track] = []
+
+    def update(self, t: float, hands: Sequence[Hand]) -> list[Landing]:
+        self._tracks = [
+            track
+            for track in self._tracks
+            if t - track.times[-1] < (_LOST_S if track.landed_at is None else 3 * _LOST_S)
+        ]
+        pairs = sorted(
+            (cost, i, j)
+            for i, track in enumerate(self._tracks)
+            for j, hand in enumerate(hands)
+            if (cost := _mismatch(track, t, hand)) is not None
+        )
+        matched: dict[int, _Track] = {}
+        for _, i, j in pairs:
+            if j not in matched and all(track is not self._tracks[i] for track in matched.values()):
+                matched[j] = self._tracks[i]
+        landings = []
+        for j, hand in enumerate(hands):
+            if j not in matched:
+                matched[j] = _Track()
+                self._tracks.append(matched[j])
+            matched[j].add(t, hand)
+            if len(matched[j].times) > 1 and (landing := matched[j].landing()):
+                landings.append(landing)
+        return sorted(landings, key=lambda landing: landing.t)
+
+    def is_approached(self, point: Array) -> bool:
+        """Whether a hand that has not landed yet is at this point."""
+        return any(
+            track.landed_at is None and np.hypot(*(track.hands[-1].contact - point)) < 0.9 for track in self._tracks
+        )
+
+
+def _mismatch(track: _Track, t: float, hand: Hand) -> float | None:
+    last = track.hands[-1]
+    distance, alike = float(np.hypot(*(hand.contact - last.contact))), float(hand.way @ last.way)
+    if alike < 0.7 or distance > 1.5 + _FASTEST * (t - track.times[-1]):
+        return None
+    return distance + 25 * (1 - alike)

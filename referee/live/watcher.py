@@ -1,0 +1,146 @@
+"""From frames to what happens on the table: throws, and hands that land on the ring."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.live.frames import Frame
+from referee.live.match import Match
+from referee.live.memory import Look, Memory
+from referee.live.motion import STILL_S, Moment, Motion
+from referee.live.slaps import Landing, Landings
+from referee.live.throws import Throws, by_die
+from referee.rules.pieces import DICE
+from referee.vision.hands import Hand
+from referee.vision.plane import Plane
+from referee.vision.scene import Knowledge
+
+_RETRY_S = 1.0  # between looks while something is unread and nothing changes
+_MOST_RETRIES = 4
+_LOST_DIE_S = 0.6  # until two dice count as a throw whose third cannot be seen
+_BUSY_GAP_S = 0.3  # between looks while no throw is awaited
+
+
+class Watcher:
+    """With `threaded`, the table is read on a worker while frames go on; otherwise results repeat exactly."""
+
+    def __init__(self, knowledge: Knowledge, match: Match, threaded: bool = False) -> None:
+        self._match, self._memory = match, Memory(knowledge)
+        self._motion, self._landings, self._throws = Motion(), Landings(), Throws()
+        self._worker = ThreadPoolExecutor(1, "reader") if threaded else None
+        self._pending: Future[Look] | None = None
+        self._knock: Array | None = None  # since the last look was asked for
+        self._touched_px: list[Array] = []
+        self._asked_at, self._due_at, self._retries = -np.inf, STILL_S, 0
+        self._short_since: float | None = None
+        self._awaits_throw = True
+        self._dice_are_old = bool(match.game.rounds)  # in a resumed game they were played already
+        self._held: list[Landing] = []
+        self._plane: Plane | None = None
+        self.look: Look | None = None
+
+    def update(self, frame: Frame) -> Moment:
+        moment = self._motion.update(frame)
+        if moment.knock is not None:
+            self._knock = moment.knock if self._knock is None else moment.knock @ self._knock
+            self._throws.shift(moment.knock)
+            self._match.shift(moment.knock)
+        self._follow_hands(moment)
+        if self._pending and self._pending.done():
+            look, self._pending = self._pending.result(), None
+            self._take(look, frame.t)
+        if self._pending is None and self._wants_look(moment):
+            self._ask(moment)
+        return moment
+
+    def ignore_lying_dice(self) -> None:
+        self._dice_are_old = True
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.shutdown(cancel_futures=True)
+
+    def _wants_look(self, moment: Moment) -> bool:
+        t = moment.frame.t
+        urgent = self._awaits_throw or self._match.is_unsure or not moment.hands
+        if moment.has_settled and t - self._asked_at >= (0.06 if urgent else _BUSY_GAP_S):
+            self._retries = 0
+            return t >= STILL_S
+        return t >= self._due_at
+
+    def _ask(self, moment: Moment) -> None:
+        self._motion.looked()
+        job = (moment, self._touched_px, self._knock)
+        self._knock, self._touched_px, self._asked_at, self._due_at = None, [], moment.frame.t, np.inf
+        if self._worker:
+            self._pending = self._worker.submit(self._memory.look, *job)
+        else:
+            self._take(self._memory.look(*job), moment.frame.t)
+
+    def _take(self, look: Look, now: float) -> None:
+        if self._knock is not None:
+            self._due_at = now  # the camera moved while this was read
+            return
+        self.look, reading = look, look.reading
+        self._plane = self._plane or (reading.plane if reading.ring else None)
+        if self._dice_are_old and not look.dice_moving:
+            self._throws.accept(reading.dice)
+            self._dice_are_old = False
+        self._awaits_throw = self._throws.see(reading.dice, look.hides)
+        if look.dice_moving:
+            self._due_at, self._short_since = now + 0.06, None
+        elif self._awaits_throw:
+            self._consider_throw(look, now)
+        else:
+            self._follow_up(look, now)
+        if reading.ring:
+            self._match.note_gaps([seen for seen in reading.ring if not seen.found], look.hides)
+        if self._due_at == np.inf and (self._match.is_unsure or not reading.ring) and self._retries < _MOST_RETRIES:
+            self._due_at, self._retries = now + _RETRY_S, self._retries + 1
+
+    def _consider_throw(self, look: Look, now: float) -> None:
+        dice = look.reading.dice
+        if len(by_die(dice)) < len(DICE):
+            self._short_since = (
+                (self._short_since or now) if len(by_die(dice)) == 2 or (by_die(dice) and len(dice) > 2) else None
+            )
+            if self._short_since is None:
+                return
+            if now - self._short_since < _LOST_DIE_S or look.moment.hands:
+                self._due_at = now + _LOST_DIE_S / 3
+                return
+        self._throws.accept(dice)
+        self._awaits_throw, self._short_since = False, None
+        self._match.throw(now, look.moment.before.t, look.reading, look.moment.frame.picture)
+
+    def _follow_up(self, look: Look, now: float) -> None:
+        if self._match.lacks_roll and len(by_die(look.reading.dice)) == len(DICE):
+            self._throws.accept(look.reading.dice)
+        self._match.see(now, look.reading, look.moment.frame.picture)
+
+    def _follow_hands(self, moment: Moment) -> None:
+        plane, t = self._plane, moment.frame.t
+        if plane is None:
+            return
+        on_table = [
+            Hand(*plane.on_table(np.array([hand.contact, hand.tip])), hand.way, hand.score, hand.pointing)
+            for hand in moment.hands
+        ]
+        landed = self._landings.update(t, on_table)
+        self._touched_px += [
+            point for landing in landed for point in plane.in_picture(np.array([landing.contact, landing.tip]))
+        ]
+        waited, self._held = self._held, []
+        if not waited and any(self._landings.is_approached(landing.contact) for landing in landed):
+            self._held = landed  # another hand is there too; one more frame tells whether it was as early
+        elif waited or landed:
+            self._match.touch(t, [_in_picture(landing, plane) for landing in waited + landed])
+
+
+def _in_picture(landing: Landing, plane: Plane) -> Landing:
+    contact, tip = plane.in_picture(np.array([landing.contact, landing.tip]))
+    return replace(landing, contact=contact, tip=tip)

@@ -1,0 +1,101 @@
+"""The Flask application."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import segno
+import yaml
+from flask import Flask, Response, abort, request, send_file
+from werkzeug.exceptions import HTTPException
+
+from referee.box.store import MOST_ARCHIVE_BYTES
+from referee.errors import RefereeError
+from referee.files.disk import MB
+from referee.kit.pdf import PAPERS, kit_pdf
+from referee.rules.words import COLOURS_IN_GERMAN
+from referee.show.wording import LANGUAGES, phrases
+from referee.web import boxes, dispute, play, table, teach
+from referee.web.exchange import Explained, Home, Json, home, say
+from referee.web.guard import guard
+
+MOST_UPLOAD_BYTES = MOST_ARCHIVE_BYTES
+_MOST_JSON_BYTES = 20_000
+
+
+@cache
+def _words() -> Mapping[str, list[str]]:
+    page = yaml.safe_load(files("referee.web").joinpath("words.yaml").read_text("utf-8"))
+    colours = {f"colour.{english}": [english, german] for english, german in COLOURS_IN_GERMAN.items()}
+    return phrases() | colours | page
+
+
+def _sentence(key: str) -> str:
+    return _words()[f"error.{key}"][LANGUAGES.index(say().language)].format(megabytes=MOST_UPLOAD_BYTES // MB)
+
+
+def create_app(state: Home) -> Flask:
+    app = Flask(__name__)
+    app.extensions["referee"] = state
+    app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
+    guard(app, state.access)
+    for module in (boxes, dispute, play, table, teach):
+        app.register_blueprint(module.routes, url_prefix="/api")
+    app.before_request(_limit_json)
+    app.add_url_rule("/", view_func=lambda: app.send_static_file("index.html"))
+    app.add_url_rule("/api/words", view_func=_page_words)
+    app.add_url_rule("/api/phone", view_func=_phone)
+    app.add_url_rule("/api/phone/<int:index>.svg", view_func=_qr_code)
+    app.add_url_rule("/kit/<paper>.pdf", view_func=_kit)
+    app.register_error_handler(RefereeError, _refusal)
+    app.register_error_handler(HTTPException, _http_refusal)
+    return app
+
+
+def _limit_json() -> None:
+    if request.is_json:
+        request.max_content_length = _MOST_JSON_BYTES
+        try:
+            request.get_json(silent=True)
+        except RecursionError:
+            abort(400, "The request is nested too deeply.")
+
+
+def _page_words() -> Json:
+    asked = request.args.get("lang") or home().language or request.accept_languages.best_match(LANGUAGES)
+    language = asked if asked in LANGUAGES else say().language
+    return {"language": language, "words": {key: pair[LANGUAGES.index(language)] for key, pair in _words().items()}}
+
+
+def _phone() -> Json:
+    access = home().access
+    return {"urls": [access.url(host) for host in access.lan_hosts], "lan": access.token is not None}
+
+
+def _qr_code(index: int) -> Response:
+    urls = _phone()["urls"]
+    if index >= len(urls):
+        abort(404)
+    drawing = io.BytesIO()
+    segno.make(urls[index]).save(drawing, kind="svg", scale=8, light="white")
+    return Response(drawing.getvalue(), mimetype="image/svg+xml")
+
+
+def _kit(paper: str) -> Response:
+    if paper not in PAPERS:
+        abort(404)
+    return send_file(io.BytesIO(kit_pdf(paper)), as_attachment=True, download_name=f"referee-kit-{paper}.pdf")
+
+
+def _refusal(error: RefereeError) -> tuple[Json, int]:
+    return {"error": _sentence(error.key if isinstance(error, Explained) else "other"), "detail": str(error)}, 400
+
+
+def _http_refusal(error: HTTPException) -> tuple[Json, int]:
+    return {
+        "error": _sentence("too_large") if error.code == 413 else error.description,
+        "detail": "",
+    }, error.code or 500

@@ -1,0 +1,155 @@
+"""What every route shares: the app's state, checked input, and pictures as answers."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import cv2
+import numpy as np
+from flask import Response, current_app, request
+
+from referee.arrays import Array
+from referee.box.box import Box, picture_sampler
+from referee.errors import RefereeError
+from referee.files.photos import Photo, decode_photo
+from referee.live.directions import Directions
+from referee.rules.pieces import DICE, Face, Piece, form_of
+from referee.ruling import Ruling, faces_of
+from referee.show.wording import LANGUAGES, Wording
+from referee.vision.outline import Outline
+from referee.vision.reading import Reading
+from referee.vision.sampler import Sampler
+from referee.web.guard import Access
+from referee.web.shelf import Shelf
+from referee.web.station import Station
+
+T = TypeVar("T")
+Json = dict[str, Any]
+_LONGEST_NAME = 60
+
+
+@dataclass
+class Home:
+    shelf: Shelf
+    station: Station
+    access: Access
+    language: str | None = None
+    directions: Directions = field(default_factory=Directions)  # as tapped while setting up the table
+    disputes: dict[str, Any] = field(default_factory=dict)
+    work: threading.Lock = field(default_factory=threading.Lock)  # one change to boxes or photos at a time
+
+
+class Explained(RefereeError):
+    """An error with a sentence for the page, in its language; the message itself is the detail."""
+
+    def __init__(self, key: str, detail: str = "") -> None:
+        super().__init__(detail)
+        self.key = key
+
+
+@contextmanager
+def explained(key: str) -> Iterator[None]:
+    try:
+        yield
+    except Explained:
+        raise
+    except RefereeError as error:
+        raise Explained(key, str(error)) from error
+
+
+def home() -> Home:
+    state: Home = current_app.extensions["referee"]
+    return state
+
+
+def say() -> Wording:
+    language = request.args.get("lang")
+    return Wording(language if language in LANGUAGES else home().language)
+
+
+def given(key: str, kind: type[T], default: T | None = None) -> T:
+    body = request.get_json(silent=True)
+    value = body.get(key, default) if isinstance(body, dict) else default
+    if not isinstance(value, kind):
+        raise RefereeError(f"the request lacks {key!r}")
+    return value
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str) or not 0 < len(name.strip()) <= _LONGEST_NAME or not name.isprintable():
+        raise Explained("bad_name")
+    return name.strip()
+
+
+def tapped(size_wh: tuple[int, int]) -> Array:
+    """Taps come as shares of the picture's width and height."""
+    at = given("at", list)
+    if len(at) != 2 or not all(isinstance(share, int | float) and 0 <= share <= 1 for share in at):
+        raise RefereeError("the tap lies outside the picture")
+    return np.multiply(at, size_wh)
+
+
+def uploaded_photo() -> Photo:
+    """The request's body, or with ?camera the station's newest frame."""
+    if "camera" in request.args:
+        if (frame := home().station.frame) is None:
+            raise Explained("no_picture")
+        return Photo(frame.picture)
+    with explained("bad_photo"):
+        return decode_photo(request.get_data(cache=False), request.args.get("name", "photo")[:200])
+
+
+def picture_response(picture: Array, longest_px: int = 1280) -> Response:
+    scale = longest_px / max(picture.shape[:2])
+    small = Sampler(picture).whole(scale)[0] if scale < 1 else picture
+    return Response(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 84])[1].tobytes(), mimetype="image/jpeg")
+
+
+def thumbnail_response(jpeg: bytes, outline: Outline) -> Response:
+    reach = np.abs(outline.polygon() - outline.centre).max() / outline.radius
+    response = picture_response(picture_sampler(jpeg).patch(outline.surroundings(1.08 * reach), 200))
+    response.headers["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+def label_choice(box: Box, piece: Piece) -> Json:
+    index = box.labels.index(piece) if piece in box.labels else None
+    taught = box.piece(piece)
+    return {"label": index, "words": say().piece(piece), "picture": taught and f"/api/pictures/{hash(taught.jpeg):x}"}
+
+
+def dice_shown(ruling: Ruling, box: Box) -> list[Json]:
+    read = faces_of(ruling.roll) if ruling.roll else [s.piece for s in ruling.reading.dice if isinstance(s.piece, Face)]
+    faces = {face.die: label_choice(box, face) for face in read}
+    return [{"die": die, "words": say()(f"die.{die}"), "picture": None} | faces.get(die, {}) for die in DICE]
+
+
+def choices(box: Box, reading: Reading) -> list[Json]:
+    """What the die named, or the piece tapped, may be corrected to; the likeliest come first."""
+    die, likely = given("die", str, ""), list[Piece]()
+    form = "die"
+    if not die:
+        point = tapped(reading.size_wh)
+        index = reading.place_at(point, 2.0)
+        near = [seen for seen in reading.dice if seen.outline.reach(point) < 2.5] or (
+            [] if index is None else [reading.ring[index]]
+        )
+        if not near:
+            return []
+        form, likely = "tile" if near[0].form == "gap" else near[0].form, near[0].options
+    labels = [label for label in box.labels if form_of(label) == form and (not die or getattr(label, "die", "") == die)]
+    return [
+        label_choice(box, label)
+        for label in sorted(labels, key=lambda label: (label not in likely, say().piece(label)))
+    ]
+
+
+def correction(box: Box, reading: Reading) -> tuple[Piece, Array | None]:
+    index = given("label", int)
+    if not 0 <= index < len(box.labels):
+        raise RefereeError("there is no such piece")
+    return box.labels[index], None if isinstance(box.labels[index], Face) else tapped(reading.size_wh)

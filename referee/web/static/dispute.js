@@ -1,0 +1,68 @@
+// Settling a dispute from one photo.
+import { colourName, get, post, t, upload, url } from "./api.js";
+import { button, dropZone, filePicker, fill, h, link, shareOf, toggle } from "./dom.js";
+import { banner, correct, diceRow, webcamDialog } from "./parts.js";
+import { announce } from "./sound.js";
+
+function askForPhoto(screen) {
+  const opened = ({ id }) => (location.hash = `dispute/${id}`);
+  const send = async ([file]) => file && opened(await upload("/disputes", file));
+  fill(screen,
+    h("h1", {}, t("go.dispute")),
+    dropZone(send,
+      h("p", {}, t("dispute.drop")),
+      h("div.row", {},
+        filePicker(t("dispute.choose"), send, {}, "main"),
+        matchMedia("(pointer: coarse)").matches && filePicker(t("dispute.take"), send, { capture: "environment" }, "main"),
+        button(t("teach.webcam"), () => webcamDialog("/disputes", opened)))));
+}
+
+export async function dispute(screen, signal, id) {
+  if (!id) return askForPhoto(screen);
+  const path = `/disputes/${id}`;
+  let [state, step, isFixing, version] = [null, null, false, 0];
+  const take = (next) => {
+    [state, step, isFixing] = [next, null, false];
+    version += 1;
+    announce(state.slap?.correct === false ? "wrong" : state.mood, state.slap?.text ?? state.headline);
+    draw();
+  };
+  const fix = (target) => correct(`${path}/choices`, `${path}/correct`, target, take);
+  const onclick = async (event) => {
+    const at = shareOf(event);
+    await (isFixing ? fix({ at }) : post(`${path}/slap`, { at }).then(take));
+  };
+  const image = h("img", { alt: t("picture"), onclick });
+  const change = (update) => () => {
+    update();
+    draw();
+  };
+  const walker = () => step === null
+    ? button(`► ${t("dispute.walk")}`, change(() => (step = 0)))
+    : h("div.row.spread", {},
+      button("‹", change(() => (step -= 1)), "", { disabled: step === 0, "aria-label": t("back") }),
+      t("dispute.step", { number: step, count: state.steps }),
+      button("›", change(() => (step = step + 1 < state.steps ? step + 1 : null)), "main", { "aria-label": t("next") }));
+  const draw = () => {
+    image.src = url(`${path}/picture?v=${version}${step === null ? "" : `&step=${step}`}`);
+    const story = state.story.filter((line) => step === null || line.step <= step).map((line) => line.text);
+    const way = (direction) => button(t(`word.${direction}`), async () => take(await post(`${path}/way`, { way: direction })));
+    fill(screen,
+      h("div.split", {},
+        h("div.stack", {},
+          h("div.picture", {}, image),
+          h("div.row", {},
+            toggle(t("dispute.slap"), !isFixing, change(() => (isFixing = false))),
+            toggle(t("dispute.fix"), isFixing, change(() => (isFixing = true))))),
+        h("aside", {},
+          state.slap && banner(state.slap.correct ? "good" : state.slap.correct === false ? "wrong" : "unsure", state.slap.text),
+          step === null ? banner(state.mood, state.headline, story) : banner("search", t("search"), story),
+          state.steps > 0 && walker(),
+          state.asks_way && [h("p", {}, t("dispute.way", { name: colourName(state.asks_way) })), h("div.row", {}, way("cw"), way("ccw"))],
+          diceRow(state.dice, fix),
+          h("small", {}, t("dispute.dice")),
+          link(t("dispute.another"), "#dispute"))));
+  };
+  askForPhoto(screen); // stays if the photo is gone
+  take(await get(path));
+}

@@ -1,0 +1,52 @@
+// The frame round every screen, and which screen an address shows.
+import { language, loadWords, showProblem, t } from "./api.js";
+import { dispute } from "./dispute.js";
+import { button, fill, h, link, toggle } from "./dom.js";
+import { boxes, home, kit, phone } from "./home.js";
+import { buzzer, demo, play, rounds } from "./play.js";
+import { isMuted, setMuted } from "./sound.js";
+import { table } from "./table.js";
+import { teach, view } from "./teach.js";
+
+const SCREENS = { home, kit, boxes, phone, view, teach, table, play, demo, rounds, buzzer, dispute };
+let current = new AbortController();
+
+function drawHeader(isHome) {
+  const speak = async (code) => {
+    localStorage.setItem("language", code);
+    await loadWords(code);
+    await show();
+  };
+  const mute = () => {
+    setMuted(!isMuted());
+    drawHeader(isHome);
+  };
+  document.title = t("app");
+  fill(document.querySelector("header"),
+    isHome ? h("strong.brand", {}, h("img", { src: "/static/icon.svg", alt: "" }), t("app")) : link(`‹ ${t("home")}`, "#home"),
+    h("div.row", {},
+      button(t(isMuted() ? "sound_off" : "sound_on"), mute),
+      ["de", "en"].map((code) => toggle(code.toUpperCase(), language === code, () => speak(code), "chip", { lang: code }))));
+}
+
+async function show() {
+  current.abort();
+  const { signal } = (current = new AbortController());
+  const [asked, ...parts] = location.hash.slice(1).split("/").map(decodeURIComponent);
+  const name = Object.hasOwn(SCREENS, asked) ? asked : "home";
+  document.querySelectorAll("dialog").forEach((box) => box.close());
+  showProblem(null);
+  drawHeader(name === "home");
+  const screen = h(`div.${name}-screen`);
+  fill(document.querySelector("main"), screen);
+  scrollTo(0, 0);
+  await SCREENS[name](screen, signal, ...parts);
+}
+
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  showProblem(event.reason);
+});
+addEventListener("hashchange", show);
+history.replaceState(null, "", location.pathname + location.hash); // the token now lives in a cookie
+loadWords().then(show);

@@ -1,0 +1,72 @@
+// Pieces of the page that several screens share.
+import { get, post, repeat, t, upload, url } from "./api.js";
+import { button, fill, h, shareOf, whenChanged } from "./dom.js";
+
+const SIGNS = { thief: "★", vanished: "∅", unsure: "?", ask: "?", wrong: "✗", over: "★", good: "✓", fair: "!", poor: "✗", fault: "✗" };
+
+export const banner = (mood, headline, lines = []) =>
+  h(`section.banner.${mood}`, { "aria-live": "polite" },
+    h("h2", {}, SIGNS[mood] && h("span.sign", { "aria-hidden": "true" }, SIGNS[mood]), headline),
+    lines.map((line) => h("p", {}, line)));
+
+export function dialog(title, ...children) {
+  const box = h("dialog", { onclose: () => box.remove() });
+  fill(box, h("div.row.spread", {}, h("h2", {}, title), button(t("close"), () => box.close())), ...children);
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+/** The camera's picture. It stays hidden until there is one. */
+export function livePicture(path, signal, onTap = () => {}) {
+  const image = h("img", { alt: t("picture"), hidden: true, onclick: (event) => onTap(shareOf(event), image) });
+  repeat(signal, 50, async () => {
+    const response = document.hidden ? null : await fetch(url(path)).catch(() => null);
+    if (response?.status !== 200) return new Promise((resolve) => setTimeout(resolve, 300));
+    const previous = image.src;
+    image.src = URL.createObjectURL(await response.blob());
+    await image.decode().catch(() => {});
+    image.hidden = false;
+    URL.revokeObjectURL(previous);
+  });
+  return h("div.picture.live", {}, image);
+}
+
+export function viewGrade(query, signal, moreLines) {
+  const holder = h("div");
+  const draw = whenChanged((view) => fill(holder, banner(view.grade, view.headline ?? t("working"), [...view.advice, ...moreLines(view)])));
+  repeat(signal, 400, async () => draw(await get(`/table/view${query}`)));
+  return holder;
+}
+
+/** Shows the webcam and sends its picture to `path` when the button is pressed. */
+export function webcamDialog(path, onDone) {
+  const open = new AbortController();
+  const snap = async () => {
+    const answer = await upload(path).finally(() => box.close());
+    onDone(answer);
+  };
+  const grade = h("p");
+  repeat(open.signal, 500, async () => {
+    const view = await get("/table/view?untaught");
+    fill(grade, view.grade === "fault" && view.headline);
+  });
+  const box = dialog(t("teach.webcam"), livePicture("/table/picture?untaught", open.signal), grade, button(t("teach.snap"), snap, "main"));
+  box.addEventListener("close", () => open.abort());
+}
+
+const pieceButton = (piece, onclick) =>
+  button([piece.picture ? h("img", { src: piece.picture, alt: "" }) : h("span.blank", {}, "?"), h("span", {}, piece.words)], onclick, "piece");
+
+export const diceRow = (dice, onTap) => h("div.dice", {}, dice.map((die) => pieceButton(die, () => onTap({ die: die.die }))));
+
+/** Offers what a die or the piece at a tap may really be, and sends the one chosen. */
+export async function correct(choicesPath, correctPath, target, onDone) {
+  const { choices } = await post(choicesPath, target);
+  if (!choices.length) return;
+  const choose = async (choice) => {
+    box.close();
+    onDone(await post(correctPath, { ...target, label: choice.label }));
+  };
+  const box = dialog(t("play.which"), h("div.pieces", {}, choices.map((choice) => pieceButton(choice, () => choose(choice)))));
+}

@@ -1,0 +1,87 @@
+// Setting up the table: the view, the seats and the houses.
+import { get, post, t } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { livePicture, viewGrade } from "./parts.js";
+
+const MOST_PLAYERS = 6;
+
+function hourAt([x, y], image) {
+  const angle = Math.atan2((x - 0.5) * image.width, (0.5 - y) * image.height);
+  return (Math.round((angle * 12) / Math.PI) / 2 + 12) % 12 || 12;
+}
+
+function seatPin(player, image) {
+  const angle = (player.hour * Math.PI) / 6;
+  const [x, y] = [Math.sin(angle) / (image.naturalWidth || 16), -Math.cos(angle) / (image.naturalHeight || 9)];
+  const [left, top] = [x, y].map((part) => 50 + (50 * part) / Math.max(Math.abs(x), Math.abs(y)));
+  return h("span.pin", { style: { left: `${left}%`, top: `${top}%`, transform: `translate(${-left}%, ${-top}%)` } }, player.name);
+}
+
+const select = (label, options, props = {}) => {
+  const menu = h("select", props, options.map(([value, text, selected]) => h("option", { value, selected }, text)));
+  return [menu, h("label.field", {}, label, menu)];
+};
+
+export async function table(screen, signal) {
+  const stored = await get("/table");
+  let { players } = stored;
+  let first = players[0];
+  const [list, pins] = [h("div.stack"), h("div.pins")];
+  const noSeats = h("input", { type: "checkbox", checked: players.some((player) => player.hour == null), onchange: () => draw() });
+  const drawPins = () => fill(pins, !noSeats.checked && players.filter((player) => player.hour).map((player) => seatPin(player, picture.firstChild)));
+  const row = (player) => {
+    const rename = (event) => {
+      player.name = event.target.value;
+      drawPins();
+    };
+    const leave = () => {
+      players = players.filter((other) => other !== player);
+      draw();
+    };
+    return h("div.seat", {},
+      h("input", { value: player.name, maxlength: 40, "aria-label": t("table.name"), oninput: rename, onfocus: (event) => event.target.select() }),
+      h("label", {}, h("input", { type: "radio", name: "first", checked: player === first, onchange: () => (first = player) }), t("table.first")),
+      button("✕", leave, "", { "aria-label": t("remove") }));
+  };
+  const add = (hour = null) => {
+    const unseated = hour && players.find((player) => player.hour == null);
+    const number = [1, 2, 3, 4, 5, 6].find((n) => !players.some((player) => player.name === t("player", { number: n })));
+    if (unseated) unseated.hour = hour;
+    else if (players.length < MOST_PLAYERS) players.push({ name: t("player", { number }), hour });
+    draw();
+  };
+  const draw = () => {
+    first = players.includes(first) ? first : players[0];
+    drawPins();
+    fill(list, players.map(row), !players.length && h("small", {}, t("table.no_players")), noSeats.checked && button(t("table.add"), () => add()));
+  };
+  const picture = livePicture("/table/picture", signal, async (at, image) => {
+    const hour = hourAt(at, image);
+    const isFree = !noSeats.checked && !players.some((player) => player.hour === hour);
+    if (!(await post("/table/tap", { at })).on_ring && isFree) add(hour);
+  });
+  picture.append(pins);
+  picture.firstChild.addEventListener("load", drawPins, { once: true });
+  const [length, lengthField] = select(t("table.length"), [[0, t("table.full")], ...[2, 3, 4, 5, 6, 8].map((count) => [count, t("table.short", { count })])]);
+  const [reveal, revealField] = select(t("table.reveal"), ["decided", "key", "always"].map((mode) => [mode, t(`reveal.${mode}`)]));
+  const [, cameraField] = select(t("table.camera"), stored.cameras.map((name) => [name, name, name === stored.camera]),
+    { onchange: (event) => post("/table/camera", { name: event.target.value }) });
+  const start = async () => {
+    const seated = players.map(({ name, hour }) => ({ name, hour: noSeats.checked ? null : hour }));
+    const mode = players.length || reveal.value === "key" ? reveal.value : "always";
+    await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), reveal: mode });
+    location.hash = "play";
+  };
+  fill(screen,
+    h("div.split", {},
+      h("div.stack", {}, h("h1", {}, t("table.title")), picture, h("p", {}, t("table.seat"), " ", t("table.house"))),
+      h("aside", {},
+        viewGrade("", signal, (view) => (view.asks_hands ? [t("ask_hands")] : [])),
+        stored.cameras.length > 1 && cameraField,
+        list,
+        h("label", {}, noSeats, t("table.no_seats")),
+        lengthField,
+        revealField,
+        button(t("table.start"), start, "main"))));
+  draw();
+}
