@@ -94,7 +94,9 @@ def _table_doubt(reading: Reading) -> str | None:
     pieces = [seen for seen in reading.ring + reading.loose if seen.found]
     if not pieces:
         return "no_table"
-    if len(pieces) > 8 and sum(not isinstance(seen.piece, Unknown) for seen in pieces) < 0.3 * len(pieces):
+    if len(pieces) > 8 and sum(bool(seen.options) for seen in pieces if seen.form == "tile") < min(
+        6, 0.3 * len(pieces)
+    ):
         return "other_box"
     if not reading.ring:
         return "no_ring"
@@ -112,12 +114,10 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
         if not showing:
             return [], unsure("die_unclear" if unread else "die_missing", name=die), unread
         faces[die] = showing[0].options
-    if extra := tuple(
-        seen
-        for seen in unread
-        if not seen.options and seen.confidence > _SURELY_A_DIE and _is_inside_ring(reading, seen)
-    ):
-        return [], unsure("die_extra"), extra
+    # One strange die among the three may belong to the throw; many are a pattern on the cloth.
+    strange = tuple(seen for seen in unread if not seen.options)
+    if len(strange) == 1 and strange[0].confidence > _SURELY_A_DIE and _is_inside_ring(reading, strange[0]):
+        return [], unsure("die_extra"), strange
     rolls = [
         Roll(start.house, start.print, gem.gem, feature.feature)
         for start, gem, feature in product(*faces.values())

@@ -16,6 +16,7 @@ from referee.box.cutout import Cutout
 from referee.box.labels import MOST_PIECES, Spellings, parse_label
 from referee.box.locate import locate, locate_all
 from referee.box.review import picture_remarks, twin_in
+from referee.box.steady import steadied
 from referee.errors import RefereeError
 from referee.files import document
 from referee.rules.pieces import Piece, Switch, as_label, form_of
@@ -129,7 +130,7 @@ class Draft:
             if ways[i] is None and item.cutout.prints:  # one tap per house teaches the prints; they tell the rest
                 ways[i] = hand_way(picture_sampler(item.cutout.jpeg), item.cutout.prints, told.knowledge.prints, False)
         pieces = tuple(item.cutout.taught(piece, way) for (item, piece), way in zip(finished, ways, strict=True))
-        return Box(pieces), [item for item, _ in finished]
+        return steadied(Box(pieces)), [item for item, _ in finished]
 
     def _completed(self, piece: Piece) -> Piece:
         """With two colours nobody is asked what a switch changes to."""

@@ -34,7 +34,7 @@ from referee.vision.sampler import Sampler, unit_from_pixels
 from referee.vision.sharpness import is_blurred
 
 _FULL_BOX = {"thief": 36, "switch": 3, "subway": 3}
-_ALIKE = Limits(overall=0.25, local=0.045, drift=0.3)
+_ALIKE_TILES, _ALIKE_FACES = Limits(overall=0.2, local=0.035, drift=0.3), Limits(overall=0.14, local=0.06, drift=0.3)
 _CELL_PX, _CAPTION_PX = 170, 62
 
 
@@ -93,11 +93,13 @@ def _missing(box: Box) -> list[Remark]:
 
 def _look_alikes(box: Box) -> list[Remark]:
     pairs = set()
-    for kind, gallery in ((Tile, box.knowledge.tiles), (Face, box.knowledge.dice)):
+    for kind, gallery, limits in ((Tile, box.knowledge.tiles, _ALIKE_TILES), (Face, box.knowledge.dice, _ALIKE_FACES)):
         members = [i for i, piece in enumerate(box.pieces) if isinstance(piece.label, kind)]
         for i in members:
             if (
-                twin := twin_in(gallery.without(box.pieces[i].label), box.pieces[i].sampler(), box.pieces[i].outline)
+                twin := twin_in(
+                    gallery.without(box.pieces[i].label), box.pieces[i].sampler(), box.pieces[i].outline, limits
+                )
             ) is not None:
                 pairs.add((min(i, members[twin]), max(i, members[twin])))
     houses = {piece.label: (i, piece.paint) for i, piece in enumerate(box.pieces) if piece.paint is not None}
@@ -107,13 +109,13 @@ def _look_alikes(box: Box) -> list[Remark]:
     return [Remark("alike", pair) for pair in sorted(pairs)]
 
 
-def twin_in(gallery: Gallery[Label], sampler: Sampler, outline: Outline, limits: Limits = _ALIKE) -> int | None:
+def twin_in(gallery: Gallery[Label], sampler: Sampler, outline: Outline, limits: Limits) -> int | None:
     """The exemplar that looks the same as this piece, if any."""
     if not gallery.exemplars:
         return None
     attempt = Identification(gallery, sampler, outline.matrix, 48)
     light = attempt.light
-    return attempt.name(np.ones(3) if light is None else light, limits).exemplar
+    return attempt.name(np.full(3, 1.0 if light is None else light.mean()), limits).exemplar
 
 
 def contact_sheet(box: Box, remarks: list[Remark]) -> Array:

@@ -13,6 +13,7 @@ from referee.box.cutout import Cutout
 from referee.box.labels import LabelledPhoto, load_labels
 from referee.box.locate import locate
 from referee.box.review import Remark, contact_sheet, picture_remarks, review
+from referee.box.steady import steadied
 from referee.box.store import SHEET, require_room_for_box, save_box
 from referee.files.photos import load_photo, save_picture
 from referee.rules.pieces import form_of
@@ -37,7 +38,7 @@ def learn(labels: str | Path, box: str | Path, progress: Callable[[int, int], No
             pieces.append(piece)
         if progress:
             progress(number, len(photos))
-    taught = Box(tuple(pieces))
+    taught = steadied(Box(tuple(pieces)))
     remarks += review(taught)
     save_box(taught, folder)
     save_picture(folder / SHEET, contact_sheet(taught, remarks))

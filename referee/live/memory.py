@@ -42,7 +42,7 @@ class Memory:
         self._reading: Reading | None = None
         self._pieces: list[tuple[Seen, Array]] = []  # each with its picture when it was read
 
-    def look(self, moment: Moment, touched_px: Sequence[Array], knock: Array | None) -> Look:
+    def look(self, moment: Moment, touched_px: Sequence[Array], knock: Array | None, is_thorough: bool) -> Look:
         """`touched_px` is where hands have stopped since the last look: a tile there may have been swapped."""
         sampler = Sampler(moment.frame.picture)
         kept = []
@@ -55,7 +55,7 @@ class Memory:
                 seen.form != "die" and _is_hidden(moment, seen)
             ):
                 kept.append((seen, patch))
-        reading = read(moment.frame.picture, self._knowledge, self._reading, [seen for seen, _ in kept])
+        reading = read(moment.frame.picture, self._knowledge, self._reading, [seen for seen, _ in kept], is_thorough)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
         patches = {id(seen): patch for seen, patch in kept}

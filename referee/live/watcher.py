@@ -74,7 +74,7 @@ class Watcher:
 
     def _ask(self, moment: Moment) -> None:
         self._motion.looked()
-        job = (moment, self._touched_px, self._knock)
+        job = (moment, self._touched_px, self._knock, self._match.is_unsure or not moment.person.any())
         self._knock, self._touched_px, self._asked_at, self._due_at = None, [], moment.frame.t, np.inf
         if self._worker:
             self._pending = self._worker.submit(self._memory.look, *job)

@@ -44,8 +44,8 @@ class Guess:
 class Gallery(Generic[Label]):
     def __init__(self, exemplars: Sequence[Exemplar[Label]], style: Style) -> None:
         self.exemplars, self.style = list(exemplars), style
-        mostly_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
-        self._thumb_mask = face_mask(_THUMB_PX, style.inset + 0.03, self._corner(mostly_round))
+        self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
+        self._thumb_mask = face_mask(_THUMB_PX, style.inset + 0.03, self._corner(self.is_round))
         spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(
             -1, 7, 3 * _THUMB_PX**2
         )
@@ -69,13 +69,14 @@ class Gallery(Generic[Label]):
     def guesses(self, sampler: Sampler, frame: Array, turns: int, light: Array, most: int) -> list[Guess]:
         """The likeliest exemplars, each at the best of `turns` evenly spaced turns."""
         views = self._views(self._detail(sampler.patch(frame, self.style.side_px), light), turns)
-        scores = views @ self._thumbs.T
-        best_turn, straight = scores.argmax(0), np.maximum(scores.max(0), 0)
-        bent = (self._bends @ views[best_turn][..., None])[..., 0]
-        # Without this, an exemplar with a slightly wrong outline loses to its look-alikes.
-        best = np.sqrt(straight**2 + np.minimum((bent**2).sum(1), 0.6 * straight**2))
+        straight = np.maximum(self._thumbs @ views.T, 0)
+        hopeful = np.argsort(-straight.max(1), kind="stable")[: max(most, 6)]
+        # Without the bends, an exemplar with a slightly wrong outline loses to its look-alikes.
+        bent = np.array([((self._bends[i] @ views.T) ** 2).sum(0) for i in hopeful])
+        scores = np.sqrt(straight[hopeful] ** 2 + np.minimum(bent, 0.6 * straight[hopeful] ** 2))
+        best_turn, best = scores.argmax(1), scores.max(1)
         return [
-            Guess(int(i), frame @ _turn(int(best_turn[i]), turns), float(best[i]))
+            Guess(int(hopeful[i]), frame @ _turn(int(best_turn[i]), turns), float(best[i]))
             for rank, i in enumerate(np.argsort(-best, kind="stable")[:most])
             if rank == 0 or best[i] > 0
         ]

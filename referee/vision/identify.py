@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
 import numpy as np
@@ -15,6 +15,7 @@ from referee.vision.sampler import Sampler, unit_from_pixels, warped
 from referee.vision.trial import Trial
 
 _LEAST_LIKENESS, _MOST_OPTIONS = 0.35, 8
+_HALF_TURN = np.diag([-1.0, -1, 1])
 _DAYLIGHT = np.ones(3)
 _CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1], [1, 1, 1, 1]], float)
 
@@ -34,6 +35,7 @@ class Naming(Generic[Label]):
 
     labels: tuple[Label, ...]
     exemplar: int | None
+    frame: Array
     overall: float
     local: float
 
@@ -56,8 +58,9 @@ class Identification(Generic[Label]):
         self._blur = _nearest_blur(0.85 * step - 0.15)
         guess = gallery.guesses(sampler, frame, turns, _DAYLIGHT, 1)[0]
         self.likeness = guess.score
-        self._first = self._align(guess, _DAYLIGHT, 4 if guess.score > _LEAST_LIKENESS else 1, any_tint=True)
-        self._blur = _nearest_blur(np.sqrt(max(0, self._blur**2 + self._first.fit.extra_blur)))
+        self._first = self._align(guess, _DAYLIGHT, 6 if guess.score > _LEAST_LIKENESS else 1, any_tint=True)
+        if self._first.overall < 0.4:
+            self._blur = _nearest_blur(np.sqrt(max(0, self._blur**2 + self._first.fit.extra_blur)))
 
     @property
     def light(self) -> Array | None:
@@ -66,24 +69,32 @@ class Identification(Generic[Label]):
 
     def name(self, light: Array, limits: Limits) -> Naming[Label]:
         if self.likeness < _LEAST_LIKENESS:
-            return Naming((), None, np.inf, np.inf)
+            return Naming((), None, self._outline, np.inf, np.inf)
         trials = self._trials(light)
         best = trials[0]
         bent = self._drift(best.frame) > limits.drift
         if best.overall > limits.overall or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
-            return Naming((), None, best.overall, best.local)
+            return Naming((), None, self._outline, best.overall, best.local)
         labels = [self._label(best)]
         for rival in trials[1:]:
             if self._label(rival) not in labels and not best.beats(rival):
                 labels.append(self._label(rival))
-        return Naming(tuple(labels) if len(labels) <= _MOST_OPTIONS else (), best.exemplar, best.overall, best.local)
+        return Naming(
+            tuple(labels) if len(labels) <= _MOST_OPTIONS else (), best.exemplar, best.frame, best.overall, best.local
+        )
+
+    def frames_of_look_alikes(self) -> list[Array]:
+        """The piece's frame according to each exemplar that is nearly the same picture."""
+        guesses = self._gallery.guesses(self._sampler, self._first.frame, self._turns, _DAYLIGHT, 5)
+        trials = [self._align(guess, _DAYLIGHT, 6, any_tint=True) for guess in guesses if guess.score > 0.75]
+        return [trial.frame for trial in trials if trial.overall < 0.45 and self._drift(trial.frame) < 0.3]
 
     def _label(self, trial: Trial | Guess) -> Label:
         return self._gallery.exemplars[trial.exemplar].label
 
     def _trials(self, light: Array) -> list[Trial]:
         """The exemplars that are in the running, each aligned, best first."""
-        frame = self._first.frame if self._first.overall < 0.6 else self._outline
+        frame = self._first.frame if self._first.overall < 0.42 else self._outline
         guesses = self._varied(self._gallery.guesses(self._sampler, frame, self._turns, light, 40))
         reach = 1.6 * (1 - guesses[0].score) + (0.03 if self._cover is None else 0.12)
         close = min(max(sum(1 - guess.score < reach for guess in guesses), 1), 4 if self._cover is None else 20)
@@ -92,8 +103,10 @@ class Identification(Generic[Label]):
             # Something is unexplained: the right exemplar may be further down the list, or a shadow lies here.
             if self.likeness > 0.5:
                 trials += self._aligned([g for g in guesses[close:12] if 1 - g.score < reach + 0.15], light)
+            if self._turns > 4:  # a nearly symmetrical picture may have been laid on upside down
+                trials += self._aligned([replace(g, frame=g.frame @ _HALF_TURN) for g in guesses[:3]], light)
             trials.sort(key=lambda trial: trial.fit.cost)
-            if trials[0].shadowless.fit.cost < 0.8 * trials[0].fit.cost:
+            if trials[0].shadowless.fit.cost < 0.7 * trials[0].fit.cost:
                 trials = sorted((trial.shadowless for trial in trials), key=lambda trial: trial.fit.cost)
         return trials
 
@@ -108,7 +121,10 @@ class Identification(Generic[Label]):
         return kept
 
     def _aligned(self, guesses: list[Guess], light: Array) -> list[Trial]:
-        return sorted((self._align(guess, light, 4) for guess in guesses), key=lambda trial: trial.fit.cost)
+        return sorted(
+            (self._align(guess, light, 5 if guess.score > guesses[0].score - 0.1 else 3) for guess in guesses),
+            key=lambda trial: trial.fit.cost,
+        )
 
     def _align(self, guess: Guess, light: Array, rounds: int, any_tint: bool = False) -> Trial:
         look, frame = self._gallery.look(guess.exemplar, self._blur), guess.frame

@@ -41,6 +41,12 @@ class Outline:
         harmonic = -share @ (u + 1j * v) ** 4
         return cls(centre, axes @ turned(np.angle(harmonic) / 4), float(abs(harmonic) * 15 / 4))
 
+    @classmethod
+    def of_frame(cls, frame: Array, squareness: float) -> Outline:
+        """The nearest outline to a homography from the unit square. It is never mirrored."""
+        axes = derivative(frame, np.zeros(2))
+        return cls(frame[:2, 2] / frame[2, 2], axes * (np.sign(np.linalg.det(axes)), 1), squareness)
+
     def moved(self, affine: Array) -> Outline:
         """The same outline after a 2x3 or 3x3 affine map."""
         return Outline(affine[:2, :2] @ self.centre + affine[:2, 2], affine[:2, :2] @ self.axes, self.squareness)
@@ -78,6 +84,12 @@ class Outline:
 
 def turned(angle: float) -> Array:
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def derivative(homography: Array, point: Array) -> Array:
+    """The homography's derivative at a point."""
+    x, y, w = homography @ (*point, 1)
+    return (homography[:2, :2] - np.outer((x / w, y / w), homography[2, :2])) / w
 
 
 def _root(spread: Array) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.outline import Outline
+from referee.vision.outline import Outline, derivative
 from referee.vision.sampler import mapped
 
 
@@ -32,7 +32,7 @@ class Plane:
             weights = 1 / (1 + ((terms @ line - nearness) / 0.03) ** 2)
         centred = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, span]])
         flattened = np.vstack([np.eye(3)[:2], line]) @ centred
-        shapes = np.array([_carried(flattened, tile.centre) @ tile.axes * 2 for tile in tiles])
+        shapes = np.array([derivative(flattened, tile.centre) @ tile.axes * 2 for tile in tiles])
         values, vectors = np.linalg.eigh(np.average(shapes @ shapes.transpose(0, 2, 1), 0, weights))
         unsquash = (vectors / np.sqrt(values)) @ vectors.T
         unsquash /= np.sqrt(np.median(np.abs(np.linalg.det(unsquash @ shapes))))
@@ -48,12 +48,16 @@ class Plane:
 
     def shape(self, outline: Outline) -> Outline:
         """The outline as seen from straight above."""
-        axes = _carried(self.to_table, outline.centre) @ outline.axes
+        axes = derivative(self.to_table, outline.centre) @ outline.axes
         return Outline(self.on_table(outline.centre)[0], axes, outline.squareness)
+
+    def near(self, point_px: Array) -> Array:
+        """How a small step on the table appears in the picture there."""
+        return np.linalg.inv(derivative(self.to_table, point_px))
 
     def tile_px(self, point_px: Array) -> tuple[float, float]:
         """How long and how short a tile's side appears there."""
-        large, small = np.linalg.svd(_carried(self.to_table, point_px), compute_uv=False)
+        large, small = np.linalg.svd(derivative(self.to_table, point_px), compute_uv=False)
         return float(1 / small), float(1 / large)
 
     @property
@@ -66,9 +70,3 @@ class Plane:
         """The angle from the picture's top to the direction in which the table recedes."""
         nearer = self.to_table[2, :2]
         return float(np.arctan2(-nearer[0], nearer[1]))
-
-
-def _carried(homography: Array, point: Array) -> Array:
-    """The homography's derivative at a point."""
-    x, y, w = homography @ (*point, 1)
-    return (homography[:2, :2] - np.outer((x / w, y / w), homography[2, :2])) / w

@@ -10,33 +10,40 @@ import numpy as np
 from referee.arrays import Array
 from referee.rules.pieces import House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
-from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again
-from referee.vision.order import ring_order, with_gaps
+from referee.vision.find import Sighting, Spot, find_pieces, find_spots
+from referee.vision.order import FEWEST_PLACES, ring_order, with_gaps
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
 from referee.vision.reading import Reading, Seen
 from referee.vision.sampler import Sampler
 from referee.vision.scene import Knowledge, Scene, is_mirrored
 
-_FEWEST_FOR_PLANE = 6
+_MOST_SEARCHES = 10
 
 
-def read(picture: Array, knowledge: Knowledge, earlier: Reading | None = None, kept: Sequence[Seen] = ()) -> Reading:
-    """`kept` are pieces of an earlier reading that cannot have changed; they are not read again."""
+def read(
+    picture: Array,
+    knowledge: Knowledge,
+    earlier: Reading | None = None,
+    kept: Sequence[Seen] = (),
+    is_thorough: bool = True,
+) -> Reading:
+    """`kept` are pieces of an earlier reading that cannot have changed; they are not read again.
+
+    Unless `is_thorough`, unread places of the ring are not searched, which is slow.
+    """
     sampler = Sampler(picture)
     spots = find_spots(sampler, (1.0,) if kept else ())
     sightings = _new(find_pieces(sampler, _new_spots(spots, kept)), kept)
-    sure_tiles = [s for s in sightings if s.kind == "tile" and s.confidence > 0.6]
-    flat = [s.outline for s in sure_tiles] + [seen.outline for seen in kept if seen.form == "tile"]
-    plane = Plane.fit(flat) if len(flat) >= _FEWEST_FOR_PLANE else None
-    if earlier and len(kept) > len(sure_tiles):
-        scene = Scene(sampler, knowledge, plane, earlier.mirrored, earlier.light)
+    if earlier and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
+        scene = Scene(sampler, knowledge, earlier.mirrored, earlier.light)
     else:
-        scene = Scene(sampler, knowledge, plane, is_mirrored(sampler, sure_tiles, knowledge.tiles), np.ones(3))
-    pieces = [*kept, *scene.name(sightings, measure_light=len(kept) <= len(sure_tiles))]
+        scene = Scene(sampler, knowledge, is_mirrored(sampler, sightings, knowledge.tiles), None)
+    pieces = [*kept, *scene.name(sightings, kept)]
+    plane = scene.plane
     ring = _ring(pieces, plane)
-    if overlooked := [s for s in scene.name(_in_gaps(sampler, ring, pieces), measure_light=False) if s.options]:
-        pieces += overlooked
+    if plane and is_thorough and (searched := _searched(scene, plane, ring, pieces)):
+        pieces = searched
         ring = _ring(pieces, plane)
     rest = [s for s in pieces if (s.options or s.confidence > 0.7) and not any(s is place for place in ring)]
     ring = _houses_told_apart(ring)
@@ -71,7 +78,11 @@ def _ring(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     if plane is None or not any(seen.form == "house" for seen in flat):
         return []
     points = plane.on_table(np.array([seen.standing_at for seen in flat]))
-    order = ring_order(points, np.array([1.0 if seen.options else 0.8 * seen.confidence**2 for seen in flat]))
+    trust = np.array([1.0 if seen.options else 0.8 * seen.confidence**2 for seen in flat])
+    known = np.flatnonzero(trust == 1)
+    # Where a cloth's pattern outnumbers the pieces, only recognised ones can mark out the ring.
+    usable = known if len(known) >= FEWEST_PLACES and len(flat) - len(known) > 12 else np.arange(len(flat))
+    order = usable[ring_order(points[usable], trust[usable])].tolist()
     if not order:
         return []
     named = [flat[i].options[0] for i in order if flat[i].options]
@@ -88,16 +99,20 @@ def _gap(at: Array, plane: Plane) -> Seen:
     return Seen(Unknown(), Outline(centre, np.c_[right - centre, below - centre], 0.0), "gap")
 
 
-def _in_gaps(sampler: Sampler, ring: Sequence[Seen], known: Sequence[Seen]) -> list[Sighting]:
-    """Look closely where the ring should have a piece that the overview missed."""
-    spots = [Spot(gap.outline.centre, gap.outline.radius * 1.25, 0.5) for gap in ring if not gap.found]
-    found: list[Sighting] = []
-    for sighting in look_again(sampler, [s for s in inspect(sampler, spots) if s.confidence > 0.25]):
-        centre = sighting.outline.centre
-        taken = _lies_on(centre, [s for s in known if s.options], 1) or any(s.outline.reach(centre) < 1 for s in found)
-        if sighting.kind != "die" and not taken:
-            found.append(sighting)
-    return found
+def _searched(scene: Scene, plane: Plane, ring: Sequence[Seen], pieces: Sequence[Seen]) -> list[Seen] | None:
+    """All pieces again, if a search at the ring's unread places has found any tile."""
+    shapes = [plane.shape(seen.outline).axes for seen in ring if seen.form == "tile" and seen.options]
+    unread = [seen for seen in ring if not seen.options]
+    if not unread or len(shapes) < len(unread):
+        return None
+    sides = np.median(np.sort(np.linalg.norm(shapes, axis=1)), axis=0)
+    found: list[Seen] = []
+    for place in unread[:_MOST_SEARCHES]:
+        seen = scene.search(place, sides)
+        if seen.options and not _lies_on(seen.outline.centre, [s for s in (*pieces, *found) if s.options], 1):
+            found.append(seen)
+    kept = [seen for seen in pieces if seen.options or not _lies_on(seen.outline.centre, found, 1)]
+    return kept + found if found else None
 
 
 def _houses_told_apart(ring: list[Seen]) -> list[Seen]:

@@ -11,22 +11,22 @@ import numpy as np
 from referee.arrays import Array
 from referee.rules.pieces import House, Piece, Unknown
 from referee.vision import houses
-from referee.vision.find import Sighting, look_again, scrutinise
+from referee.vision.find import CLOSE_UP_RADII, Sighting, look_again, scrutinise
 from referee.vision.gallery import Gallery
 from referee.vision.identify import Identification, Limits
 from referee.vision.look import Style
-from referee.vision.outline import Outline
+from referee.vision.outline import Outline, turned
 from referee.vision.plane import Plane
 from referee.vision.reading import Seen
-from referee.vision.sampler import Sampler, warped
+from referee.vision.sampler import Sampler, unit_from_pixels, warped
 
 TILE_STYLE = Style(side_px=48, inset=0.09, corner=0.3, tint=0.04, slack=0.06, perspective=0.02)
 DIE_STYLE = Style(side_px=32, inset=0.1, corner=0.55, tint=0.05, slack=0.12, perspective=0.005)
-_LIMITS = {"tile": Limits(overall=0.5, local=0.085, drift=0.35), "die": Limits(overall=0.45, local=0.18, drift=0.45)}
+_LIMITS = {"tile": Limits(overall=0.5, local=0.085, drift=0.35), "die": Limits(overall=0.4, local=0.16, drift=0.45)}
 _SIDES = {"tile": (0.62, 1.5), "die": (0.15, 1.0), "house": (0.55, 2.8)}  # in tile sides
 _MIRROR = np.diag([-1.0, 1, 1])
 _MOST_COVERED = 0.45
-_MOST_RETRIES = 12
+_MOST_RETRIES, _FEWEST_FOR_PLANE, _COVER_PX = 8, 6, 32
 
 
 @dataclass(frozen=True)
@@ -40,112 +40,177 @@ class Knowledge:
 
 
 class Scene:
-    def __init__(
-        self, sampler: Sampler, knowledge: Knowledge, plane: Plane | None, mirrored: bool, light: Array
-    ) -> None:
-        self._sampler, self._knowledge, self._plane = sampler, knowledge, plane
-        self.mirrored, self.light = mirrored, light
+    def __init__(self, sampler: Sampler, knowledge: Knowledge, mirrored: bool, light: Array | None) -> None:
+        """Without `light`, it is measured on the first pieces that are named."""
+        self._sampler, self._knowledge, self.mirrored = sampler, knowledge, mirrored
+        self.light, self._is_lit = np.ones(3) if light is None else light, light is not None
+        self.plane: Plane | None = None
         self._houses: list[Sighting] = []
-        # The models take a die's upper face for its top, so a sideways picture is turned for them.
-        sideways = plane and plane.tilt_deg > 24 and abs(plane.up_angle) > 0.4
-        self._up = plane.up_angle if plane and sideways else 0.0
 
-    def name(self, sightings: Sequence[Sighting], measure_light: bool = True) -> list[Seen]:
+    def name(self, sightings: Sequence[Sighting], known: Sequence[Seen]) -> list[Seen]:
+        """Tiles come first: those that are recognised give the plane, which cloth patterns would spoil."""
+        self._houses = [s for s in sightings if s.kind == "house" and s.confidence > 0.5]
+        tiles, solids = [s for s in sightings if s.kind == "tile"], [s for s in sightings if s.kind != "tile"]
+        attempts = self._attempts(tiles)
+        named = [self._seen(s, "tile", attempt) for s, attempt in zip(tiles, attempts, strict=True)]
+        self.plane = _plane_of([*known, *named])
         if self._up:
-            solids = look_again(self._sampler, [s for s in sightings if s.kind != "tile"], self._up)
-            sightings = [s for s in sightings if s.kind == "tile"] + solids
-        formed = [(s, form) for s in sightings if (form := self._form(s))]
-        self._houses += [s for s, form in formed if form == "house" and s.confidence > 0.5]
-        attempts = [self._attempt(s, form) for s, form in formed]
-        lights = [light for attempt in attempts if attempt and (light := attempt.light) is not None]
-        if lights and measure_light:
-            self.light = np.median(lights, axis=0)
-        named = [self._seen(s, form, attempt) for (s, form), attempt in zip(formed, attempts, strict=True)]
-        doubted = [i for i, seen in enumerate(named) if len(seen.options) != 1 and seen.confidence > 0.4]
+            solids = look_again(self._sampler, solids, self._up)
+        solids += [s for s, seen in zip(tiles, named, strict=True) if not seen.options and self._form(s) == "die"]
+        solids = [s for s in solids if self._form(s)]
+        attempts += self._attempts(solids)
+        named += [
+            self._seen(s, self._form(s) or s.kind, a) for s, a in zip(solids, attempts[len(tiles) :], strict=True)
+        ]
+        sighted = tiles + solids
+        real = [i for i, seen in enumerate(named) if seen.options or self._form(sighted[i]) == seen.form]
+        doubted = [i for i in real if len(named[i].options) != 1 and named[i].confidence > 0.4]
         doubted.sort(key=lambda i: -(attempt.likeness if (attempt := attempts[i]) else 0.6))
         for i in doubted[:_MOST_RETRIES]:
-            named[i] = self._second_opinion(formed[i][0], named[i])
-        return named
+            named[i] = self._second_opinion(sighted[i], named[i])
+        return [named[i] for i in real if self._has_usual_size(named[i].outline, named[i].form)]
+
+    def search(self, place: Seen, sides: Array) -> Seen:
+        """Try a tile of the usual sides at every turn, for a place whose outline the models got wrong."""
+        gallery = self._knowledge.tiles
+        if self.plane is None or not gallery.exemplars:
+            return place
+        to_picture = self.plane.near(place.outline.centre)
+        shapes = [to_picture @ turned(angle) * sides for angle in np.arange(0, np.pi, np.pi / 24)]
+        frames = self._likeliest(gallery, [Outline(place.outline.centre, axes) for axes in shapes], 4, 3)
+        outline = self._likeliest(gallery, [shifted for one in frames for shifted in _shifts(one)], 4, 1)[0]
+        to_mask = outline.surroundings(CLOSE_UP_RADII) @ unit_from_pixels(_COVER_PX)
+        covered = self._covered(outline, to_mask, np.zeros((_COVER_PX, _COVER_PX), bool))
+        found = self._named(Seen(Unknown(), outline), self._identification(gallery, outline, 4, covered, to_mask))
+        return _surer(place, found) if found.options else place
+
+    @property
+    def _up(self) -> float:
+        """The models take a die's upper face for its top, so a sideways picture is turned for them."""
+        plane = self.plane
+        return plane.up_angle if plane and plane.tilt_deg > 24 and abs(plane.up_angle) > 0.4 else 0.0
+
+    def _attempts(self, sightings: Sequence[Sighting]) -> list[Identification[Piece] | None]:
+        attempts = [self._attempt(s, self._form(s) or s.kind) for s in sightings]
+        lights = [light for attempt in attempts if attempt and (light := attempt.light) is not None]
+        if lights and not self._is_lit:
+            self.light, self._is_lit = np.median(lights, axis=0), True
+        return attempts
 
     def _second_opinion(self, sighting: Sighting, first: Seen) -> Seen:
         """Most doubt comes from a poor outline, which a slower look mends."""
         closer = scrutinise(self._sampler, sighting, self._up)
         form = self._form(closer) or first.form
-        second = self._seen(closer, form, self._attempt(closer, form))
-        if not first.options:
-            return second
-        return second if second.options and set(second.options) < set(first.options) else first
+        return _surer(first, self._seen(closer, form, self._attempt(closer, form, thorough=True)))
+
+    def _has_usual_size(self, outline: Outline, form: str) -> bool:
+        return self.plane is None or _SIDES[form][0] < self.plane.shape(outline).side < _SIDES[form][1]
 
     def _form(self, sighting: Sighting) -> str | None:
         """The model's kind, unless the piece's size beside the tiles rules it out."""
-        if self._plane is None:
+        if self._has_usual_size(sighting.outline, sighting.kind):
             return sighting.kind
-        side = self._plane.shape(sighting.outline).side
-        if _SIDES[sighting.kind][0] < side < _SIDES[sighting.kind][1]:
-            return sighting.kind
-        return "die" if 0.15 < side < 0.62 and sighting.chances["die"] > 0.05 else None
+        return "die" if sighting.chances["die"] > 0.02 and self._has_usual_size(sighting.outline, "die") else None
 
     def _seen(self, sighting: Sighting, form: str, attempt: Identification[Piece] | None) -> Seen:
-        options: Sequence[Piece] = ()
-        if attempt:
-            options = attempt.name(self.light, _LIMITS[form]).labels
-        elif form == "house" and sighting.chances["house"] > 0.25:
-            paint = houses.paint_of(self._sampler, sighting, self.light)
-            options = [House(colour) for colour in houses.colours_of(paint, self._knowledge.houses)]
-        piece = options[0] if len(options) == 1 else Unknown(frozenset(options))
-        seen = Seen(piece, sighting.outline, form, sighting.confidence)
+        seen = Seen(Unknown(), sighting.outline, form, sighting.confidence)
         if form != "house":
-            return seen
+            return self._named(seen, attempt)
+        colours = houses.colours_of(houses.paint_of(self._sampler, sighting, self.light), self._knowledge.houses)
+        options = [House(colour) for colour in colours if sighting.chances["house"] > 0.25]
         way = houses.hand_way(self._sampler, sighting.prints, self._knowledge.prints, self.mirrored)
-        return replace(seen, ground=sighting.ground, hand_way=way)
+        return replace(seen, piece=_one_of(options), ground=sighting.ground, hand_way=way)
 
-    def _attempt(self, sighting: Sighting, form: str) -> Identification[Piece] | None:
+    def _named(self, seen: Seen, attempt: Identification[Piece] | None) -> Seen:
+        if attempt is None or not (naming := attempt.name(self.light, _LIMITS[seen.form])).labels:
+            return seen
+        squareness = 0.0 if seen.form == "tile" and self._knowledge.tiles.is_round else 1.0
+        return replace(seen, piece=_one_of(naming.labels), outline=Outline.of_frame(naming.frame, squareness))
+
+    def _attempt(self, sighting: Sighting, form: str, thorough: bool = False) -> Identification[Piece] | None:
         gallery = self._knowledge.dice if form == "die" else self._knowledge.tiles
         if form == "house" or not gallery.exemplars:
             return None
-        outline: Outline | None = sighting.outline
-        covered = self._covered(sighting)
-        share = (covered * (sighting.whole > 0.5)).sum() / max(1, (sighting.whole > 0.5).sum())
-        if form == "die":
-            outline = self._squared(sighting.outline)
-        if outline is None or share > _MOST_COVERED:
+        if form == "tile":
+            covered = self._covered(sighting.outline, sighting.to_picture, sighting.covered > 0.4)
+            return self._identification(gallery, sighting.outline, _turns(sighting), covered, sighting.to_picture)
+        top = self._squared(sighting.outline)
+        if top is None:
             return None
-        cover = (covered, sighting.to_picture) if share > 0.01 and form == "tile" else None
-        frame = outline.matrix @ _MIRROR if self.mirrored else outline.matrix
-        return Identification(gallery, self._sampler, frame, _turns(sighting) if form == "tile" else 48, cover)
+        top = self._likeliest(gallery, _shifts(top), 48, 1)[0] if thorough else top
+        return Identification(gallery, self._sampler, self._frame(top), 48)
 
-    def _covered(self, sighting: Sighting) -> Array:
-        covered = sighting.covered > 0.4
-        for house in self._houses if sighting.kind == "tile" else ():
-            if np.hypot(*(house.outline.centre - sighting.outline.centre)) < 1.6 * (
-                house.outline.radius + sighting.outline.radius
-            ):
-                covered |= (
-                    warped(house.whole, np.linalg.solve(house.to_picture, sighting.to_picture), len(covered)) > 0.4
+    def _identification(
+        self, gallery: Gallery[Piece], outline: Outline, turns: int, covered: Array, to_picture: Array
+    ) -> Identification[Piece] | None:
+        share = float(warped(covered, np.linalg.solve(to_picture, outline.matrix @ unit_from_pixels(16)), 16).mean())
+        cover = (covered, to_picture) if share > 0.005 else None
+        return (
+            Identification(gallery, self._sampler, self._frame(outline), turns, cover)
+            if share < _MOST_COVERED
+            else None
+        )
+
+    def _frame(self, outline: Outline) -> Array:
+        return outline.matrix @ _MIRROR if self.mirrored else outline.matrix
+
+    def _likeliest(self, gallery: Gallery[Piece], outlines: list[Outline], turns: int, count: int) -> list[Outline]:
+        def likeness(outline: Outline) -> float:
+            return gallery.guesses(self._sampler, self._frame(outline), turns, self.light, 1)[0].score
+
+        return sorted(outlines, key=likeness, reverse=True)[:count]
+
+    def _covered(self, tile: Outline, to_picture: Array, covered: Array) -> Array:
+        """Adds the houses that stand before a tile, and a margin."""
+        for house in self._houses:
+            if np.hypot(*(house.outline.centre - tile.centre)) < 1.6 * (house.outline.radius + tile.radius):
+                covered = covered | (
+                    warped(house.whole, np.linalg.solve(house.to_picture, to_picture), len(covered)) > 0.3
                 )
         return cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))
 
     def _squared(self, outline: Outline) -> Outline | None:
         """A die's top is a square seen like the table. Far from that, it is a side or the die is cocked."""
-        if self._plane is None or not self._plane.is_measured:
+        if self.plane is None or not self.plane.is_measured:
             return outline
-        top = self._plane.shape(outline).axes
-        left, (long, short), right = np.linalg.svd(top)
-        if long > 1.75 * short:
-            return None
-        return Outline(outline.centre, outline.axes @ np.linalg.solve(top, left @ right * np.sqrt(long * short)))
+        left, (long, short), right = np.linalg.svd(self.plane.shape(outline).axes)
+        square = self.plane.near(outline.centre) @ left @ right * np.sqrt(long * short)
+        return Outline(outline.centre, square) if long < 1.75 * short else None
+
+
+def _one_of(options: Sequence[Piece]) -> Piece | Unknown:
+    return options[0] if len(options) == 1 else Unknown(frozenset(options))
+
+
+def _surer(first: Seen, second: Seen) -> Seen:
+    """A second reading may narrow the first, never contradict it."""
+    return second if not first.options or (second.options and set(second.options) < set(first.options)) else first
+
+
+def _shifts(outline: Outline) -> list[Outline]:
+    steps = (0, -0.22, 0.22)
+    return [replace(outline, centre=outline.centre + outline.axes @ (u, v)) for u in steps for v in steps]
+
+
+def _plane_of(pieces: Sequence[Seen]) -> Plane | None:
+    tiles = [seen for seen in pieces if seen.form == "tile"]
+    for some in ([s for s in tiles if s.options], [s for s in tiles if s.confidence > 0.6]):
+        if len(some) >= _FEWEST_FOR_PLANE:
+            return Plane.fit([seen.outline for seen in some])
+    return None
 
 
 def _turns(tile: Sighting) -> int:
     return 4 if tile.outline.squareness > 0.6 else 48
 
 
-def is_mirrored(sampler: Sampler, tiles: Sequence[Sighting], gallery: Gallery[Piece]) -> bool:
-    if not gallery.exemplars or not tiles:
-        return False
-    lead = 0.0
-    for tile in tiles[:8]:
+def is_mirrored(sampler: Sampler, sightings: Sequence[Sighting], gallery: Gallery[Piece]) -> bool:
+    leads: list[float] = []
+    for tile in [s for s in sightings if s.kind == "tile" and gallery.exemplars][:80]:
         frames = (tile.outline.matrix, tile.outline.matrix @ _MIRROR)
         plain, mirrored = (gallery.guesses(sampler, frame, _turns(tile), np.ones(3), 1)[0].score for frame in frames)
-        lead += max(mirrored, 0.5) - max(plain, 0.5)
-    return lead > 0.03 * len(tiles[:8])
+        if max(plain, mirrored) > 0.7:
+            leads.append(mirrored - plain)
+        if len(leads) == 8:
+            break
+    return bool(leads) and bool(np.mean(leads) > 0.02)

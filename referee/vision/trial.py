@@ -42,7 +42,9 @@ class Trial:
     def local(self) -> float:
         """The residual at the worst spot, less what the noise in the rest explains."""
         size = np.sqrt((self._soft**2).sum(0))
-        return (float(size.max()) - 2 * _median(size[self._inside])) / max(self.fit.gain, 0.01)
+        # The rim counts half: the table or the tile's cut edge may show in it.
+        core = cv2.erode(self.look.mask, np.ones((5, 5), np.uint8), borderValue=(0,))
+        return (float((size * (0.5 + 0.5 * core)).max()) - 2 * _median(size[self._inside])) / max(self.fit.gain, 0.01)
 
     @cached_property
     def shadowless(self) -> Trial:
@@ -55,7 +57,7 @@ class Trial:
 
         def broad(plane: Array) -> Array:
             extended = np.clip(plane[self._inside], 0, 255).astype(np.uint8)[nearest - 1]
-            return cv2.blur(cv2.medianBlur(extended, len(plane) // 6 * 2 + 1).astype(np.float32), (3, 3))
+            return cv2.blur(cv2.medianBlur(extended, len(plane) // 4 * 2 - 1).astype(np.float32), (3, 3))
 
         observed = self.observed / np.clip(broad(120 * (self.observed[0] + 0.02) / (expected + 0.02)) / 120, 0.35, 2)
         tints = self.look.fit(observed, self.seen).residual[1:]
@@ -65,6 +67,8 @@ class Trial:
 
     def beats(self, rival: Trial) -> bool:
         """Whether the piece clearly sides with this trial in the spots where the two differ."""
+        if rival.fit.cost < 4 * self.fit.cost and rival.local < self.local - 0.025:
+            return False  # the rival's faults are spread thinly, as from a poor outline; this one's are in one spot
         if rival.fit.cost > 3 * self.fit.cost + 1e-3 * self.fit.gain**2:
             return True
         side = len(self.look.mask)
@@ -81,8 +85,10 @@ class Trial:
         spots = apart >= 0.3 * apart.max()
         distance, mine, theirs = (float(plane[spots].mean()) for plane in (apart, own_error, (other**2).sum(0)))
         noise = _median(own_error[self._inside])
-        # Along the line from the rival's picture to this one's, the piece must lie in the last fifth.
-        return theirs - mine > 0.6 * distance and distance > max(4 * noise, mine) + (0.012 * self.fit.gain) ** 2
+        # On the line from the rival's picture (0) to this one's (1), the piece must lie in the last fifth.
+        along = 0.5 + (theirs - mine) / (2 * distance + 1e-12)
+        aside = mine - (along - 1) ** 2 * distance
+        return along > 0.8 and distance > max(3 * noise, 0.8 * aside) + (0.008 * self.fit.gain) ** 2
 
 
 def _median(values: Array) -> float:

@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy, logsigmoid
 from referee.arrays import Array
 from referee.vision.find import CLOSE_UP_PX, CLOSE_UP_RADII, FINDER_STRIDE
 from referee.vision.outline import turned
-from scripts.synth.paint import pick
+from scripts.synth.paint import clouds, pick
 from scripts.training.network import UNet
 from scripts.training.samples import CROP_PX, CROP_RADII, KINDS, CloseUp, HandsPair, Overview
 
@@ -149,7 +149,22 @@ def _hands_example(rng: Generator, sample: HandsPair) -> tuple[Array, Array]:
         target[2:4, near] = across[near], down[near]
         target[4:9, near] = np.r_[linear @ (tip - knuckles) / 16, turn @ way, row[6]][:, None]
         target[9, near] = bump[near]
+    if rng.random() < 0.6:
+        _add_tinted_shade(rng, frame, cues, mask)
     return np.dstack([cv2.LUT(frame, _tone_curve(rng)), cues]), target
+
+
+def _add_tinted_shade(rng: Generator, frame: Array, cues: Array, person: Array) -> None:
+    """Real shadows, and a camera that adjusts itself, change a strong colour's hue; rendered ones do not."""
+    shape = np.clip(clouds(rng, _HANDS_WH, (4, 4)) * rng.uniform(0.7, 4) - rng.uniform(0, 1.5), 0, 1)
+    if rng.random() < 0.5:
+        cast = cv2.warpAffine(person, np.c_[np.eye(2), rng.normal(0, 25, 2)], _HANDS_WH)
+        shape = cv2.blur(cast, (int(rng.integers(3, 22)),) * 2).astype(np.float32) / 255
+    shape *= 1 - person / np.float32(255)
+    gain = shape * rng.uniform(-0.7, 0.2)
+    frame[:] = np.clip(frame * np.exp(gain)[..., None], 0, 255)
+    cues[..., 0] = np.clip(cues[..., 0] + 160 * gain, 0, 255)
+    cues[..., 1] = np.minimum(np.hypot(cues[..., 1], 300 * np.sqrt(shape * rng.uniform(0, 0.45))), 255)
 
 
 def _hands_loss(maps: Tensor, target: Tensor) -> Tensor:
@@ -182,6 +197,6 @@ TASKS = {
         _hands_example,
         _hands_loss,
         batch=16,
-        steps=16000,
+        steps=18000,
     ),
 }
