@@ -78,7 +78,7 @@ def main() -> None:
     edition = kit_edition()
     shutil.rmtree(KIT_BOX, ignore_errors=True)
     with tempfile.TemporaryDirectory() as folder:
-        box = learn(write_lesson(np.random.default_rng(3), edition, Path(folder)), KIT_BOX).box
+        box = learn(write_lesson(np.random.default_rng(3), edition, Path(folder), upright_dice=True), KIT_BOX).box
     (KIT_BOX / SHEET).unlink()
     (SAMPLES / "truth.json").write_text(json.dumps(_photos(edition) | _clip(edition)) + "\n")
     checked = check(SAMPLES / "thief.jpg", box)

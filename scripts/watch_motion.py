@@ -14,24 +14,31 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.live.frames import VideoFile
-from referee.live.motion import STILL_S, Moment, Motion, lies_still
+from referee.live.motion import STILL_S, Moment, Motion, difference, lies_still
 from referee.vision.find import find_pieces, find_spots
 from referee.vision.sampler import Sampler
 
 _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 
 
-def _resting_dice(moment: Moment) -> list[tuple[Array, float]]:
+def _resting_dice(moment: Moment, first: Sampler) -> list[tuple[Array, float]]:
+    """Dice that lie still and free, where the first frame showed something else."""
     sampler = Sampler(moment.frame.picture)
     dice = [
         s.outline for s in find_pieces(sampler, find_spots(sampler, (1.0,))) if s.kind == "die" and s.confidence > 0.55
     ]
-    return [(die.centre, die.side) for die in dice if lies_still(moment, die.surroundings(1.1))]
+    frames = [(die, die.surroundings(1.1)) for die in dice if not moment.covers(die.polygon()).any()]
+    return [
+        (die.centre, die.side)
+        for die, frame in frames
+        if lies_still(moment, frame) and difference(sampler.patch(frame, 32), first.patch(frame, 32)) > 0.35
+    ]
 
 
 def follow(path: Path) -> dict[str, object]:
     motion, visits, rests = Motion(), list[list[float]](), list[float]()
-    known: list[Array] | None = None
+    known: list[Array] = []
+    first: Sampler | None = None
     with closing(VideoFile(path)) as video:
         for frame in video:
             moment = motion.update(frame)
@@ -39,13 +46,14 @@ def follow(path: Path) -> dict[str, object]:
                 if not visits or frame.t - visits[-1][1] > _SHORTEST_GAP_S:
                     visits.append([frame.t, frame.t])
                 visits[-1][1] = frame.t
-            if frame.t >= STILL_S and (moment.has_settled or known is None):
+            first = first or Sampler(frame.picture)
+            if frame.t >= STILL_S and moment.has_settled:
                 motion.looked()
-                dice = _resting_dice(moment)
-                new = [at for at, side in dice if all(np.hypot(*(at - other)) > 0.5 * side for other in known or [])]
-                if new and known is not None:
+                dice = _resting_dice(moment, first)
+                new = [at for at, side in dice if all(np.hypot(*(at - other)) > 0.5 * side for other in known)]
+                if new:
                     rests = [t for t in rests if moment.before.t - t > _ONE_THROW_S] + [moment.before.t]
-                known = (known or []) + new
+                known += new
     in_view = [visit for visit in visits if visit[1] - visit[0] >= _SHORTEST_VISIT_S]
     return {
         "clip": path.name,

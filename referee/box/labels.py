@@ -62,7 +62,10 @@ class Spellings:
 
 
 def load_labels(path: Path) -> list[LabelledPhoto]:
-    root = document.load(path)
+    return parse_labels(document.load(path), path.parent)
+
+
+def parse_labels(root: Node, folder: Path) -> list[LabelledPhoto]:
     entries = root.fields(["photos"], ["version"])["photos"].items()
     if len(entries) > MOST_PHOTOS:
         raise root.error(f"more than the limit of {MOST_PHOTOS} photos")
@@ -74,7 +77,7 @@ def load_labels(path: Path) -> list[LabelledPhoto]:
         if (count := count + len(pieces)) > MOST_PIECES:
             raise entry.error(f"more than the limit of {MOST_PIECES} pieces")
         clicks = [click for piece in pieces if (click := _click(piece, spellings))]
-        photos.append(LabelledPhoto(path.parent / fields["image"].text().replace("\\", "/"), clicks))
+        photos.append(LabelledPhoto(folder / fields["image"].text().replace("\\", "/"), clicks))
     if not any(photo.clicks for photo in photos):
         raise root.error("no piece is labelled")
     return photos

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import ifaddr
 import segno
-from waitress import create_server
+from waitress.server import create_server
 
 from referee.assets import data_folder
 from referee.commands.console import SUCCESS, tell

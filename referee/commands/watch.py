@@ -83,8 +83,9 @@ def _run(setup: Setup, source: Source, headless: bool, events: Path | None, reco
         window = None if headless else Window()
         recorder = Recorder(record, may_drop=source.is_live) if record else None
         journal = _Journal(events, setup.say, speaks=headless)
-        for part in filter(None, (window, recorder, journal)):
-            closing.callback(part.close)
+        for part in (window, recorder, journal):
+            if part:
+                closing.callback(part.close)
         session = Session(setup, journal.add)
         closing.callback(_finish, session)
         journal.open()
@@ -153,9 +154,8 @@ class _Journal:
             case {"event": "roll", "status": str(status), "t": t} if self._speaks:
                 tell(f"{t:7.1f} s  {say('caught' if status == 'thief' else status)}")
             case {"event": "slap" | "call", "player": player, "correct": correct, "t": t} if self._speaks:
-                tell(
-                    f"{t:7.1f} s    {player or '?'}: {say('too_close' if correct is None else 'right' if correct else 'wrong')}"
-                )
+                verdict = say("too_close" if correct is None else "right" if correct else "wrong")
+                tell(f"{t:7.1f} s    {player or '?'}: {verdict}")
 
     def close(self) -> None:
         self._files.close()

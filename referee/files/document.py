@@ -16,6 +16,7 @@ from referee.files.disk import MB, read_bytes
 from referee.rules.words import keyword
 
 MOST_BYTES, MOST_NESTING, MOST_NAME_LENGTH, MOST_ENTRIES = 4 * MB, 16, 200, 5000
+_TOO_DEEP = f"nested deeper than the limit of {MOST_NESTING} levels"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -114,7 +115,8 @@ def parse(content: bytes, source: str) -> Node:
                 return root
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise RefereeError(f"{source}, line {line}: not valid YAML ({error.problem})") from None
+        cause = _TOO_DEEP if "nesting" in str(error.problem) else f"not valid YAML ({error.problem})"
+        raise RefereeError(f"{source}, line {line}: {cause}") from None
     except (yaml.YAMLError, UnicodeError):
         raise RefereeError(f"{source}: not a text file") from None
     raise RefereeError(f"{source}: the file is empty")
@@ -144,7 +146,7 @@ class _Builder:
     def node(self, event: yaml.Event, depth: int) -> Node:
         node = Node(self._source, event.start_mark.line + 1 if event.start_mark else 1, None)
         if depth > MOST_NESTING:
-            raise node.error(f"nested deeper than the limit of {MOST_NESTING} levels")
+            raise node.error(_TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise node.error(f"*{event.anchor} refers to nothing")

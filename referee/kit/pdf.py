@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Sequence
+from importlib.resources import files
 
 from PIL import Image
 from reportlab.lib.pagesizes import A4, LETTER
@@ -18,40 +19,6 @@ from referee.rules.pieces import Thief
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _COLUMNS, _ROWS, _TAB_MM = 3, 5, 6.0
-_INSTRUCTIONS = (
-    (
-        "Print and play",
-        (
-            "Print at actual size on thick, matt paper. Pages 3 to 8 are fronts and backs: print them on both sides "
-            "(flip on the long edge), or glue them together. Cut along the thin lines. Fold the houses and dice along "
-            "their edges and glue the grey tabs.",
-            "Lay 18 thieves and the 3 houses in a ring, each house with its prints facing along the ring. The other "
-            "thieves are the stack. Throw the dice: start at the house shown, on the side with that print, and slap the "
-            "first thief who has both the gem and the cap, stripes or boots. Right: keep the tile and fill the gap. "
-            'Wrong: sit out this round. If no thief fits, call "Spurlos verschwunden!" and take a tile from the stack. '
-            "When the stack is gone, the most tiles win.",
-            "Add the star-backed tiles later. They count when their corner shows the gem you seek. A switch changes it "
-            "to the large gem. A subway (U) skips to the next station.",
-            "This kit has its own artwork. The referee project has no tie to Ravensburger.",
-        ),
-    ),
-    (
-        "Drucken und spielen",
-        (
-            "In Originalgröße auf festes, mattes Papier drucken. Die Seiten 3 bis 8 sind Vorder- und Rückseiten: "
-            "beidseitig drucken (lange Kante) oder zusammenkleben. An den dünnen Linien schneiden. Häuser und Würfel an "
-            "den Kanten falten und die grauen Laschen kleben.",
-            "Legt 18 Diebe und die 3 Häuser in einen Kreis; die Abdrücke der Häuser zeigen den Kreis entlang. Die übrigen "
-            "Diebe sind der Stapel. Würfelt: Startet am gezeigten Haus auf der Seite mit diesem Abdruck und schlagt auf den "
-            "ersten Dieb, der den Edelstein und dazu Mütze, Streifen oder Stiefel hat. Richtig: Kärtchen behalten und die "
-            'Lücke füllen. Falsch: diese Runde aussetzen. Passt kein Dieb, ruft "Spurlos verschwunden!" und nehmt ein '
-            "Kärtchen vom Stapel. Ist der Stapel leer, gewinnt, wer die meisten Kärtchen hat.",
-            "Die Kärtchen mit Stern kommen später dazu. Sie gelten, wenn ihre Ecke den gesuchten Edelstein zeigt. Nach "
-            "einem Spur-Wechsel zählt der große Edelstein. Die U-Bahn fährt zur nächsten Station.",
-            "Dieses Spiel hat eigene Bilder. Das Projekt referee hat keine Verbindung zu Ravensburger.",
-        ),
-    ),
-)
 
 
 def kit_pdf(paper: str = "a4") -> bytes:
@@ -109,17 +76,14 @@ def _instructions(pages: _Pages) -> None:
     tiles = deck.tiles()
     for i, number in enumerate((12, 1, 34, 37, 39)):
         pages.picture(art.tile_front(tiles[number], number), -85 + 35 * i, 92, 30)
-    top = 78.0
-    for title, paragraphs in _INSTRUCTIONS:
-        pages.canvas.setFont("Helvetica-Bold", 7)
-        pages.canvas.drawString(-85, top, title)
-        pages.canvas.setFont("Helvetica", 3.8)
-        for paragraph in paragraphs:
-            top -= 3
-            for line in simpleSplit(paragraph, "Helvetica", 3.8, 170):
-                top -= 5.2
-                pages.canvas.drawString(-85, top, line)
-        top -= 16
+    top = 90.0
+    for paragraph in files("referee.kit").joinpath("instructions.txt").read_text("utf-8").split("\n\n"):
+        font, size, gap = ("Helvetica-Bold", 7.0, 10) if paragraph.startswith("#") else ("Helvetica", 3.8, 3)
+        pages.canvas.setFont(font, size)
+        top -= gap
+        for line in simpleSplit(" ".join(paragraph.lstrip("#").split()), font, size, 170):
+            top -= 5.2
+            pages.canvas.drawString(-85, top, line)
 
 
 def _tiles(pages: _Pages) -> None:

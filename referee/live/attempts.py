@@ -15,7 +15,9 @@ from referee.rules.trail import Verdict
 from referee.vision.reading import Reading
 
 _ON_TILE, _FINGERTIP_ON_TILE = 0.85, 0.5  # in tile sides from its centre
-_CLEARLY_NEARER = 0.22
+_CLEARLY_NEARER = 0.2
+_PRESSING_POINT = 0.15  # of the way from the knuckles to the fingertip
+_HAND_HEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class Attempt:
 
 def slap_of(landing: Landing, reading: Reading, players: Sequence[Player]) -> Attempt | None:
     """None if the hand came down on no tile."""
-    places = _places(reading, landing.contact, _ON_TILE) or _places(reading, landing.tip, _FINGERTIP_ON_TILE)
+    pressed = landing.contact + _PRESSING_POINT * (landing.tip - landing.contact)
+    places = _places(reading, pressed, _ON_TILE) or _places(reading, landing.tip, _FINGERTIP_ON_TILE)
     places = tuple(i for i in places if reading.ring[i].form != "house")
     if not places:
         return None
@@ -49,7 +52,7 @@ def _places(reading: Reading, point_px: Array, within: float) -> tuple[int, ...]
     if reading.plane is None or not reading.ring:
         return ()
     centres = reading.plane.on_table(np.array([seen.standing_at for seen in reading.ring]))
-    distances = np.linalg.norm(centres - reading.plane.on_table(point_px), axis=1)
+    distances = np.linalg.norm(centres - reading.plane.below(point_px, _HAND_HEIGHT), axis=1)
     first, second = np.argsort(distances)[:2].tolist()
     if distances[first] > within:
         return ()

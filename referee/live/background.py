@@ -40,9 +40,9 @@ class Background:
     def knock(self, detail: Array, person: Array) -> Array | None:
         """If most of the table's features have moved together, the camera has; the picture then moves along."""
         steady = self._steady
-        marked = differs(steady, np.full_like(detail, 128)) & ~person
+        marked = cv2.subtract(differs(steady, np.full_like(detail, 128)), person)
         count = cv2.countNonZero(marked)
-        if count > 100 and cv2.countNonZero(differs(detail, steady) & marked) < 0.25 * count:
+        if count > 100 and cv2.countNonZero(cv2.bitwise_and(differs(detail, steady), marked)) < 0.25 * count:
             return None
         self._steady = detail
         shift = _common_shift(*(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (steady, detail)))

@@ -47,7 +47,7 @@ def _backends() -> list[int]:
 def list_cameras() -> list[Device]:
     from cv2_enumerate_cameras import enumerate_cameras
 
-    return [Device(found.index, found.name, found.path) for found in enumerate_cameras(_backends()[0])]
+    return [Device(found.index, found.name, found.path or "") for found in enumerate_cameras(_backends()[0])]
 
 
 def open_source(source: str, paced: bool = False) -> Source:
@@ -64,9 +64,9 @@ def open_source(source: str, paced: bool = False) -> Source:
             shown, lambda: cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts), lambda: "unreachable", is_device=False
         )
     is_index = bool(re.fullmatch(r"[0-9]{1,4}", source))
-    if not is_index and not source.startswith("/dev/"):
-        if os.path.exists(source) or not any(device.name == source for device in list_cameras()):
-            return VideoFile(Path(source), paced)
+    is_named = not os.path.exists(source) and any(device.name == source for device in list_cameras())
+    if not (is_index or is_named or source.startswith("/dev/")):
+        return VideoFile(Path(source), paced)
 
     def device() -> Device | None:
         # Looked up at every attempt: a camera that is plugged in again may get another index.

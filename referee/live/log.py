@@ -145,7 +145,8 @@ def parse_log(content: bytes, source: str) -> tuple[Game, list[Player]]:
     try:
         header, *lines = content.split(b"\n")[:-1]
         game, players = _start(json.loads(header))
-        for number, line in enumerate(lines, 2):
+        for line in lines:
+            number += 1
             if line.strip():
                 game.play(_move(json.loads(line)))
     except RefereeError as error:

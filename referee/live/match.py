@@ -116,12 +116,15 @@ class Match:
             self.play.waiting.append(Attempt(now, player))
             self._judge(now, self.play)
 
-    def move(self, now: float, move: Move) -> None:
+    def move(self, now: float, move: Move, at: list[int] | None = None) -> None:
+        """A move is in the log before anyone hears of it. `at` is a slapped tile's pixel."""
         was_over = self.game.is_over
         self.game.play(move)
         if self.log:
             self.log.append(move)
-        if not isinstance(move, Throw | Claim):
+        if isinstance(move, Claim):
+            self._emit(move.how, now, player=move.player, at=at, correct=move.correct, landed=round(move.t, 3))
+        elif not isinstance(move, Throw):
             self._emit(type(move).__name__.lower(), now, **asdict(move), scores=self.game.scores)
         if self.game.is_over and not was_over:
             self._emit("won", now, winners=self.game.winners, scores=self.game.scores)
@@ -186,10 +189,7 @@ class Match:
             if self.game.counts(attempt.player):
                 claim = attempt.judged(play.ruling.verdict)
                 at = play.ruling.reading.ring[attempt.places[0]].at if attempt.places else None
-                self._emit(
-                    claim.how, now, player=claim.player, at=at, correct=claim.correct, landed=round(attempt.t, 3)
-                )
-                self.move(now, claim)
+                self.move(now, claim, at)
 
     def _emit(self, name: str, now: float, **values: object) -> None:
         self._on_event({"event": name, "t": round(now, 3), **values})

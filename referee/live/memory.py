@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,8 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.live.motion import Moment, difference, lies_still
-from referee.vision.reader import read
+from referee.vision.outline import Outline
+from referee.vision.reader import Known, read
 from referee.vision.reading import Reading, Seen
 from referee.vision.sampler import Sampler
 from referee.vision.scene import Knowledge
@@ -36,38 +38,79 @@ def _is_hidden(moment: Moment, seen: Seen) -> bool:
     )
 
 
+@dataclass(frozen=True)
+class _Scenery:
+    """The first picture with a ring. What has not changed since then and was no piece is the cloth's pattern."""
+
+    sampler: Sampler
+    pieces: Sequence[Seen]
+    from_now: Array
+
+    def explains(self, now: Sampler, outline: Outline) -> bool:
+        then = outline.moved(self.from_now)
+        x, y = then.centre
+        if any(
+            math.hypot(seen.outline.centre[0] - x, seen.outline.centre[1] - y) < seen.outline.radius
+            for seen in self.pieces
+        ):
+            return False
+        return difference(_patch(now, outline), _patch(self.sampler, then)) < _UNCHANGED
+
+
 class Memory:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self._reading: Reading | None = None
+        self._scenery: _Scenery | None = None
         self._pieces: list[tuple[Seen, Array]] = []  # each with its picture when it was read
 
-    def look(self, moment: Moment, touched_px: Sequence[Array], knock: Array | None, is_thorough: bool) -> Look:
+    def look(self, moment: Moment, touched_px: Sequence[Array], knock: Array | None) -> Look:
         """`touched_px` is where hands have stopped since the last look: a tile there may have been swapped."""
         sampler = Sampler(moment.frame.picture)
-        kept = []
-        for earlier, patch in self._pieces:
-            seen = earlier if knock is None else earlier.moved(knock)
-            was_touched = seen.form == "tile" and any(seen.outline.reach(point) < 1.7 for point in touched_px)
-            if was_touched:
-                continue
-            if difference(_patch(sampler, seen), patch) < _UNCHANGED or (
-                seen.form != "die" and _is_hidden(moment, seen)
-            ):
-                kept.append((seen, patch))
-        reading = read(moment.frame.picture, self._knowledge, self._reading, [seen for seen, _ in kept], is_thorough)
+        if knock is not None:
+            self._pieces = [(seen.moved(knock), patch) for seen, patch in self._pieces]
+            self._scenery = self._scenery and replace(
+                self._scenery, from_now=self._scenery.from_now @ np.linalg.inv(knock)
+            )
+        kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, sampler, seen, patch, touched_px)]
+
+        def is_worth_a_look(outline: Outline) -> bool:
+            return not moment.covers(outline.centre[None])[0] and not (
+                self._scenery and self._scenery.explains(sampler, outline)
+            )
+
+        known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look) if self._reading else None
+        self._reading = reading = read(moment.frame.picture, self._knowledge, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
-        patches = {id(seen): patch for seen, patch in kept}
-        self._pieces = [
-            (seen, patches[id(seen)] if id(seen) in patches else _patch(sampler, seen))
-            for seen in (*reading.ring, *reading.loose, *still)
-            if id(seen) in patches
-            or (len(seen.options) == 1 and not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix))
-        ]
-        self._reading = reading
+        self._remember(moment, sampler, (*reading.ring, *reading.loose, *still), kept)
+        if not reading.ring:
+            self._scenery = None
+        elif self._scenery is None:
+            self._scenery = _Scenery(sampler, [*reading.ring, *(seen for seen in dice if seen.options)], np.eye(3))
         return Look(moment, replace(reading, dice=still), len(still) < len(dice))
 
+    def _remember(
+        self, moment: Moment, sampler: Sampler, pieces: Sequence[Seen], kept: list[tuple[Seen, Array]]
+    ) -> None:
+        old = {id(seen) for seen, _ in kept}
+        self._pieces = kept + [
+            (seen, _patch(sampler, seen.outline))
+            for seen in pieces
+            if id(seen) not in old
+            and len(seen.options) == 1
+            and not _is_hidden(moment, seen)
+            and lies_still(moment, seen.outline.matrix)
+        ]
 
-def _patch(sampler: Sampler, seen: Seen) -> Array:
-    return sampler.patch(seen.outline.matrix, 32)
+
+def _still_holds(moment: Moment, sampler: Sampler, seen: Seen, patch: Array, touched_px: Sequence[Array]) -> bool:
+    if seen.form == "tile" and any(seen.outline.reach(point) < 1.7 for point in touched_px):
+        return False
+    return difference(_patch(sampler, seen.outline), patch) < _UNCHANGED or (
+        seen.form != "die" and _is_hidden(moment, seen)
+    )
+
+
+def _patch(sampler: Sampler, outline: Outline) -> Array:
+    return sampler.patch(outline.matrix, 32)

@@ -11,12 +11,12 @@ import numpy as np
 from referee.arrays import Array
 from referee.live.background import Background, detail_of, differs, grown
 from referee.live.frames import Frame
-from referee.vision.hands import Hand, find_hands
+from referee.live.people import find_people
+from referee.vision.hands import Hand
 from referee.vision.sampler import Sampler, scaled
 
 STILL_S = 0.09  # nothing counts as lying still for less
 _SMALL_PIXELS = 320 * 192
-_LEAST_PERSON = 0.0015  # of the picture
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,12 @@ class Moment:
 
 
 class Motion:
+    _judged: Array  # the small frame in which people were last looked for
+    _judged_at: float
+    _person: Array
+    _hands: list[Hand]
+    _calm: Array
+
     def __init__(self) -> None:
         self._recent: deque[tuple[Frame, Array]] = deque()
 
@@ -53,13 +59,15 @@ class Motion:
             self._recent.popleft()
         before, detail_before = self._recent[0]
         is_moving = cv2.countNonZero(differs(small, self._judged)) > 2
+        moved = grown(differs(detail, detail_before), 4)
         knock = self._background.knock(detail, self._person) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
             self._judged, self._judged_at = small, frame.t
-            self._person, self._hands = _people(small, self._background.picture, to_picture)
+            self._person, hands = find_people(small, self._background.picture, moved, self._person)
+            self._hands = [_in_picture(hand, to_picture) for hand in hands]
         self._background.update(small, self._person, frame.t)
-        self._calm = ~(grown(self._person, 4) | grown(differs(detail, detail_before), 4))
-        has_settled = cv2.countNonZero(differs(detail, self._looked_at, 22) & self._calm) >= 4
+        self._calm = ~(grown(self._person, 4) | moved)
+        has_settled = cv2.countNonZero(cv2.bitwise_and(differs(detail, self._looked_at, 22), self._calm)) >= 4
         knock = None if knock is None else to_picture @ knock @ np.linalg.inv(to_picture)
         return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, has_settled, knock)
 
@@ -70,8 +78,8 @@ class Motion:
     def _restart(self, small: Array, detail: Array, t: float) -> None:
         self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
         self._judged, self._judged_at = small, t
-        self._person: Array = np.zeros(small.shape[:2], np.uint8)
-        self._hands: list[Hand] = []
+        self._person = np.zeros(small.shape[:2], np.uint8)
+        self._hands = []
         self._recent.clear()
 
 
@@ -84,28 +92,10 @@ def _shrunk(picture: Array) -> tuple[Array, Array, Array]:
     return preview, cv2.resize(preview, size, interpolation=cv2.INTER_AREA), scaled(width / size[0], height / size[1])
 
 
-def _people(small: Array, background: Array, to_picture: Array) -> tuple[Array, list[Hand]]:
-    person = np.zeros(small.shape[:2], np.uint8)
-    changed = differs(small, background, 10)
-    if cv2.countNonZero(changed) < _LEAST_PERSON * person.size:
-        return person, []
-    chance, hands = find_hands(small, background)
-    likely = (chance > 0.5).view(np.uint8) & grown(changed, 8)
-    height, width = person.shape
-    for contour in cv2.findContours(likely, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, across, down = cv2.boundingRect(contour)
-        # People reach in from outside, so a small island is something else.
-        reaches_in = min(left, top, width - left - across, height - top - down) < 4
-        if cv2.contourArea(contour) > _LEAST_PERSON * person.size * (1 if reaches_in else 5):
-            cv2.drawContours(person, [contour], -1, (255,), -1)
-    person *= likely
+def _in_picture(hand: Hand, to_picture: Array) -> Hand:
     linear, shift = to_picture[:2, :2], to_picture[:2, 2]
-    ways = [linear @ hand.way for hand in hands]
-    return person, [
-        replace(hand, contact=linear @ hand.contact + shift, tip=linear @ hand.tip + shift, way=way / np.hypot(*way))
-        for hand, way in zip(hands, ways, strict=True)
-        if person.any()
-    ]
+    way = linear @ hand.way
+    return replace(hand, contact=linear @ hand.contact + shift, tip=linear @ hand.tip + shift, way=way / np.hypot(*way))
 
 
 def lies_still(moment: Moment, frame_of_piece: Array) -> bool:

@@ -23,7 +23,8 @@ class Screen:
         self._with_words, self._with_keys = with_words, with_keys
         self.selected = 0  # the player whom plus and minus apply to
         self._state: object = None
-        self._layer = self._mask = np.zeros(0, np.uint8)
+        self._layer: Array = np.zeros(0, np.uint8)
+        self._mask: Array = np.zeros(0, np.uint8)
         self._drawn: object = None
 
     def picture(self, session: Session) -> Array:

@@ -12,7 +12,9 @@ from referee.vision.hands import Hand
 
 _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
 _APPROACH, _APPROACH_SPEED = 0.7, 2.5  # and came this far, at least this fast
+_DRIFT_SPEED = 1.2
 _BOUNCE_SPEED = 5.0  # or if it arrives and leaves again this fast
+_PILE_RADIUS = 1.0
 _FASTEST = 70.0
 _LOST_S, _MEMORY_S = 0.35, 0.7
 
@@ -45,8 +47,19 @@ class _Track:
                 self.landed_at, self.times, self.hands = None, self.times[-2:], self.hands[-2:]
             return None
         stay = _rest(times, points) or _bounce(times, points)
-        if stay is None:
+        return None if stay is None else self._landed(times, points, stay)
+
+    def landing_under(self, top: Landing) -> Landing | None:
+        """A hand that got there no later may have been covered before it was seen to rest."""
+        times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
+        is_there = np.linalg.norm(points - top.contact, axis=1) < _PILE_RADIUS
+        early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s))
+        is_same_arm = self.hands[-1].way @ top.way > 0.9 * np.hypot(*top.way)
+        if self.landed_at is not None or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
             return None
+        return self._landed(times, points, slice(early[0], early[-1] + 1))
+
+    def _landed(self, times: Array, points: Array, stay: slice) -> Landing:
         hands = self.hands[stay]
         self.landed_at = np.median(points[stay], axis=0)
         way = np.sum([hand.way * hand.score for hand in hands], axis=0)
@@ -61,7 +74,10 @@ def _rest(times: Array, points: Array) -> slice | None:
     first = int(np.flatnonzero(away > _REST_RADIUS).max(initial=-1)) + 1
     if first == len(times) or times[-1] - times[first] < _REST_S:
         return None
+    if np.hypot(*(points[-1] - points[first])) > _DRIFT_SPEED * (times[-1] - times[first]):
+        return None
     # A hand first seen at rest has come in between two frames, or from under another hand.
+    away = np.linalg.norm(points - points[first], axis=1)
     speeds = away[:first] / (times[first] - times[:first])
     came_fast = away[:first].max(initial=0) < _APPROACH or np.any(
         (away[:first] > _APPROACH) & (speeds > _APPROACH_SPEED)
@@ -119,13 +135,8 @@ class Landings:
             matched[j].add(t, hand)
             if len(matched[j].times) > 1 and (landing := matched[j].landing()):
                 landings.append(landing)
+        landings += [under for top in landings for track in self._tracks if (under := track.landing_under(top))]
         return sorted(landings, key=lambda landing: landing.t)
-
-    def is_approached(self, point: Array) -> bool:
-        """Whether a hand that has not landed yet is at this point."""
-        return any(
-            track.landed_at is None and np.hypot(*(track.hands[-1].contact - point)) < 0.9 for track in self._tracks
-        )
 
 
 def _mismatch(track: _Track, t: float, hand: Hand) -> float | None:

@@ -15,7 +15,6 @@ from referee.live.motion import STILL_S, Moment, Motion
 from referee.live.slaps import Landing, Landings
 from referee.live.throws import Throws, by_die
 from referee.rules.pieces import DICE
-from referee.vision.hands import Hand
 from referee.vision.plane import Plane
 from referee.vision.scene import Knowledge
 
@@ -39,7 +38,6 @@ class Watcher:
         self._short_since: float | None = None
         self._awaits_throw = True
         self._dice_are_old = bool(match.game.rounds)  # in a resumed game they were played already
-        self._held: list[Landing] = []
         self._plane: Plane | None = None
         self.look: Look | None = None
 
@@ -74,7 +72,7 @@ class Watcher:
 
     def _ask(self, moment: Moment) -> None:
         self._motion.looked()
-        job = (moment, self._touched_px, self._knock, self._match.is_unsure or not moment.person.any())
+        job = (moment, self._touched_px, self._knock)
         self._knock, self._touched_px, self._asked_at, self._due_at = None, [], moment.frame.t, np.inf
         if self._worker:
             self._pending = self._worker.submit(self._memory.look, *job)
@@ -127,18 +125,15 @@ class Watcher:
         if plane is None:
             return
         on_table = [
-            Hand(*plane.on_table(np.array([hand.contact, hand.tip])), hand.way, hand.score, hand.pointing)
+            replace(hand, contact=plane.on_table(hand.contact)[0], tip=plane.on_table(hand.tip)[0])
             for hand in moment.hands
         ]
         landed = self._landings.update(t, on_table)
         self._touched_px += [
             point for landing in landed for point in plane.in_picture(np.array([landing.contact, landing.tip]))
         ]
-        waited, self._held = self._held, []
-        if not waited and any(self._landings.is_approached(landing.contact) for landing in landed):
-            self._held = landed  # another hand is there too; one more frame tells whether it was as early
-        elif waited or landed:
-            self._match.touch(t, [_in_picture(landing, plane) for landing in waited + landed])
+        if landed:
+            self._match.touch(t, [_in_picture(landing, plane) for landing in landed])
 
 
 def _in_picture(landing: Landing, plane: Plane) -> Landing:

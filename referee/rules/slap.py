@@ -50,7 +50,8 @@ def never_reached(ring: Ring, roll: Roll, verdict: Verdict) -> list[int]:
 
 def _skipped(ring: Ring, verdict: Verdict) -> dict[int, str]:
     """The places that a ride passed under, each with the gem sought then."""
-    skipped, stride, count = {}, 1 if verdict.way == "cw" else -1, len(ring.places)
+    skipped: dict[int, str] = {}
+    stride, count = 1 if verdict.way == "cw" else -1, len(ring.places)
     for board, surface in zip(verdict.steps, verdict.steps[1:], strict=False):
         if board.action == "board":
             length = (surface.place - board.place) * stride % count or count

@@ -20,7 +20,8 @@ _OTHER_SPELLINGS = {
     "ccw": "counterclockwise anticlockwise gegenuhrzeigersinn gegendenuhrzeigersinn",
     "kind": "art", "colour": "color farbe", "print": "abdruck", "to": "nach zu", "at": "bei",
     "en": "english englisch", "de": "deutsch german", "always": "immer", "key": "taste", "decided": "entschieden",
-    "players": "spieler", "hour": "uhr", "hands": "hände", "camera": "kamera", "hand_at": "handbei", "photos": "fotos", "image": "bild", "pieces": "teile",
+    "players": "spieler", "hour": "uhr", "hands": "hände", "camera": "kamera",
+    "hand_at": "handbei", "photos": "fotos", "image": "bild", "pieces": "teile",
 }  # fmt: skip
 
 

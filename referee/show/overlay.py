@@ -101,8 +101,9 @@ def _step(
         pen.tag(say("start_tag"), point + inward * (pen.px(20), 0), 26, WHITE)
     elif step.action == "caught":
         pen.line(_around(seen, 1.22), WHITE if maybe else GREEN, 11, closed=True)
+        pen.line(np.array([point, 2 * beside - point]), WHITE if maybe else GREEN)
         pen.star(point, 34, WHITE if maybe else GREEN)
-        pen.tag(say("thief_tag") + ("?" if maybe else "!"), beside, 38, WHITE if maybe else GREEN)
+        pen.tag(say("thief_tag") + ("?" if maybe else "!"), 2 * beside - point, 38, WHITE if maybe else GREEN)
     else:
         pen.dot(point, 14, YELLOW if step.action == "pass" else SKY)
         pen.text(str(number), point, 19)

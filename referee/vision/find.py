@@ -117,7 +117,7 @@ def peaks(logits: Array, least: float) -> Array:
 
 def inspect(sampler: Sampler, spots: Sequence[Spot], turn: float = 0.0) -> list[Sighting]:
     """Look at each spot from close up. `turn` is the angle from the picture's "up" to the scene's."""
-    sightings = []
+    sightings: list[Sighting] = []
     for first in range(0, len(spots), _BATCH):
         batch = spots[first : first + _BATCH]
         frames = [Outline(spot.centre, turned(turn) * spot.radius * CLOSE_UP_RADII).matrix for spot in batch]

@@ -46,6 +46,12 @@ class Plane:
     def in_picture(self, points: Array) -> Array:
         return mapped(np.linalg.inv(self.to_table), points)
 
+    def below(self, point_px: Array, height: float) -> Array:
+        """The point of the table under something that is seen at a pixel and lies this high above it."""
+        seen_at, slope = self.on_table(point_px)[0], np.tan(np.radians(self.tilt_deg))
+        nearer = self.near(point_px).T @ self.to_table[2, :2]
+        return seen_at + height * slope * nearer / (np.linalg.norm(nearer) + 1e-12)
+
     def shape(self, outline: Outline) -> Outline:
         """The outline as seen from straight above."""
         axes = derivative(self.to_table, outline.centre) @ outline.axes

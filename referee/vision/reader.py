@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,32 +21,33 @@ from referee.vision.scene import Knowledge, Scene, is_mirrored
 _MOST_SEARCHES = 10
 
 
-def read(
-    picture: Array,
-    knowledge: Knowledge,
-    earlier: Reading | None = None,
-    kept: Sequence[Seen] = (),
-    is_thorough: bool = True,
-) -> Reading:
-    """`kept` are pieces of an earlier reading that cannot have changed; they are not read again.
+@dataclass(frozen=True)
+class Known:
+    """What earlier looks at the same table spare this one."""
 
-    Unless `is_thorough`, unread places of the ring are not searched, which is slow.
-    """
-    sampler = Sampler(picture)
-    spots = find_spots(sampler, (1.0,) if kept else ())
-    sightings = _new(find_pieces(sampler, _new_spots(spots, kept)), kept)
-    if earlier and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
-        scene = Scene(sampler, knowledge, earlier.mirrored, earlier.light)
+    reading: Reading
+    kept: Sequence[Seen]  # pieces that cannot have changed
+    is_worth_a_look: Callable[[Outline], bool]
+
+
+def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Reading:
+    sampler, kept = Sampler(picture), known.kept if known else ()
+    spots = _new_spots(find_spots(sampler, (1.0,) if kept else ()), kept)
+    spots = [s for s in spots if not known or known.is_worth_a_look(Outline(s.centre, np.eye(2) * s.radius))]
+    sightings = _new(find_pieces(sampler, spots), kept)
+    if known and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
+        scene = Scene(sampler, knowledge, known.reading.mirrored, known.reading.light)
     else:
         scene = Scene(sampler, knowledge, is_mirrored(sampler, sightings, knowledge.tiles), None)
     pieces = [*kept, *scene.name(sightings, kept)]
     plane = scene.plane
     ring = _ring(pieces, plane)
-    if plane and is_thorough and (searched := _searched(scene, plane, ring, pieces)):
+    unread = [seen for seen in ring if not seen.options and (not known or known.is_worth_a_look(seen.outline))]
+    if plane and unread and (searched := _searched(scene, plane, unread, pieces)):
         pieces = searched
         ring = _ring(pieces, plane)
     rest = [s for s in pieces if (s.options or s.confidence > 0.7) and not any(s is place for place in ring)]
-    ring = _houses_told_apart(ring)
+    ring = _from_first_house(_houses_told_apart(ring))
     return Reading(
         size_wh=sampler.size_wh,
         ring=tuple(ring),
@@ -99,11 +100,10 @@ def _gap(at: Array, plane: Plane) -> Seen:
     return Seen(Unknown(), Outline(centre, np.c_[right - centre, below - centre], 0.0), "gap")
 
 
-def _searched(scene: Scene, plane: Plane, ring: Sequence[Seen], pieces: Sequence[Seen]) -> list[Seen] | None:
+def _searched(scene: Scene, plane: Plane, unread: Sequence[Seen], pieces: Sequence[Seen]) -> list[Seen] | None:
     """All pieces again, if a search at the ring's unread places has found any tile."""
-    shapes = [plane.shape(seen.outline).axes for seen in ring if seen.form == "tile" and seen.options]
-    unread = [seen for seen in ring if not seen.options]
-    if not unread or len(shapes) < len(unread):
+    shapes = [plane.shape(seen.outline).axes for seen in pieces if seen.form == "tile" and seen.options]
+    if len(shapes) < len(unread):
         return None
     sides = np.median(np.sort(np.linalg.norm(shapes, axis=1)), axis=0)
     found: list[Seen] = []
@@ -123,6 +123,12 @@ def _houses_told_apart(ring: list[Seen]) -> list[Seen]:
         left = [option for option in seen.options if option not in sure]
         told.append(replace(seen, piece=left[0]) if seen.form == "house" and len(left) == 1 else seen)
     return told
+
+
+def _from_first_house(ring: list[Seen]) -> list[Seen]:
+    """Starts at the first house by name, so that two photos of one table number their places alike."""
+    _, start = min(((s.piece.colour, i) for i, s in enumerate(ring) if isinstance(s.piece, House)), default=("", 0))
+    return ring[start:] + ring[:start]
 
 
 def _hands(ring: Sequence[Seen], plane: Plane) -> dict[str, Way]:

@@ -56,7 +56,7 @@ class Trial:
         )
 
         def broad(plane: Array) -> Array:
-            extended = np.clip(plane[self._inside], 0, 255).astype(np.uint8)[nearest - 1]
+            extended = np.clip(plane[self._inside], 0, 255).astype(np.uint8)[np.asarray(nearest, np.int32) - 1]
             return cv2.blur(cv2.medianBlur(extended, len(plane) // 4 * 2 - 1).astype(np.float32), (3, 3))
 
         observed = self.observed / np.clip(broad(120 * (self.observed[0] + 0.02) / (expected + 0.02)) / 120, 0.35, 2)

@@ -42,7 +42,7 @@ def free_spot(rng: Generator, taken: list[Array], low_mm: Array, high_mm: Array,
 
 def thrown_die(rng: Generator, edition: Edition, faces: list[tuple[Face, Array]], top: int, xy: Array) -> Die:
     others = [faces[i][1] for i in rng.permutation(6) if i != top][:4]
-    sides = [np.ascontiguousarray(np.rot90(art, rng.integers(4))) for art in others]
+    sides = [np.ascontiguousarray(np.rot90(art, int(rng.integers(4)))) for art in others]
     return Die(xy, rng.uniform(0, 7), edition, [faces[top][1], *sides], faces[top][0])
 
 

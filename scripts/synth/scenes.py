@@ -84,7 +84,9 @@ class Table:
             for faces in self.edition.dice
         ]
         start, gem, feature = (die.label for die in dice)
-        assert isinstance(start, StartFace) and isinstance(gem, GemFace) and isinstance(feature, FeatureFace)
+        assert isinstance(start, StartFace)
+        assert isinstance(gem, GemFace)
+        assert isinstance(feature, FeatureFace)
         return Roll(start.house, start.print, gem.gem, feature.feature), dice
 
     def stage(self, rng: Generator, conditions: Conditions) -> tuple[Stage, Film]:
@@ -182,13 +184,13 @@ def _harmless_spot(table: Table, verdict: Verdict) -> Array | None:
     needed = [
         p.xy
         for i, p in enumerate(table.places)
-        if i in verdict.trail or isinstance(p.label, Subway) and len(verdict.trail) > 3
+        if i in verdict.trail or (isinstance(p.label, Subway) and len(verdict.trail) > 3)
     ]
     distances = [min(float(np.linalg.norm(place.xy - xy)) for xy in needed) for place in table.places]
     return table.places[int(np.argmax(distances))].xy if max(distances) > 105 else None
 
 
-def write_lesson(rng: Generator, edition: Edition, folder: Path) -> Path:
+def write_lesson(rng: Generator, edition: Edition, folder: Path, upright_dice: bool = False) -> Path:
     """Photos of all pieces and a labels file with rough clicks, as an owner would make them."""
     width, height, _ = edition.tile_mm
     groups: list[list[Thing]] = []
@@ -219,6 +221,8 @@ def write_lesson(rng: Generator, edition: Edition, folder: Path) -> Path:
                 ),
             ]
         )
+    for die in (thing for things in groups for thing in things if upright_dice and isinstance(thing, Die)):
+        die.turn = rng.normal(0, 0.2)
     size, corners = (2016, 1512), np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (4.2 * width, 2.9 * height)
     bare = layout.empty_stage(rng, Stock(), layout.camera_on(rng, corners, size, rng.uniform(0, 15), 0.95), plain=True)
     film, photos = Film.invent(rng, size, 0.1), []

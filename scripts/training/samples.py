@@ -55,7 +55,7 @@ def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array
         spots, turns = layout.ring_spots(rng, int(rng.integers(18, 28)), width * rng.uniform(1.05, 1.5))
         turns += rng.normal(0, 0.1, len(turns))
     else:
-        grid = np.indices((rng.integers(2, 8), rng.integers(2, 5))).reshape(2, -1).T
+        grid = np.indices((int(rng.integers(2, 8)), int(rng.integers(2, 5)))).reshape(2, -1).T
         space = rng.uniform(0.02, 0.5)
         spots = (grid - grid.mean(0) + rng.normal(0, 0.12 * space, grid.shape)) * (width, height) * (1 + space)
         turn = pick(rng, [0, np.pi / 2, rng.uniform(0, 7)])

@@ -127,7 +127,7 @@ def _hands_example(rng: Generator, sample: HandsPair) -> tuple[Array, Array]:
     zoom = pick(rng, [1, 1, 1, rng.uniform(0.85, 1.3), rng.uniform(1, 1.7)])
     turn = turned(pick(rng, [0, 0, np.pi / 2, np.pi])) * (pick(rng, [-1, 1]), 1)
     linear, size, whole = turn * zoom, np.array(_HANDS_WH), np.array(sample.mask.shape[::-1])
-    aim = pick(rng, sample.hands)[:2] if len(sample.hands) and rng.random() < 0.85 else rng.random(2) * whole
+    aim = pick(rng, list(sample.hands))[:2] if len(sample.hands) and rng.random() < 0.85 else rng.random(2) * whole
     slack = np.maximum(0, np.abs(linear) @ whole - size) / 2
     off_centre = np.clip(linear @ (aim - whole / 2) + rng.uniform(-0.35, 0.35, 2) * size, -slack, slack)
     shift = np.round(size / 2 - off_centre - linear @ whole / 2)

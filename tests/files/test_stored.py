@@ -1,0 +1,100 @@
+"""What users have stored keeps opening: after an upgrade, a kill, or a hostile file."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from referee import load_box
+from referee.box.draft_store import load_draft
+from referee.live.log import load_game
+from referee.live.profile import load_profile
+from referee.web.shelf import Shelf
+
+STORED = Path(__file__).parents[1] / "stored" / "version_1"
+
+
+def test_version_1_opens_whole():
+    box, profile, saved = load_box(STORED / "box"), load_profile(STORED / "table.yaml"), load_game(STORED / "game")
+    assert [piece.label.kind for piece in box.pieces] == ["thief", "switch", "subway", "die", "die", "die", "house"]
+    assert len(box.knowledge.prints.exemplars) == 2
+    assert [(player.name, player.hour) for player in profile.players] == [("Anna", 6), ("Ben", 10), ("Cem", 2)]
+    assert (saved.game.scores, len(saved.game.rounds), saved.players[1].hour) == ({"Anna": 2, "Jörg": 1}, 4, 12)
+    assert load_draft(STORED / "draft").box()[0].labels == box.labels
+    assert list(Shelf(STORED).names.values()) == ["Omas Spiel"]
+
+
+# The process dies at its n-th sync, after cutting short what it was writing.
+KILLED = """
+import os, sys
+from pathlib import Path
+from dataclasses import replace
+from referee.box import draft_store, store
+from referee.live import log, profile
+from referee.rules.game import Adjust
+from referee.web.shelf import Shelf
+folder, left = Path(sys.argv[1]), int(sys.argv[2])
+def sync(descriptor):
+    global left
+    left -= 1
+    if not left:
+        os.ftruncate(descriptor, os.fstat(descriptor).st_size - 5)
+        os._exit(9)
+os.fsync = sync
+log.GameLog(folder / "game", None).append(Adjust("Anna", 1))
+profile.save_profile(replace(profile.load_profile(folder / "table.yaml"), players=()), folder / "table.yaml")
+draft_store.save_draft(draft_store.Draft(), folder / "draft")
+Shelf(folder).add("new")
+store.save_box(store.Box(store.load_box(folder / "box").pieces[:1]), folder / "box")
+"""
+
+
+@pytest.mark.parametrize("sync", range(1, 8))
+def test_a_kill_in_the_middle_of_any_write_leaves_what_was_stored(tmp_path, sync):
+    folder = shutil.copytree(STORED, tmp_path / "stored")
+    assert subprocess.run([sys.executable, "-c", KILLED, folder, str(sync)], check=False).returncode == 9
+    assert load_game(folder / "game").game.scores["Anna"] == 2 + (sync > 1)
+    assert len(load_profile(folder / "table.yaml").players) == 3 * (sync <= 2)
+    assert len(load_draft(folder / "draft").items) == 7 * (sync <= 3)
+    assert len(Shelf(folder).names) == 1 + (sync > 4)
+    assert len(load_box(folder / "box").knowledge.tiles.exemplars) == 3
+
+
+CAPPED = """
+import resource, sys
+from referee.cli import main
+import referee.commands.learn, referee.commands.check
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+sys.exit(main(sys.argv[1:]))
+"""
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}]\n" for i in range(60))
+CROWD = (
+    "photos:\n- &p {image: a.jpg, pieces: [&x {kind: subway, gems: a, at: [1, 1]}"
+    + ", *x" * 999
+    + "]}\n"
+    + "- *p\n" * 400
+)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps on memory are reliable only on Linux")
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("[" * 1_000_000, "nested deeper"),
+        (BOMB, "unknown key"),
+        (CROWD, "limit of 2000 pieces"),
+        ("x" * 5_000_000, "limit of 4 MB"),
+        (None, "limit of 200 MB"),
+    ],
+    ids=["deep", "bomb", "crowd", "long", "huge photo"],
+)
+def test_limits_are_kept_under_a_cap_on_memory_and_time(tmp_path, content, cause):
+    with (tmp_path / "file").open("w") as file:
+        file.write(content) if content else file.truncate(3_000_000_000)
+    words = ["learn", tmp_path / "file", "--box", tmp_path / "box"] if content else ["check", tmp_path / "file"]
+    done = subprocess.run([sys.executable, "-c", CAPPED, *words], capture_output=True, text=True, check=False)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert cause in done.stderr

@@ -1,0 +1,83 @@
+import cv2
+import numpy as np
+import pytest
+
+from referee.assets import shipped
+from referee.live.directions import Directions
+from referee.live.profile import load_profile
+from referee.live.view import assess
+from referee.vision.reader import read
+from scripts.evaluate_photos import held_out_edition
+from scripts.synth.scenes import game_scene
+
+
+@pytest.fixture
+def picture(samples):
+    return cv2.imread(str(samples / "thief.jpg"))
+
+
+def test_a_profile_is_saved_and_gives_the_seats(referee, samples, tmp_path):
+    table = tmp_path / "table.yaml"
+    status, out, _ = referee(
+        "calibrate", "--source", samples / "demo.mp4", "--table", table, "--players", "Jörg@6,Ben@9", "--headless"
+    )
+    assert (status, "The view is good" in out) == (0, True), out
+    table.write_bytes(b"\xef\xbb\xbf" + table.read_bytes().replace(b"\n", b"\r\n").replace(b"players", b"Spieler"))
+    assert [player.name for player in load_profile(table).players] == ["Jörg", "Ben"]
+    assert "another camera" in referee("check", "--sample", "--table", table)[2]
+
+
+def test_nothing_is_saved_without_tiles_or_over_another_file(referee, samples, tmp_path):
+    cv2.imwrite(str(tmp_path / "bare.png"), np.full((360, 640, 3), 150, np.uint8))
+    assert referee("calibrate", "--source", tmp_path / "bare.png", "--table", tmp_path / "t.yaml", "--headless")[0] == 3
+    assert not (tmp_path / "t.yaml").exists()
+    (tmp_path / "t.yaml").write_text("photos: []")
+    assert referee("calibrate", "--source", samples / "thief.jpg", "--table", tmp_path / "t.yaml", "--headless")[0] == 2
+
+
+def glare(picture):
+    haze = np.clip(1.6 - np.linspace(0, 4, picture.shape[1]), 0, 0.5)[None, :, None]
+    return (picture * (1 - haze) + 255 * haze).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (glare, "glare_left"),
+        (lambda picture: picture // 5, "dark"),
+        (lambda picture: cv2.resize(picture, (720, 405), interpolation=cv2.INTER_AREA), "small"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), "blurred"),
+    ],
+)
+def test_advice(picture, kit_box, spoil, advice):
+    assert advice in assess(spoil(picture), read(spoil(picture), kit_box.knowledge)).advice
+
+
+def test_a_low_camera_is_noticed_before_any_box_is_taught(kit_box):
+    picture = game_scene(np.random.default_rng(2), held_out_edition(1), "steep").picture
+    view = assess(picture, read(picture, kit_box.knowledge), box_is_theirs=False)
+    assert {"far_small", "steep"} & set(view.advice)
+    assert "unread" not in view.advice
+
+
+def test_another_place_is_noticed(picture, kit_box):
+    profile = load_profile(shipped("calibration/example_table.yaml"))
+    farther = cv2.warpAffine(
+        picture, np.array([[0.7, 0, 290], [0, 0.7, 160]]), (1920, 1080), borderMode=cv2.BORDER_REPLICATE
+    )
+    views = [assess(one, read(one, kit_box.knowledge)) for one in (picture, farther)]
+    assert [profile.mismatch(view, None) for view in views] == [None, "other_place"]
+
+
+def test_stored_directions_count_only_once_confirmed(picture, kit_box):
+    reading = read(picture, kit_box.knowledge)
+    directions = Directions.of(None, {"red": "ccw"})
+    assert directions.to_ask(reading) == {}
+    reading.hands.clear()
+    assert (directions.given, directions.to_ask(reading)["red"]) == ({}, "ccw")
+    directions.turn(
+        reading, next(seen for seen in reading.ring if getattr(seen.piece, "colour", "") == "red").outline.centre
+    )
+    directions.confirm(reading)
+    assert (directions.given["red"], directions.to_ask(reading)) == ("cw", {})
+    assert directions.for_next_game().to_ask(reading)["red"] == "cw"

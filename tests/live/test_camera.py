@@ -1,0 +1,97 @@
+"""Camera faults, with a device that misbehaves on cue, and a stream served on this machine."""
+
+import threading
+import time
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from referee import RefereeError
+from referee.live.camera import Camera, Device, Patience, open_source
+from referee.live.frames import Fault, Frame
+from referee.live.seats import Player
+from referee.live.session import Session, Setup
+from referee.rules.game import Adjust
+from referee.show.wording import Wording
+
+
+class Webcam:
+    def __init__(self):
+        self.mood, self.rng = "fine", np.random.default_rng(0)
+
+    def isOpened(self):
+        return self.mood not in ("unplugged", "busy")
+
+    def grab(self):
+        time.sleep(0.005)
+        while self.mood == "hanging":
+            time.sleep(0.01)
+        return self.isOpened()
+
+    def retrieve(self):
+        flat = {"black": 0, "frozen": 90}.get(self.mood)
+        return True, self.rng.integers(90, 95, (90, 160, 3), np.uint8) if flat is None else np.full(
+            (90, 160, 3), flat, np.uint8
+        )
+
+    def release(self):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("mood", "words"),
+    [("unplugged", "unplugged"), ("hanging", "silent"), ("black", "black"), ("frozen", "frozen"), ("busy", "busy")],
+)
+def test_a_fault_is_named_the_camera_comes_back_and_the_score_is_kept(kit_box, mood, words):
+    webcam, session = Webcam(), Session(Setup(kit_box, Wording("en"), [Player("A"), Player("B")], keeps_log=False))
+    session.move(Adjust("A", 1))
+
+    def until(is_reached):
+        return any(session.update(item) or is_reached(item) for item in islice(camera, 3000))
+
+    with closing(
+        Camera(
+            "test", lambda: webcam, lambda: "busy" if mood == "busy" else "missing", patience=Patience(0.2, 0.1, 0.02)
+        )
+    ) as camera:
+        assert until(lambda item: isinstance(item, Frame))
+        webcam.mood = mood
+        assert until(lambda item: words in " ".join(session.notices))
+        webcam.mood = "fine"
+        assert until(lambda item: isinstance(item, Frame) and not session.notices)
+    assert session.match.game.scores == {"A": 1, "B": 0}
+
+
+@pytest.mark.parametrize(
+    ("devices", "words"), [([], "No such camera"), ([Device(7, "Webcam", "usb-7")], "Webcam: The camera")]
+)
+def test_a_camera_that_does_not_open_names_the_cause(monkeypatch, devices, words):
+    monkeypatch.setattr("referee.live.camera.list_cameras", lambda: devices)
+    monkeypatch.setattr("referee.live.camera._open_device", lambda index: cv2.VideoCapture())
+    with pytest.raises(RefereeError, match=words):
+        open_source("7")
+
+
+def test_a_phone_stream_that_drops_is_taken_up_again():
+    picture = cv2.imencode(".jpg", np.full((120, 160, 3), 150, np.uint8))[1].tobytes()
+
+    class Phone(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            for _ in range(30):
+                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + picture + b"\r\n")
+                time.sleep(0.01)
+
+    with HTTPServer(("127.0.0.1", 0), Phone) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with closing(open_source(f"http://me:secret@127.0.0.1:{server.server_port}/video")) as stream:
+            items = islice(stream, 500)
+            assert "secret" not in stream.name
+            assert all(any(isinstance(item, kind) for item in items) for kind in (Frame, Fault, Frame))
+        server.shutdown()

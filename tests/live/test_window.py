@@ -1,0 +1,95 @@
+"""The real window on a virtual screen, with real key presses."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import cv2
+import pytest
+
+from referee.live.frames import Frame
+from referee.live.profile import load_profile
+from scripts.synth.footage import write_video
+
+pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    read, write = os.pipe()
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", str(write), "-screen", "0", "1400x900x24"], pass_fds=[write], stderr=subprocess.DEVNULL
+    ) as server:
+        monkeypatch.setenv("DISPLAY", f":{os.read(read, 9).decode().strip()}")
+        yield
+        server.terminate()
+
+
+@pytest.fixture
+def opened(screen):
+    processes = []
+
+    def open_window(*words):
+        processes.append(
+            subprocess.Popen([sys.executable, "-m", "referee", *map(str, words)], stdin=subprocess.DEVNULL)
+        )
+        xdotool("search", "--sync", "--onlyvisible", "--name", "^referee$", "windowfocus", "--sync")
+        return processes[-1]
+
+    yield open_window
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+def xdotool(*words):
+    subprocess.run(["xdotool", *map(str, words)], check=True, timeout=60, capture_output=True)
+
+
+def test_the_keys_run_a_game(opened, samples, tmp_path):
+    picture, events = (
+        cv2.resize(cv2.imread(str(samples / "vanished.jpg")), (1344, 1008), interpolation=cv2.INTER_AREA),
+        tmp_path / "events",
+    )
+    write_video((Frame(i / 4, picture) for i in range(240)), tmp_path / "still.mp4", preset="ultrafast", quality=18)
+    process = opened("watch", "--source", tmp_path / "still.mp4", "--players", "Anna@6,Ben@12", "--events", events)
+
+    def heard(name):
+        for _ in range(300):
+            lines = [json.loads(line) for line in events.read_text().splitlines()] if events.exists() else []
+            if found := [event for event in lines if event["event"] == name]:
+                return found[-1]
+            time.sleep(0.1)
+        return None
+
+    assert heard("roll")["status"] == "vanished"
+    for keys, name, key, value in [
+        (["2"], "call", "player", "Ben"),
+        (["u"], "undo", "scores", {"Anna": 0, "Ben": 0}),
+        (["Tab", "plus"], "adjust", "scores", {"Anna": 0, "Ben": 1}),
+        (["space", "r", "v"], "void", "scores", {"Anna": 0, "Ben": 1}),
+        (["e"], "won", "winners", ["Ben"]),
+        (["q"], "end", "scores", {"Anna": 0, "Ben": 1}),
+    ]:
+        xdotool("key", "--delay", 600, *keys)
+        assert heard(name)[key] == value
+    assert process.wait(30) == 0
+
+
+def test_calibration_takes_seats_from_clicks(opened, samples, tmp_path):
+    process = opened("calibrate", "--source", samples / "thief.jpg", "--table", tmp_path / "table.yaml")
+    for x, y in ((12, 360), (1268, 360)):
+        xdotool("sleep", 1, "getwindowfocus", "mousemove", "--window", "%1", x, y, "click", 1)
+    for _ in range(30):
+        if process.poll() is None:
+            xdotool("sleep", 1, "key", "Return")
+    assert [player.hour for player in load_profile(tmp_path / "table.yaml").players] == [9, 3]
+
+
+def test_without_a_screen_the_remedy_is_named(referee, samples, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    status, _, errors = referee("watch", "--source", samples / "demo.mp4")
+    assert (status, "--headless" in errors) == (2, True)

@@ -1,0 +1,214 @@
+"""Slaps, throws and the referee's part in a game, on made-up positions."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from referee import Ring, Roll
+from referee.box.box import Box
+from referee.live.display import display
+from referee.live.match import Match
+from referee.live.seats import Player, owner, parse_players, throwing_order
+from referee.live.slaps import Landing, Landings
+from referee.live.throws import Throws
+from referee.rules.game import Choice, Game, Start
+from referee.rules.ring import parse_place
+from referee.ruling import faces_of
+from referee.show.wording import Wording
+from referee.vision.hands import Hand
+from referee.vision.outline import Outline
+from referee.vision.plane import Plane
+from referee.vision.reading import Reading, Seen
+
+DOWN, UP = np.array([0.0, 1]), np.array([0.0, -1])
+PLAYERS = [Player("Anna", 6), Player("Ben", 12)]
+
+
+def landings_of(keyframes, fps):
+    """For a hand that moves in straight lines between (t, x, y)."""
+    rng, tracker, (times, xs, ys) = np.random.default_rng(0), Landings(), np.transpose(keyframes)
+    found = []
+    for t in np.arange(0, times[-1], 1 / fps):
+        at = np.array([np.interp(t, times, xs), np.interp(t, times, ys)]) + rng.normal(0, 0.02, 2)
+        found += tracker.update(t, [Hand(at, at + UP, DOWN)])
+    return found
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30, 60])
+@pytest.mark.parametrize(
+    ("story", "keyframes", "count"),
+    [
+        ("a slap", [(0, 0, 8), (0.3, 0, 0), (0.7, 0, 0), (1.1, 0, 8)], 1),
+        ("a hand that stays", [(0, 0, 8), (0.3, 0, 0), (3, 0, 0)], 1),
+        ("a snatch", [(0, 0, 8), (0.27, 0, 0), (0.35, 0, 0), (0.65, 0, 8)], 1),
+        ("reaching across", [(0, 0, 8), (0.8, 0, -8)], 0),
+        ("a finger tracing the ring", [(0, 0, 4), (3, 4, 0)], 0),
+    ],
+)
+def test_landings(story, keyframes, count, fps):
+    found = [landing for landing in landings_of(keyframes, fps) if np.hypot(*landing.contact) < 3]
+    assert len(found) == count, story
+    assert all(abs(landing.t - 0.3) < 0.11 and np.hypot(*landing.contact) < 0.2 for landing in found)
+
+
+def test_an_arm_belongs_to_the_seat_it_points_to():
+    players = parse_players("Anna @ 6 , Ben@9 Uhr; Cem@1:30")
+    assert owner(players, (-1, 0), (0.3, 1)) == "Anna"
+    assert owner(players, (0, 1), (-1, -0.3)) == "Ben"
+    assert owner(players, (0, 0), (-1, 1)) is None
+    assert throwing_order(players, "ben") == ("Ben", "Cem", "Anna")
+
+
+def dice(roll="green,hand,red,cap", shift=(0, 0, 0)):
+    faces = faces_of(Roll.parse(roll))
+    return tuple(
+        Seen(face, Outline(np.array([i - 1.0, shift[i]]), np.eye(2) * 0.2), "die") for i, face in enumerate(faces)
+    )
+
+
+@pytest.mark.parametrize(
+    ("story", "looks", "is_throw"),
+    [
+        ("all three nudged", [dice(shift=(0.3, 0.3, 0.3))], False),
+        ("one knocked over", [dice("green,hand,blue,cap")], False),
+        ("two thrown again", [dice()[:1], dice(shift=(0, 2, 2))], False),
+        ("all thrown, to the same faces", [(), dice(shift=(0.3, 0.3, 0.3))], True),
+        ("all thrown between two looks", [dice(shift=(2, -2, 2))], True),
+        ("overlooked once", [(), dice()], False),
+    ],
+)
+def test_throws(story, looks, is_throw):
+    throws = Throws()
+    throws.accept(dice())
+    assert [throws.see(look, lambda seen: False) for look in looks][-1] == is_throw, story
+
+
+def table(places="thief:blue:cap thief:red:cap", roll="green,hand,red,cap"):
+    """A ring of twelve, with place 0 the house. Unless given otherwise, the thief is at place 2."""
+    pieces = Ring.parse(f"house:green {places}" + " thief:blue" * 9).places
+    angles = np.arange(12) * np.pi / 6
+    centres = np.c_[np.cos(angles), np.sin(angles)] * 2.4
+    forms = [{"house": "house", "unknown": "gap"}.get(piece.kind, "tile") for piece in pieces]
+    ring = tuple(Seen(p, Outline(at, np.eye(2) / 2), form) for p, at, form in zip(pieces, centres, forms, strict=True))
+    return Reading((10, 10), ring, dice(roll), hands={"green": "cw"}, plane=Plane(np.eye(3), np.zeros(2)))
+
+
+class Round:
+    def __init__(self, reading=None, players=PLAYERS):
+        self.events, self.reading = [], reading or table()
+        self.match = Match(Box(()), Game(Start(throwing_order(players))), players, on_event=self.events.append)
+        self.match.throw(1.0, 0.9, self.reading, None)
+
+    def slap(self, t, *hands):
+        landings = []
+        for place, way in hands:
+            at = np.mean([self.reading.ring[i].outline.centre for i in np.atleast_1d(place)], axis=0)
+            landings.append(Landing(t, at, at, way, 1 / 30))
+        self.match.touch(t + 0.1, landings)
+
+    def said(self, name):
+        return [
+            (e["player"], e["correct"]) if "player" in e else e["status"] for e in self.events if e["event"] == name
+        ]
+
+    def shown(self, reveal="decided"):
+        setup = SimpleNamespace(say=Wording("de"))
+        return display(
+            SimpleNamespace(
+                setup=setup,
+                match=self.match,
+                reveal=reveal,
+                to_ask={},
+                notices=[],
+                scores_at_throw={"Anna": 0, "Ben": 0},
+            )
+        )
+
+
+def test_a_wrong_slap_locks_out_and_spoils_nothing():
+    played = Round()
+    played.slap(2, (1, DOWN))
+    played.slap(3, (2, DOWN))
+    shown = played.shown()
+    assert (shown.headline, shown.lines, shown.shows_answer) == ("Falsch", ["Anna setzt diese Runde aus."], False)
+    played.slap(4, (2, UP))
+    assert played.said("slap") == [("Anna", False), ("Ben", True)]
+    assert (played.shown().shows_answer, played.match.game.scores) == (True, {"Anna": 0, "Ben": 1})
+
+
+def test_reveal_modes():
+    played = Round()
+    assert played.shown("always").shows_answer
+    played.slap(2, (2, DOWN))
+    assert (played.shown("key").shows_answer, played.shown("key").scores["Anna"]) == (False, 0)
+    played.match.play.is_revealed = True
+    assert played.shown("key").scores["Anna"] == 1
+
+
+def test_marks_on_unread_places_do_not_hint_at_the_trail():
+    matters, harmless = (Round(table("thief:red:cap ?", f"green,hand,{gem},cap")) for gem in ("blue", "red"))
+    assert (matters.said("roll"), harmless.said("roll")) == (["unsure"], ["thief"])
+    one, other = matters.shown(), harmless.shown()
+    assert (one.headline, one.lines, [s.at for s in one.marks]) == (
+        other.headline,
+        other.lines,
+        [s.at for s in other.marks],
+    )
+
+
+@pytest.mark.parametrize(("hands", "said"), [([(2, DOWN), (2, UP)], (None, True)), ([((1, 2), DOWN)], ("Anna", None))])
+def test_close_calls_are_left_to_the_players(hands, said):
+    played = Round()
+    played.slap(2, *hands)
+    assert (played.said("slap"), played.shown().mood, sum(played.match.game.scores.values())) == ([said], "ask", 0)
+    played.match.move(3, Choice("Anna"))
+    assert played.match.game.scores["Anna"] == 1
+
+
+def test_with_no_seats_a_person_names_the_winner():
+    played = Round(players=[Player("Anna"), Player("Ben")])
+    played.slap(2, (2, DOWN))
+    assert (played.said("slap"), played.shown().headline) == ([(None, True)], "Richtig!")
+
+
+def test_filling_the_gap_is_no_slap_and_the_earliest_slap_wins_once_it_is_read():
+    played = Round(table("? thief:red:cap"))
+    played.match.note_gaps([played.reading.ring[1]], lambda seen: False)
+    played.slap(2, (1, UP))
+    played.slap(3, (2, DOWN))
+    played.slap(3.2, (2, UP))
+    for t in (4, 5):
+        played.match.see(t, table(), None)
+    assert (played.said("roll"), played.said("slap")) == (["unsure", "thief"], [("Anna", True)])
+
+
+def test_a_ruled_round_is_fixed():
+    played = Round()
+    played.match.see(2, table("thief:red:cap thief:red:cap", "green,foot,blue,cap"), None)
+    assert (played.said("roll"), played.match.play.ruling.verdict.thief) == (["thief"], 2)
+
+
+def test_a_slap_before_the_throw_was_reported_counts():
+    played = Round()
+    played.slap(2, (2, DOWN))
+    played.slap(6, (2, UP))
+    played.match.throw(6.3, 5.9, table(), None)
+    assert played.match.game.scores == {"Anna": 1, "Ben": 1}
+
+
+def test_calls():
+    played = Round(table("thief:blue thief:blue"))
+    played.match.call(2, "Ben")
+    assert played.match.game.scores["Ben"] == 1
+    played.match.throw(5, 5, table(), None)
+    played.match.call(6, "Ben")
+    assert played.match.game.round.out == ["Ben"]
+
+
+def test_a_correction_judges_the_round_again():
+    played = Round()
+    played.slap(2, (1, DOWN))
+    played.slap(3, (2, UP))
+    played.match.correct(4, parse_place("thief:red:cap"), played.reading.ring[1].outline.centre)
+    assert played.match.game.scores == {"Anna": 1, "Ben": 0}

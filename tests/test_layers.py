@@ -1,0 +1,53 @@
+"""Imports run one way, and the README's commands are the ones that work."""
+
+import ast
+import re
+import sys
+from pathlib import Path
+
+import referee
+
+ROOT = Path(__file__).parents[1]
+LAYERS = [
+    "errors",
+    "arrays",
+    "assets",
+    "rules",
+    "vision",
+    "files",
+    "box",
+    "ruling",
+    "kit",
+    "show",
+    "checking",
+    "reports",
+    "live",
+    "web",
+    "commands",
+    "cli",
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_each_layer_imports_only_those_below_it():
+    for path in (ROOT / "referee").rglob("*.py"):
+        layer = path.relative_to(ROOT / "referee").parts[0].removesuffix(".py")
+        for top, *rest in imports(path) if layer in LAYERS else ():
+            assert top != "scripts", path
+            assert layer != "rules" or top in {"referee", *sys.stdlib_module_names}, path
+            if top == "referee" and rest[0] != "__version__":
+                assert LAYERS.index(rest[0]) <= LAYERS.index(layer), (path, rest)
+
+
+def test_the_python_example_in_the_manual_runs_and_names_the_whole_api(monkeypatch):
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert all(f"`{name}" in page and getattr(referee, name) for name in referee.__all__)

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from referee.rules.ring import LAYOUT_SIZES
+from referee.vision.order import ring_order, with_gaps
+
+
+def circle(count=21):
+    angles = np.arange(count) * 2 * np.pi / count
+    return np.c_[np.cos(angles), np.sin(angles)] * count * 1.2 / (2 * np.pi)
+
+
+def order_of(points):
+    order = ring_order(points, np.ones(len(points)))
+    return np.roll(order, -order.index(0)).tolist() if order else []
+
+
+@pytest.mark.parametrize("strays", [[], [(5.8, 0)], [(6, 0), (6, 1.1), (7.1, 0.5)], [(0, 0), (-9, 3)]])
+def test_won_tiles_are_no_part_of_the_ring(strays):
+    assert order_of(np.vstack([circle(), *strays])) == list(range(21))
+
+
+def test_a_ring_may_be_a_rectangle():
+    sides = (
+        [(x, 0) for x in range(8)]
+        + [(8, y) for y in range(4)]
+        + [(8 - x, 4) for x in range(8)]
+        + [(0, 4 - y) for y in range(4)]
+    )
+    assert order_of(np.array(sides) * 1.2) == list(range(24))
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (5, 6), (1, 20), (2, 10)])
+def test_a_grid_or_a_row_is_no_ring(shape):
+    assert order_of(np.indices(shape).reshape(2, -1).T * 1.2) == []
+
+
+@pytest.mark.parametrize("taken", [[], [4], [4, 5, 6], [3, 12]])
+def test_missing_pieces_leave_gaps(taken):
+    points = np.delete(circle(), taken, axis=0)
+    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
+    assert [i for i, slot in enumerate(slots) if slot.piece is None] == taken
