@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from referee.arrays import Array
+from referee.vision.edges import snapped
 from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again, scrutinise
+from referee.vision.gallery import ROUND_BELOW
 from referee.vision.sampler import Sampler
 
 TEACHING_ZOOMS = (1.0, 0.55, 0.28, 1.6)
@@ -36,9 +39,9 @@ def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighti
         peers = [
             s.outline.radius
             for (k, p), s in zip(clicks, first, strict=True)
-            if s and k == kind and _merit(s, k, p, None) > 0.4
+            if s and k == kind and _merit(s, k, p, None) > 0.25
         ]
-        usual = float(np.median(peers)) if len(peers) > 2 else None
+        usual = float(np.median(peers)) if len(peers) > 1 else None
         sighting = max(found, key=lambda s: _merit(s, kind, at, usual), default=None)
         if sighting is None or _merit(sighting, kind, at, usual) < 0.15:
             sighting = _search(sampler, kind, at, usual)
@@ -61,9 +64,14 @@ def _search(sampler: Sampler, kind: str, at: Array, usual_radius: float | None) 
     radii = np.geomspace(8, max(9, min(sampler.size_wh) / (3 if kind == "tile" else 5)), 14)
     sightings = inspect(sampler, [Spot(at, float(radius), 1.0, kind) for radius in radii])
     sightings = look_again(sampler, look_again(sampler, sightings))
-    return max(sightings, key=lambda sighting: _merit(sighting, kind, at, usual_radius))
+    return max(
+        sightings, key=lambda sighting: _merit(sighting, kind, at, usual_radius) * (0.05 + sighting.chances[kind])
+    )
 
 
 def settled(sampler: Sampler, sighting: Sighting) -> Sighting:
     """A last, centred look: every later reading rests on this outline."""
-    return scrutinise(sampler, look_again(sampler, [sighting])[0])
+    closer = scrutinise(sampler, look_again(sampler, [sighting])[0])
+    if closer.kind != "tile" or closer.outline.squareness < ROUND_BELOW:
+        return closer
+    return replace(closer, outline=snapped(sampler, snapped(sampler, closer.outline)))

@@ -30,7 +30,7 @@ from referee.vision.gallery import Gallery, Label
 from referee.vision.houses import paint_distance
 from referee.vision.identify import Identification, Limits
 from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler, unit_from_pixels
+from referee.vision.sampler import Sampler, unit_from_pixels, warped
 from referee.vision.sharpness import is_blurred
 
 _FULL_BOX = {"thief": 36, "switch": 3, "subway": 3}
@@ -56,7 +56,10 @@ def picture_remarks(sampler: Sampler, sighting: Sighting) -> list[str]:
         causes.append("cut_off")
     elif sum(sighting.chances.values()) < 0.5 or sighting.crispness < 0.85:
         causes.append("no_outline")
-    elif (sighting.covered > 0.5).sum() > 0.06 * (sighting.body > 0.5).sum():
+    elif (
+        warped(sighting.covered, np.linalg.solve(sighting.to_picture, outline.matrix @ unit_from_pixels(16)), 16).mean()
+        > 0.08
+    ):
         causes.append("covered")
     if outline.side < (20 if sighting.kind == "die" else 44):
         causes.append("small")
@@ -131,7 +134,7 @@ def contact_sheet(box: Box, remarks: list[Remark]) -> Array:
         lines = [f"{'! ' * (i in flagged)}{i + 1} {words[0]}", *words[1:2], " ".join(words[2:])]
         for row, line in enumerate(lines):
             origin, ink = (left, top + _CELL_PX + 8 + 19 * row), (0, 0, 200 if i in flagged else 0)
-            cv2.putText(sheet, line[:24], origin, ink, cv2.FontFace("sans"), 15)
+            cv2.putText(sheet, line[:30], origin, ink, cv2.FontFace("sans"), 15 if len(line) < 19 else 11)
     return sheet
 
 

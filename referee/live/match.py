@@ -13,7 +13,7 @@ from referee.live.log import GameLog
 from referee.live.seats import Player
 from referee.live.slaps import Landing
 from referee.live.throws import by_die
-from referee.rules.game import Claim, Game, Move, Rejudge, Throw
+from referee.rules.game import Claim, End, Game, Move, Rejudge, Throw
 from referee.rules.pieces import Face, Piece, Unknown, Way
 from referee.rules.trail import unsure
 from referee.ruling import Ruling, rule, with_piece
@@ -125,7 +125,12 @@ class Match:
         if isinstance(move, Claim):
             self._emit(move.how, now, player=move.player, at=at, correct=move.correct, landed=round(move.t, 3))
         elif not isinstance(move, Throw):
-            self._emit(type(move).__name__.lower(), now, **asdict(move), scores=self.game.scores)
+            self._emit(
+                "stop" if isinstance(move, End) else type(move).__name__.lower(),
+                now,
+                **asdict(move),
+                scores=self.game.scores,
+            )
         if self.game.is_over and not was_over:
             self._emit("won", now, winners=self.game.winners, scores=self.game.scores)
 

@@ -37,6 +37,14 @@ def paint_of(sampler: Sampler, sighting: Sighting, light: Array) -> Array:
     return np.median(body[strength >= np.median(strength)], axis=0)
 
 
+def flat_paint(sampler: Sampler, outline: Outline, light: Array) -> Array | None:
+    """The colour inside an outline, if it is one strong colour in different shades."""
+    pixels = sampler.patch(outline.matrix @ np.diag([0.7, 0.7, 1]), 8).reshape(-1, 3) / 255 / light
+    paint = np.median(pixels, axis=0)
+    is_even = np.mean([paint_distance(paint, pixel) < 0.22 for pixel in pixels]) > 0.6
+    return paint if is_even and np.ptp(paint) > 0.35 * paint.max() else None
+
+
 def paint_distance(one: Array, other: Array) -> float:
     """Mostly the hue. Glare pales a colour and shade darkens it, so those count little."""
 

@@ -66,7 +66,9 @@ def _without_spikes(order: list[int], distances: Array, trust: Array, pitch: flo
         before, after = np.roll(order, 1), np.roll(order, -1)
         across = distances[before, after] / pitch
         detour = (distances[before, order] + distances[order, after]) / pitch - across
-        excess = np.where(trust[order] < 1, np.maximum(detour - 0.55, 1.3 - across), detour - 0.9)
+        excess = np.where(
+            trust[order] < 1, np.maximum(detour - 0.55, (1.3 - across) * (2 - trust[order])), detour - 0.9
+        )
         if excess.max() <= 0:
             break
         del order[int(excess.argmax())]

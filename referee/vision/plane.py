@@ -72,6 +72,11 @@ class Plane:
         return float(np.degrees(np.arccos(min(1.0, short / long))))
 
     @property
+    def up(self) -> Array:
+        """The direction in the picture in which the table recedes, and in which things stand up."""
+        return np.array([np.sin(self.up_angle), -np.cos(self.up_angle)])
+
+    @property
     def up_angle(self) -> float:
         """The angle from the picture's top to the direction in which the table recedes."""
         nearer = self.to_table[2, :2]

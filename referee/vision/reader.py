@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from referee.arrays import Array
 from referee.rules.pieces import House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
+from referee.vision.doubles import houses_told_apart, without_doubles
 from referee.vision.find import Sighting, Spot, find_pieces, find_spots
 from referee.vision.order import FEWEST_PLACES, ring_order, with_gaps
 from referee.vision.outline import Outline
@@ -39,15 +40,15 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
         scene = Scene(sampler, knowledge, known.reading.mirrored, known.reading.light)
     else:
         scene = Scene(sampler, knowledge, is_mirrored(sampler, sightings, knowledge.tiles), None)
-    pieces = [*kept, *scene.name(sightings, kept)]
+    pieces = without_doubles([*kept, *scene.name(sightings, kept)], scene.plane)
     plane = scene.plane
     ring = _ring(pieces, plane)
     unread = [seen for seen in ring if not seen.options and (not known or known.is_worth_a_look(seen.outline))]
     if plane and unread and (searched := _searched(scene, plane, unread, pieces)):
         pieces = searched
         ring = _ring(pieces, plane)
-    rest = [s for s in pieces if (s.options or s.confidence > 0.7) and not any(s is place for place in ring)]
-    ring = _from_first_house(_houses_told_apart(ring))
+    rest = [s for s in pieces if _is_worth_listing(s, ring) and not any(s is place for place in ring)]
+    ring = _from_first_house(houses_told_apart(scene.with_missing_houses(ring)))
     return Reading(
         size_wh=sampler.size_wh,
         ring=tuple(ring),
@@ -58,6 +59,13 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
         plane=plane,
         light=scene.light,
     )
+
+
+def _is_worth_listing(seen: Seen, ring: Sequence[Seen]) -> bool:
+    """A tile or die that matches a taught picture is real; paint alone proves little."""
+    if seen.form == "house":
+        return seen.confidence > 0.7 and not any(place.piece == seen.piece for place in ring)
+    return bool(seen.options) or seen.confidence > 0.7
 
 
 def _lies_on(point: Array, pieces: Sequence[Seen], reach: float) -> bool:
@@ -76,15 +84,15 @@ def _new(sightings: Sequence[Sighting], kept: Sequence[Seen]) -> list[Sighting]:
 
 def _ring(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     flat = [seen for seen in pieces if seen.form != "die"]
-    if plane is None or not any(seen.form == "house" for seen in flat):
+    if plane is None:
         return []
     points = plane.on_table(np.array([seen.standing_at for seen in flat]))
-    trust = np.array([1.0 if seen.options else 0.8 * seen.confidence**2 for seen in flat])
-    known = np.flatnonzero(trust == 1)
+    trust = np.array([_trust(seen) for seen in flat])
+    known = np.flatnonzero([bool(seen.options) for seen in flat])
     # Where a cloth's pattern outnumbers the pieces, only recognised ones can mark out the ring.
     usable = known if len(known) >= FEWEST_PLACES and len(flat) - len(known) > 12 else np.arange(len(flat))
     order = usable[ring_order(points[usable], trust[usable])].tolist()
-    if not order:
+    if not order or not any(flat[i].form == "house" for i in order):
         return []
     named = [flat[i].options[0] for i in order if flat[i].options]
     counts = [sum(isinstance(piece, kind) for piece in named) for kind in (Thief, House)]
@@ -93,6 +101,12 @@ def _ring(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
         _gap(slot.at, plane) if slot.piece is None else flat[slot.piece]
         for slot in with_gaps(points, order, LAYOUT_SIZES, complete)
     ]
+
+
+def _trust(seen: Seen) -> float:
+    if not seen.options:
+        return 0.8 * seen.confidence**2
+    return 1.0 if seen.form == "tile" else 0.5 + 0.45 * seen.confidence
 
 
 def _gap(at: Array, plane: Plane) -> Seen:
@@ -113,16 +127,6 @@ def _searched(scene: Scene, plane: Plane, unread: Sequence[Seen], pieces: Sequen
             found.append(seen)
     kept = [seen for seen in pieces if seen.options or not _lies_on(seen.outline.centre, found, 1)]
     return kept + found if found else None
-
-
-def _houses_told_apart(ring: list[Seen]) -> list[Seen]:
-    """A colour that one house surely has is no option for another."""
-    sure = {seen.piece for seen in ring if isinstance(seen.piece, House)}
-    told = []
-    for seen in ring:
-        left = [option for option in seen.options if option not in sure]
-        told.append(replace(seen, piece=left[0]) if seen.form == "house" and len(left) == 1 else seen)
-    return told
 
 
 def _from_first_house(ring: list[Seen]) -> list[Seen]:

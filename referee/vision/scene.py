@@ -11,7 +11,8 @@ import numpy as np
 from referee.arrays import Array
 from referee.rules.pieces import House, Piece, Unknown
 from referee.vision import houses
-from referee.vision.find import CLOSE_UP_RADII, Sighting, look_again, scrutinise
+from referee.vision.edges import snapped
+from referee.vision.find import CLOSE_UP_RADII, Sighting, Spot, inspect, look_again, scrutinise
 from referee.vision.gallery import Gallery
 from referee.vision.identify import Identification, Limits
 from referee.vision.look import Style
@@ -22,11 +23,13 @@ from referee.vision.sampler import Sampler, unit_from_pixels, warped
 
 TILE_STYLE = Style(side_px=48, inset=0.09, corner=0.3, tint=0.04, slack=0.06, perspective=0.02)
 DIE_STYLE = Style(side_px=32, inset=0.1, corner=0.55, tint=0.05, slack=0.12, perspective=0.005)
-_LIMITS = {"tile": Limits(overall=0.5, local=0.085, drift=0.35), "die": Limits(overall=0.4, local=0.16, drift=0.45)}
+_TILE_LIMITS = Limits(overall=0.5, local=0.085, drift=0.35)
+_DIE_LIMITS = Limits(overall=0.5, local=0.13, drift=0.45)
+_MAYBE_DIE_LIMITS = Limits(overall=0.28, local=0.13, drift=0.45)  # a flower on the cloth can pass for a hand
 _SIDES = {"tile": (0.62, 1.5), "die": (0.15, 1.0), "house": (0.55, 2.8)}  # in tile sides
 _MIRROR = np.diag([-1.0, 1, 1])
 _MOST_COVERED = 0.45
-_MOST_RETRIES, _FEWEST_FOR_PLANE, _COVER_PX = 8, 6, 32
+_MOST_RETRIES, _FEWEST_FOR_PLANE, _COVER_PX = 10, 6, 32
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Scene:
             solids = look_again(self._sampler, solids, self._up)
         solids += [s for s, seen in zip(tiles, named, strict=True) if not seen.options and self._form(s) == "die"]
         solids = [s for s in solids if self._form(s)]
+        solids += self._tops_above(solids)
         attempts += self._attempts(solids)
         named += [
             self._seen(s, self._form(s) or s.kind, a) for s, a in zip(solids, attempts[len(tiles) :], strict=True)
@@ -84,6 +88,28 @@ class Scene:
         found = self._named(Seen(Unknown(), outline), self._identification(gallery, outline, 4, covered, to_mask))
         return _surer(place, found) if found.options else place
 
+    def with_missing_houses(self, ring: Sequence[Seen]) -> list[Seen]:
+        """From straight above, a plain house looks like a blank tile. Its paint tells, if that house is missing."""
+        standing = {option for seen in ring for option in seen.options}
+        told = []
+        for seen in ring:
+            is_blank = seen.form == "tile" and not seen.options
+            paint = houses.flat_paint(self._sampler, seen.outline, self.light) if is_blank else None
+            colours = [] if paint is None else houses.colours_of(paint, self._knowledge.houses)
+            is_house = len(colours) == 1 and House(colours[0]) not in standing
+            told.append(replace(seen, piece=House(colours[0]), form="house") if is_house else seen)
+        return told
+
+    def _tops_above(self, solids: Sequence[Sighting]) -> list[Sighting]:
+        """In a tilted view, what was taken for a die's top may be a side, with the top just above it."""
+        if self.plane is None or self.plane.tilt_deg < 25:
+            return []
+        dice = [s.outline for s in solids if s.kind == "die"]
+        spots = [Spot(die.centre + 1.2 * die.radius * self.plane.up, die.radius, 0.5, "die") for die in dice[:8]]
+        above = [s for s in inspect(self._sampler, spots, self._up) if s.chances["die"] > 0.5]
+        new = [s for s in above if all(die.reach(s.outline.centre) > 0.9 for die in dice)]
+        return [s for s in look_again(self._sampler, new, self._up) if self._form(s) == "die"]
+
     @property
     def _up(self) -> float:
         """The models take a die's upper face for its top, so a sideways picture is turned for them."""
@@ -98,7 +124,12 @@ class Scene:
         return attempts
 
     def _second_opinion(self, sighting: Sighting, first: Seen) -> Seen:
-        """Most doubt comes from a poor outline, which a slower look mends."""
+        """Most doubt comes from a poor outline, which the picture's own edges or a slower look mend."""
+        if first.form == "tile" and not self._knowledge.tiles.is_round:
+            on_edges = replace(sighting, outline=replace(snapped(self._sampler, sighting.outline), squareness=1.0))
+            first = _surer(first, self._seen(on_edges, "tile", self._attempt(on_edges, "tile")))
+            if len(first.options) == 1:
+                return first
         closer = scrutinise(self._sampler, sighting, self._up)
         form = self._form(closer) or first.form
         return _surer(first, self._seen(closer, form, self._attempt(closer, form, thorough=True)))
@@ -122,7 +153,8 @@ class Scene:
         return replace(seen, piece=_one_of(options), ground=sighting.ground, hand_way=way)
 
     def _named(self, seen: Seen, attempt: Identification[Piece] | None) -> Seen:
-        if attempt is None or not (naming := attempt.name(self.light, _LIMITS[seen.form])).labels:
+        limits = _TILE_LIMITS if seen.form == "tile" else _DIE_LIMITS if seen.confidence > 0.8 else _MAYBE_DIE_LIMITS
+        if attempt is None or not (naming := attempt.name(self.light, limits)).labels:
             return seen
         squareness = 0.0 if seen.form == "tile" and self._knowledge.tiles.is_round else 1.0
         return replace(seen, piece=_one_of(naming.labels), outline=Outline.of_frame(naming.frame, squareness))

@@ -97,9 +97,12 @@ def _can_resume() -> bool:
 
 @routes.get("/play")
 def state() -> Json:
+    with home().station.lock:
+        return _game_state() if home().station.session else {"running": False, "can_resume": _can_resume()}
+
+
+def _game_state() -> Json:
     station = home().station
-    if station.session is None:
-        return {"running": False, "can_resume": _can_resume()}
     with _playing() as session:
         shown, game = display(session), session.match.game
         question = shown.question

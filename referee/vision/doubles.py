@@ -1,0 +1,57 @@
+"""Weeding out what was seen twice: a die's side beside its top, a house's shadow beside the house."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from referee.rules.pieces import House, Unknown
+from referee.vision.plane import Plane
+from referee.vision.reading import Seen
+
+
+def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
+    if plane is None:
+        return list(pieces)
+    dice = [seen for seen in pieces if seen.form == "die"]
+    doubles = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
+    doubles += _crowded_houses(pieces, plane)
+    return [seen for seen in pieces if not any(seen is double for double in doubles)]
+
+
+def _is_side_of(side: Seen, top: Seen, plane: Plane) -> bool:
+    """All faces of one cube belong to the same die, and its top is the one farthest from the camera."""
+    apart = side.outline.centre - top.outline.centre
+    if not top.options or np.hypot(*apart) > 2.3 * top.outline.radius:
+        return False
+    if not side.options:
+        return bool(np.hypot(*apart) < 1.7 * top.outline.radius)
+    same_die = getattr(side.options[0], "die", None) == getattr(top.options[0], "die", None)
+    return same_die and plane.tilt_deg > 20 and apart @ plane.up < -0.3 * top.outline.radius
+
+
+def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:
+    """Houses for which a surer house or a recognised tile leaves no room."""
+    tiles = [seen.standing_at for seen in pieces if seen.form == "tile" and seen.options]
+    taken = [(point, 0.6) for point in plane.on_table(np.array(tiles))] if tiles else []
+    crowded = []
+    for house in sorted((s for s in pieces if s.form == "house"), key=lambda s: (not s.options, -s.confidence)):
+        point = plane.on_table(house.standing_at)[0]
+        if any(np.hypot(*(point - other)) < room for other, room in taken):
+            crowded.append(house)
+        else:
+            taken.append((point, 1.3))
+    return crowded
+
+
+def houses_told_apart(ring: Sequence[Seen]) -> list[Seen]:
+    """A colour that one house surely has is no option for another."""
+    sure = {seen.piece for seen in ring if isinstance(seen.piece, House)}
+    told = []
+    for seen in ring:
+        left = [option for option in seen.options if option not in sure]
+        is_told = seen.form == "house" and isinstance(seen.piece, Unknown) and len(left) == 1
+        told.append(replace(seen, piece=left[0]) if is_told else seen)
+    return told
