@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array
@@ -30,7 +31,10 @@ class Cutout:
         side_px = int(np.clip(2 * _PICTURE_RADII * sighting.outline.radius, 64, _PICTURE_PX))
         frame = sighting.outline.surroundings(_PICTURE_RADII)
         to_picture = np.linalg.inv(frame @ unit_from_pixels(side_px))
-        picture, outline = jpeg(sampler.patch(frame, side_px), 94), sighting.outline.moved(to_picture)
+        picture, outline = (
+            jpeg(sampler.patch(frame, side_px, cv2.BORDER_REPLICATE), 94),
+            sighting.outline.moved(to_picture),
+        )
         if form != "house":
             return cls(picture, outline)
         facing = [seen for seen in sighting.prints if seen.outline.side > 0.9 * seen.outline.radius]

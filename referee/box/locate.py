@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.edges import snapped
-from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again, scrutinise
+from referee.vision.edges import mended, snapped
+from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again, look_around, scrutinise
 from referee.vision.gallery import ROUND_BELOW
 from referee.vision.sampler import Sampler
 
@@ -25,9 +25,7 @@ def locate_all(sampler: Sampler) -> list[Sighting]:
         if not any(o.outline.side > 1.3 * s.outline.side and o.outline.reach(s.outline.centre) < 1 for o in clear)
     ]
     row_px = 1.2 * max((s.outline.side for s in outer), default=1)
-    return [
-        settled(sampler, s) for s in sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0]))
-    ]
+    return _settled(sampler, sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0])))
 
 
 def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighting]:
@@ -45,8 +43,8 @@ def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighti
         sighting = max(found, key=lambda s: _merit(s, kind, at, usual), default=None)
         if sighting is None or _merit(sighting, kind, at, usual) < 0.15:
             sighting = _search(sampler, kind, at, usual)
-        located.append(settled(sampler, sighting))
-    return located
+        located.append(sighting)
+    return _settled(sampler, located, [at for _, at in clicks])
 
 
 def _merit(sighting: Sighting, kind: str, at: Array, usual_radius: float | None) -> float:
@@ -69,9 +67,17 @@ def _search(sampler: Sampler, kind: str, at: Array, usual_radius: float | None) 
     )
 
 
-def settled(sampler: Sampler, sighting: Sighting) -> Sighting:
-    """A last, centred look: every later reading rests on this outline."""
-    closer = scrutinise(sampler, look_again(sampler, [sighting])[0])
-    if closer.kind != "tile" or closer.outline.squareness < ROUND_BELOW:
+def _settled(sampler: Sampler, sightings: Sequence[Sighting], clicks: Sequence[Array] = ()) -> list[Sighting]:
+    """A last, slow look: every later reading rests on these outlines."""
+    centred = [look_around(sampler, s.spot)[0] if s.kind == "die" else s for s in look_again(sampler, sightings)]
+    closer = [scrutinise(sampler, sighting) for sighting in centred]
+    tiles = [s for s in closer if s.kind == "tile"]
+    if not tiles or np.median([s.outline.squareness for s in tiles]) < ROUND_BELOW:
         return closer
-    return replace(closer, outline=snapped(sampler, snapped(sampler, closer.outline)))
+    on_edges = {id(s): snapped(sampler, s.outline) for s in tiles}
+    return [
+        replace(s, outline=mended(sampler, s.outline, [o for key, o in on_edges.items() if key != id(s)], at))
+        if id(s) in on_edges
+        else s
+        for s, at in zip(closer, clicks or [first.spot.centre for first in sightings], strict=True)
+    ]

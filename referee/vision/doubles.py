@@ -13,23 +13,23 @@ from referee.vision.reading import Seen
 
 
 def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
-    if plane is None:
-        return list(pieces)
     dice = [seen for seen in pieces if seen.form == "die"]
     doubles = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
-    doubles += _crowded_houses(pieces, plane)
+    doubles += _crowded_houses(pieces, plane) if plane else []
     return [seen for seen in pieces if not any(seen is double for double in doubles)]
 
 
-def _is_side_of(side: Seen, top: Seen, plane: Plane) -> bool:
+def _is_side_of(side: Seen, top: Seen, plane: Plane | None) -> bool:
     """All faces of one cube belong to the same die, and its top is the one farthest from the camera."""
     apart = side.outline.centre - top.outline.centre
     if not top.options or np.hypot(*apart) > 2.3 * top.outline.radius:
         return False
     if not side.options:
         return bool(np.hypot(*apart) < 1.7 * top.outline.radius)
+    if np.hypot(*apart) < 1.05 * min(top.outline.side, side.outline.side) / 2:
+        return side.misfit > top.misfit  # two readings of one face
     same_die = getattr(side.options[0], "die", None) == getattr(top.options[0], "die", None)
-    return same_die and plane.tilt_deg > 20 and apart @ plane.up < -0.3 * top.outline.radius
+    return bool(same_die and plane and plane.tilt_deg > 20 and apart @ plane.up < -0.3 * top.outline.radius)
 
 
 def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -130,6 +130,15 @@ def look_again(sampler: Sampler, sightings: Sequence[Sighting], turn: float = 0.
     """Inspect once more, centred on the outlines found."""
     spots = [Spot(s.outline.centre, s.outline.radius, s.spot.score, s.spot.kind) for s in sightings]
     return inspect(sampler, spots, turn)
+
+
+def look_around(sampler: Sampler, spot: Spot, up: float = 0.0) -> list[Sighting]:
+    """Close-ups from nine points round a spot, clearest square first. A die's outline depends on where one looks."""
+    steps = np.array([(u, v) for u in (0, -0.33, 0.33) for v in (0, -0.33, 0.33)]) * spot.radius
+    sightings = inspect(sampler, [replace(spot, centre=spot.centre + step) for step in steps], up)
+    return sorted(
+        sightings, key=lambda s: -(s.crispness**4) * min(0.8, s.outline.squareness) * (0.3 + s.chances["die"])
+    )
 
 
 def scrutinise(sampler: Sampler, sighting: Sighting, up: float = 0.0) -> Sighting:

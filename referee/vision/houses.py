@@ -79,8 +79,10 @@ class Grey(Sampler):
     def __init__(self, colour: Sampler) -> None:
         self._colour, self.size_wh = colour, colour.size_wh
 
-    def patch(self, frame: Array, side_px: int) -> Array:
-        return cv2.cvtColor(cv2.cvtColor(self._colour.patch(frame, side_px), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    def patch(self, frame: Array, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Array:
+        return cv2.cvtColor(
+            cv2.cvtColor(self._colour.patch(frame, side_px, border), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR
+        )
 
 
 def hand_way(sampler: Sampler, visible: Sequence[Print], prints: Gallery[str], mirrored: bool) -> Array | None:

@@ -71,9 +71,14 @@ class Identification(Generic[Label]):
         if self.likeness < _LEAST_LIKENESS:
             return Naming((), None, self._outline, np.inf, np.inf)
         trials = self._trials(light)
+        # A fault that two trials share can put the worse one first; the spots where they differ decide.
+        if len(trials) > 1 and trials[1].fit.cost < 1.4 * trials[0].fit.cost and trials[1].beats(trials[0]):
+            trials[:2] = trials[1], trials[0]
         best = trials[0]
         bent = self._drift(best.frame) > limits.drift
-        if best.overall > limits.overall or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
+        # A rough fit counts only if the thumbnails agreed too; otherwise it may be a smear that fits anything.
+        is_rough = best.overall > limits.overall * np.interp(self.likeness, (0.45, 0.72), (0.55, 1))
+        if is_rough or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
             return Naming((), None, self._outline, best.overall, best.local)
         labels = [self._label(best)]
         for rival in trials[1:]:

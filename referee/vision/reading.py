@@ -18,6 +18,7 @@ class Seen:
     outline: Outline
     form: str = "tile"  # tile, die or house; "gap" for a place of the ring at which nothing was seen
     confidence: float = 1.0  # that it is a piece at all
+    misfit: float = 0.0  # how unlike its taught picture it is
     ground: Array | None = None  # for a house: the point of the table under it
     hand_way: Array | None = None  # and where its hand side faces
 

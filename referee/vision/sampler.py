@@ -27,8 +27,10 @@ def mapped(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(np.asarray(points, float).reshape(1, -1, 2), homography)[0]
 
 
-def warped(plane: Array, to_source: Array, side_px: int) -> Array:
-    return cv2.warpPerspective(plane, to_source, (side_px, side_px), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+def warped(plane: Array, to_source: Array, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Array:
+    return cv2.warpPerspective(
+        plane, to_source, (side_px, side_px), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border
+    )
 
 
 class Sampler:
@@ -45,13 +47,13 @@ class Sampler:
             self._halved.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return self._halved[wanted], 0.5**wanted
 
-    def patch(self, frame: Array, side_px: int) -> Array:
-        """What `frame` maps the square from -1 to 1 onto. Outside the picture it is black."""
+    def patch(self, frame: Array, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Array:
+        """What `frame` maps the square from -1 to 1 onto. Outside the picture it is black by default."""
         step = 2 * max(math.hypot(frame[0, 0], frame[1, 0]), math.hypot(frame[0, 1], frame[1, 1])) / side_px
         source, scale = self._level(step * 0.75)
         fine = side_px * (2 if step * scale > 1.3 else 1)
         warp = scaled(scale, scale) @ frame @ unit_from_pixels(fine)
-        patch = warped(source, warp, fine)
+        patch = warped(source, warp, fine, border)
         return patch if fine == side_px else cv2.resize(patch, (side_px, side_px), interpolation=cv2.INTER_AREA)
 
     def whole(self, scale: float, area: Array | None = None) -> tuple[Array, Array]:

@@ -11,8 +11,8 @@ import numpy as np
 from referee.arrays import Array
 from referee.rules.pieces import House, Piece, Unknown
 from referee.vision import houses
-from referee.vision.edges import snapped
-from referee.vision.find import CLOSE_UP_RADII, Sighting, Spot, inspect, look_again, scrutinise
+from referee.vision.edges import mended
+from referee.vision.find import CLOSE_UP_RADII, Sighting, Spot, inspect, look_again, look_around, scrutinise
 from referee.vision.gallery import Gallery
 from referee.vision.identify import Identification, Limits
 from referee.vision.look import Style
@@ -22,10 +22,9 @@ from referee.vision.reading import Seen
 from referee.vision.sampler import Sampler, unit_from_pixels, warped
 
 TILE_STYLE = Style(side_px=48, inset=0.09, corner=0.3, tint=0.04, slack=0.06, perspective=0.02)
-DIE_STYLE = Style(side_px=32, inset=0.1, corner=0.55, tint=0.05, slack=0.12, perspective=0.005)
-_TILE_LIMITS = Limits(overall=0.5, local=0.085, drift=0.35)
-_DIE_LIMITS = Limits(overall=0.5, local=0.13, drift=0.45)
-_MAYBE_DIE_LIMITS = Limits(overall=0.28, local=0.13, drift=0.45)  # a flower on the cloth can pass for a hand
+DIE_STYLE = Style(side_px=32, inset=0.06, corner=0.4, tint=0.05, slack=0.12, perspective=0.005)
+_TILE_LIMITS = Limits(overall=0.42, local=0.07, drift=0.35)
+_DIE_LIMITS = Limits(overall=0.37, local=0.125, drift=0.33)
 _SIDES = {"tile": (0.62, 1.5), "die": (0.15, 1.0), "house": (0.55, 2.8)}  # in tile sides
 _MIRROR = np.diag([-1.0, 1, 1])
 _MOST_COVERED = 0.45
@@ -70,8 +69,9 @@ class Scene:
         real = [i for i, seen in enumerate(named) if seen.options or self._form(sighted[i]) == seen.form]
         doubted = [i for i in real if len(named[i].options) != 1 and named[i].confidence > 0.4]
         doubted.sort(key=lambda i: -(attempt.likeness if (attempt := attempts[i]) else 0.6))
+        recognised = [seen.outline for seen in named if seen.form == "tile" and len(seen.options) == 1]
         for i in doubted[:_MOST_RETRIES]:
-            named[i] = self._second_opinion(sighted[i], named[i])
+            named[i] = self._second_opinion(sighted[i], named[i], recognised)
         return [named[i] for i in real if self._has_usual_size(named[i].outline, named[i].form)]
 
     def search(self, place: Seen, sides: Array) -> Seen:
@@ -123,16 +123,29 @@ class Scene:
             self.light, self._is_lit = np.median(lights, axis=0), True
         return attempts
 
-    def _second_opinion(self, sighting: Sighting, first: Seen) -> Seen:
+    def _second_opinion(self, sighting: Sighting, first: Seen, recognised: Sequence[Outline]) -> Seen:
         """Most doubt comes from a poor outline, which the picture's own edges or a slower look mend."""
-        if first.form == "tile" and not self._knowledge.tiles.is_round:
-            on_edges = replace(sighting, outline=replace(snapped(self._sampler, sighting.outline), squareness=1.0))
-            first = _surer(first, self._seen(on_edges, "tile", self._attempt(on_edges, "tile")))
+        if first.form == "die":
+            return _surer(first, self._die_again(sighting))
+        if (first.form == "tile" or not first.options) and not self._knowledge.tiles.is_round:
+            on_edges = replace(
+                sighting, outline=mended(self._sampler, sighting.outline, recognised), covered=0 * sighting.covered
+            )
+            second = self._seen(on_edges, "tile", self._attempt(on_edges, "tile"))
+            first = _surer(first, second) if second.options else first
             if len(first.options) == 1:
                 return first
         closer = scrutinise(self._sampler, sighting, self._up)
         form = self._form(closer) or first.form
-        return _surer(first, self._seen(closer, form, self._attempt(closer, form, thorough=True)))
+        return _surer(first, self._seen(closer, form, self._attempt(closer, form)))
+
+    def _die_again(self, sighting: Sighting) -> Seen:
+        views = look_around(self._sampler, sighting.spot, self._up)[:4]
+        tried = [(view, attempt) for view in views if (attempt := self._attempt(view, "die"))]
+        if not tried:
+            return Seen(Unknown(), sighting.outline, "die", sighting.confidence)
+        view, attempt = max(tried, key=lambda pair: pair[1].likeness)
+        return self._seen(view, "die", attempt)
 
     def _has_usual_size(self, outline: Outline, form: str) -> bool:
         return self.plane is None or _SIDES[form][0] < self.plane.shape(outline).side < _SIDES[form][1]
@@ -153,13 +166,25 @@ class Scene:
         return replace(seen, piece=_one_of(options), ground=sighting.ground, hand_way=way)
 
     def _named(self, seen: Seen, attempt: Identification[Piece] | None) -> Seen:
-        limits = _TILE_LIMITS if seen.form == "tile" else _DIE_LIMITS if seen.confidence > 0.8 else _MAYBE_DIE_LIMITS
-        if attempt is None or not (naming := attempt.name(self.light, limits)).labels:
+        if attempt is None or not (naming := attempt.name(self.light, self._limits(seen))).labels:
             return seen
         squareness = 0.0 if seen.form == "tile" and self._knowledge.tiles.is_round else 1.0
-        return replace(seen, piece=_one_of(naming.labels), outline=Outline.of_frame(naming.frame, squareness))
+        return replace(
+            seen,
+            piece=_one_of(naming.labels),
+            outline=Outline.of_frame(naming.frame, squareness),
+            misfit=naming.overall,
+        )
 
-    def _attempt(self, sighting: Sighting, form: str, thorough: bool = False) -> Identification[Piece] | None:
+    def _limits(self, seen: Seen) -> Limits:
+        if seen.form == "tile":
+            return _TILE_LIMITS
+        if self.plane is None:  # the top's true shape is unknown, so it fits less well; and no verdict rests on it
+            return replace(_DIE_LIMITS, overall=0.46)
+        # A flower on the cloth can pass for a hand, unless the models are sure that this is a die.
+        return _DIE_LIMITS if seen.confidence > 0.8 else replace(_DIE_LIMITS, overall=0.26)
+
+    def _attempt(self, sighting: Sighting, form: str) -> Identification[Piece] | None:
         gallery = self._knowledge.dice if form == "die" else self._knowledge.tiles
         if form == "house" or not gallery.exemplars:
             return None
@@ -169,7 +194,6 @@ class Scene:
         top = self._squared(sighting.outline)
         if top is None:
             return None
-        top = self._likeliest(gallery, _shifts(top), 48, 1)[0] if thorough else top
         return Identification(gallery, self._sampler, self._frame(top), 48)
 
     def _identification(
@@ -195,6 +219,8 @@ class Scene:
     def _covered(self, tile: Outline, to_picture: Array, covered: Array) -> Array:
         """Adds the houses that stand before a tile, and a margin."""
         for house in self._houses:
+            if tile.reach(house.outline.centre) < 0.4:
+                continue  # this very tile, which the models took for a house
             if np.hypot(*(house.outline.centre - tile.centre)) < 1.6 * (house.outline.radius + tile.radius):
                 covered = covered | (
                     warped(house.whole, np.linalg.solve(house.to_picture, to_picture), len(covered)) > 0.3

@@ -12,6 +12,7 @@ from referee.arrays import Array
 from referee.vision.look import Fit, Look, smoothed
 from referee.vision.sampler import unit_from_pixels, warped
 
+_LOCAL_WEIGHTS = np.array([0.45, 1, 1], np.float32)  # a spot that differs in brightness alone may be a shadow
 _SHADOW_TINT = 0.035  # shadows are lit by other lamps, so their colour differs a little
 
 
@@ -41,7 +42,7 @@ class Trial:
     @cached_property
     def local(self) -> float:
         """The residual at the worst spot, less what the noise in the rest explains."""
-        size = np.sqrt((self._soft**2).sum(0))
+        size = np.sqrt(np.tensordot(_LOCAL_WEIGHTS, self._soft**2, 1))
         # The rim counts half: the table or the tile's cut edge may show in it.
         core = cv2.erode(self.look.mask, np.ones((5, 5), np.uint8), borderValue=(0,))
         return (float((size * (0.5 + 0.5 * core)).max()) - 2 * _median(size[self._inside])) / max(self.fit.gain, 0.01)
@@ -69,7 +70,7 @@ class Trial:
         """Whether the piece clearly sides with this trial in the spots where the two differ."""
         if rival.fit.cost < 4 * self.fit.cost and rival.local < self.local - 0.025:
             return False  # the rival's faults are spread thinly, as from a poor outline; this one's are in one spot
-        if rival.fit.cost > 3 * self.fit.cost + 1e-3 * self.fit.gain**2:
+        if rival.fit.cost > 2.6 * self.fit.cost + 1e-4 * self.fit.gain**2:
             return True
         side = len(self.look.mask)
         to_unit = unit_from_pixels(side)
@@ -85,10 +86,11 @@ class Trial:
         spots = apart >= 0.3 * apart.max()
         distance, mine, theirs = (float(plane[spots].mean()) for plane in (apart, own_error, (other**2).sum(0)))
         noise = _median(own_error[self._inside])
-        # On the line from the rival's picture (0) to this one's (1), the piece must lie in the last fifth.
+        # On the line from the rival's picture (0) to this one's (1), the piece must lie in the last fifth,
+        # or in the last third if little else is unexplained.
         along = 0.5 + (theirs - mine) / (2 * distance + 1e-12)
         aside = mine - (along - 1) ** 2 * distance
-        return along > 0.8 and distance > max(3 * noise, 0.8 * aside) + (0.008 * self.fit.gain) ** 2
+        return along > (0.66 if distance > 6 * max(noise, aside) else 0.8) and distance > max(3 * noise, 0.8 * aside) + (0.008 * self.fit.gain) ** 2
 
 
 def _median(values: Array) -> float:
