@@ -160,7 +160,7 @@ class Benchmark:
         print(f"warm photo: {product:.0f} ms = {product / decoding:.1f} x decoding ({decoding:.1f} ms)")
         print(f"SIFT baseline: {baseline:.0f} ms = {baseline / product:.1f} x the product")
         print(
-            f"  of {counts[0]} ring tiles that the product named, SIFT names {counts[1]} alike and {counts[2]} otherwise"
+            f"  of {counts[0]} ring tiles, SIFT names {counts[1]} alike and {counts[2]} otherwise"
         )
         spent = pstats.Stats(profile).stats  # type: ignore[attr-defined]
         whole = {stage: max(row[3] for key, row in spent.items() if key[2] == name) for stage, name in _STAGES.items()}

@@ -24,8 +24,17 @@ def locate_all(sampler: Sampler) -> list[Sighting]:
         for s in clear
         if not any(o.outline.side > 1.3 * s.outline.side and o.outline.reach(s.outline.centre) < 1 for o in clear)
     ]
+    outer = [s.taken_for("die") if _has_size_of_die(s, outer) else s for s in outer]
     row_px = 1.2 * max((s.outline.side for s in outer), default=1)
     return _settled(sampler, sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0])))
+
+
+def _has_size_of_die(sighting: Sighting, others: Sequence[Sighting]) -> bool:
+    """From straight above, a die with sharp edges looks like a small tile."""
+    side = sighting.outline.side
+    large = [s.outline.side for s in others if s.kind != "die"]
+    like_a_die = any(s.kind == "die" and 0.8 < side / s.outline.side < 1.25 for s in others)
+    return sighting.kind == "tile" and (side < 0.62 * np.quantile(large, 0.75) or (like_a_die and len(others) < 10))
 
 
 def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighting]:
@@ -43,7 +52,7 @@ def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighti
         sighting = max(found, key=lambda s: _merit(s, kind, at, usual), default=None)
         if sighting is None or _merit(sighting, kind, at, usual) < 0.15:
             sighting = _search(sampler, kind, at, usual)
-        located.append(sighting)
+        located.append(sighting.taken_for(kind))
     return _settled(sampler, located, [at for _, at in clicks])
 
 
@@ -69,8 +78,10 @@ def _search(sampler: Sampler, kind: str, at: Array, usual_radius: float | None) 
 
 def _settled(sampler: Sampler, sightings: Sequence[Sighting], clicks: Sequence[Array] = ()) -> list[Sighting]:
     """A last, slow look: every later reading rests on these outlines."""
-    centred = [look_around(sampler, s.spot)[0] if s.kind == "die" else s for s in look_again(sampler, sightings)]
-    closer = [scrutinise(sampler, sighting) for sighting in centred]
+    closer = []
+    for first, again in zip(sightings, look_again(sampler, sightings), strict=True):
+        centred = look_around(sampler, again.spot)[0] if first.kind == "die" else again
+        closer.append(scrutinise(sampler, centred.taken_for(first.kind)).taken_for(first.kind))
     tiles = [s for s in closer if s.kind == "tile"]
     if not tiles or np.median([s.outline.squareness for s in tiles]) < ROUND_BELOW:
         return closer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -47,6 +48,7 @@ class VideoFile:
 
     def __init__(self, path: Path, paced: bool = False) -> None:
         self.name, self.is_live, self.is_idle = str(path), paced, False
+        self._decoder = ThreadPoolExecutor(1, "decoder")
         with naming(path):
             if not path.is_file() and path.exists():
                 raise RefereeError(f"{path}: expected a video, found a folder or a device")
@@ -68,6 +70,14 @@ class VideoFile:
         self.seconds = max(0.0, self._capture.get(cv2.CAP_PROP_FRAME_COUNT) * self._step)
 
     def __iter__(self) -> Iterator[Frame]:
+        """The next frame is decoded while the caller works on this one."""
+        frames = self._frames()
+        coming = self._decoder.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = self._decoder.submit(next, frames, None)
+            yield frame
+
+    def _frames(self) -> Iterator[Frame]:
         started, t = time.monotonic(), -self._step
         first = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         while True:
@@ -84,5 +94,6 @@ class VideoFile:
                 return
 
     def close(self) -> None:
+        self._decoder.shutdown()
         self._capture.release()
         self._file.close()

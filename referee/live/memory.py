@@ -17,6 +17,7 @@ from referee.vision.sampler import Sampler
 from referee.vision.scene import Knowledge
 
 _UNCHANGED = 0.13
+_MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def _is_hidden(moment: Moment, seen: Seen) -> bool:
 
 @dataclass(frozen=True)
 class _Scenery:
-    """The first picture with a ring. What has not changed since then and was no piece is the cloth's pattern."""
+    """An earlier picture of the ring. What has not changed since then and was no piece is the cloth's pattern."""
 
     sampler: Sampler
     pieces: Sequence[Seen]
@@ -74,10 +75,13 @@ class Memory:
             )
         kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, sampler, seen, patch, touched_px)]
 
+        unexplained: list[Outline] = []
+
         def is_worth_a_look(outline: Outline) -> bool:
-            return not moment.covers(outline.centre[None])[0] and not (
-                self._scenery and self._scenery.explains(sampler, outline)
-            )
+            if moment.covers(outline.centre[None])[0] or (self._scenery and self._scenery.explains(sampler, outline)):
+                return False
+            unexplained.append(outline)
+            return True
 
         known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look) if self._reading else None
         self._reading = reading = read(moment.frame.picture, self._knowledge, known)
@@ -86,7 +90,7 @@ class Memory:
         self._remember(moment, sampler, (*reading.ring, *reading.loose, *still), kept)
         if not reading.ring:
             self._scenery = None
-        elif self._scenery is None:
+        elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and not moment.person.any()):
             self._scenery = _Scenery(sampler, [*reading.ring, *(seen for seen in dice if seen.options)], np.eye(3))
         return Look(moment, replace(reading, dice=still), len(still) < len(dice))
 

@@ -54,7 +54,7 @@ def draw_answer(pen: Pen, ruling: Ruling, say: Wording, last_step: int | None = 
 def draw_doubts(pen: Pen, marks: Sequence[Seen]) -> None:
     for seen in marks:
         pen.line(_around(seen, 1.2), YELLOW, 6, closed=True)
-        corner = seen.outline.centre + np.array([1, -1]) * seen.outline.radius
+        corner = seen.outline.centre + np.array([1, -1]) * (seen.outline.radius + pen.px(12))
         pen.dot(corner, 22, YELLOW)
         pen.text("?", corner, 36)
 

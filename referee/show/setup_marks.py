@@ -15,7 +15,7 @@ from referee.vision.reading import Reading
 def draw_found(pen: Pen, reading: Reading) -> None:
     for seen in reading.ring or reading.loose:
         if seen.form == "tile":
-            pen.line(seen.outline.polygon(), GREEN, 2, closed=True)
+            pen.line(seen.outline.polygon(), GREEN, 5, closed=True)
 
 
 def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: Wording) -> None:

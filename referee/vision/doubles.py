@@ -46,8 +46,14 @@ def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:
     return crowded
 
 
+def _has_rival(house: Seen, ring: Sequence[Seen]) -> bool:
+    rivals = (other for other in ring if other is not house and other.piece == house.piece)
+    return isinstance(house.piece, House) and any(other.confidence > house.confidence - 0.2 for other in rivals)
+
+
 def houses_told_apart(ring: Sequence[Seen]) -> list[Seen]:
-    """A colour that one house surely has is no option for another."""
+    """No two houses share a colour. Of two that seem to, one may be a flower or a hand in a tile's place."""
+    ring = [replace(seen, piece=Unknown()) if _has_rival(seen, ring) else seen for seen in ring]
     sure = {seen.piece for seen in ring if isinstance(seen.piece, House)}
     told = []
     for seen in ring:

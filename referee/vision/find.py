@@ -57,6 +57,11 @@ class Sighting:
     def kind(self) -> str:
         return max(KINDS, key=lambda kind: self.chances[kind] + 0.3 * (kind == self.spot.kind))
 
+    def taken_for(self, kind: str) -> Sighting:
+        """The same sighting, where a label or its size says what kind it is."""
+        chances = dict.fromkeys(KINDS, 0.0) | {kind: sum(self.chances.values())}
+        return replace(self, spot=replace(self.spot, kind=kind), chances=chances)
+
     @property
     def confidence(self) -> float:
         return float(np.sqrt(self.spot.score * sum(self.chances.values())))
@@ -81,6 +86,12 @@ def find_spots(sampler: Sampler, zooms: Sequence[float] = ()) -> list[Spot]:
     return kept[:_MOST_SPOTS]
 
 
+def find_faint_dice(sampler: Sampler, area: Array) -> list[Spot]:
+    """A finer and less choosy look between two corners, for a die that the overview missed."""
+    spots = _spots_at(sampler, np.clip(area, 0, sampler.size_wh), 1.0, least=0.06)
+    return sorted((spot for spot in spots if spot.kind == "die"), key=lambda spot: -spot.score)
+
+
 def _inside_black_bars(sampler: Sampler) -> Array:
     """The corners of the picture proper, which in a screenshot may be a small part of it."""
     small, back = sampler.whole(160 / max(sampler.size_wh))
@@ -93,14 +104,14 @@ def _inside_black_bars(sampler: Sampler) -> Array:
     )
 
 
-def _spots_at(sampler: Sampler, area: Array, zoom: float) -> list[Spot]:
+def _spots_at(sampler: Sampler, area: Array, zoom: float, least: float = 0.17) -> list[Spot]:
     scale = min(2.0, zoom * float(np.sqrt(_OVERVIEW_PIXELS / np.prod(area[1] - area[0]))))
     small, back = sampler.whole(scale, area)
     padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_CONSTANT)
     maps = nets.run("finder", padded[None])[0]
     heat = maps[:3].max(0)
     spots = []
-    for row, column in peaks(heat, 0.17):
+    for row, column in peaks(heat, least):
         radius = FINDER_STRIDE * float(np.exp(maps[5, row, column]))
         if radius > 16 or zoom >= 1:
             centre = (maps[3:5, row, column] + (column + 0.5, row + 0.5)) * FINDER_STRIDE - 0.5

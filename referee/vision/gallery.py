@@ -46,6 +46,7 @@ class Gallery(Generic[Label]):
         self.exemplars, self.style = list(exemplars), style
         self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
         self._thumb_mask = face_mask(_THUMB_PX, style.inset + 0.03, self._corner(self.is_round))
+        self._around_mask = cv2.GaussianBlur(self._thumb_mask, (15, 15), 3.5)[..., None] + 1e-3
         spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(
             -1, 7, 3 * _THUMB_PX**2
         )
@@ -72,7 +73,7 @@ class Gallery(Generic[Label]):
         straight = np.maximum(self._thumbs @ views.T, 0)
         hopeful = np.argsort(-straight.max(1), kind="stable")[: max(most, 6)]
         # Without the bends, an exemplar with a slightly wrong outline loses to its look-alikes.
-        bent = np.array([((self._bends[i] @ views.T) ** 2).sum(0) for i in hopeful])
+        bent = ((self._bends[hopeful].reshape(-1, views.shape[1]) @ views.T) ** 2).reshape(len(hopeful), 6, -1).sum(1)
         scores = np.sqrt(straight[hopeful] ** 2 + np.minimum(bent, 0.6 * straight[hopeful] ** 2))
         best_turn, best = scores.argmax(1), scores.max(1)
         return [
@@ -97,7 +98,7 @@ class Gallery(Generic[Label]):
             cv2.GaussianBlur(colours, (0, 0), len(patch) / 48), (_THUMB_PX, _THUMB_PX), interpolation=cv2.INTER_AREA
         )
         mask = self._thumb_mask[..., None]
-        around = cv2.GaussianBlur(small * mask, (0, 0), 3.5) / (cv2.GaussianBlur(mask, (0, 0), 3.5)[..., None] + 1e-3)
+        around = cv2.GaussianBlur(small * mask, (15, 15), 3.5) / self._around_mask
         return (small - around) / (np.maximum(around[..., :1], 0) + 0.15) * np.array([1, 1.6, 1.6], np.float32)
 
     def _views(self, detail: Array, turns: int) -> Array:

@@ -100,7 +100,9 @@ class Identification(Generic[Label]):
     def _trials(self, light: Array) -> list[Trial]:
         """The exemplars that are in the running, each aligned, best first."""
         frame = self._first.frame if self._first.overall < 0.42 else self._outline
-        guesses = self._varied(self._gallery.guesses(self._sampler, frame, self._turns, light, 40))
+        guesses = self._varied(
+            self._gallery.guesses(self._sampler, frame, self._turns, light, 16 if self._cover is None else 40)
+        )
         reach = 1.6 * (1 - guesses[0].score) + (0.03 if self._cover is None else 0.12)
         close = min(max(sum(1 - guess.score < reach for guess in guesses), 1), 4 if self._cover is None else 20)
         trials = self._aligned(guesses[:close], light)

@@ -32,7 +32,7 @@ class Outline:
         """From a soft mask, in its own pixels."""
         rows, columns = np.nonzero(weights)
         share = weights[rows, columns] / weights.sum()
-        points = np.c_[columns, rows].astype(float)
+        points = np.array([columns, rows], float).T
         centre = share @ points
         points -= centre
         axes = _root(3 * (points.T * share) @ points)
@@ -53,7 +53,9 @@ class Outline:
 
     @cached_property
     def matrix(self) -> Array:
-        return np.vstack([np.c_[self.axes, self.centre], (0, 0, 1)])
+        matrix = np.eye(3)
+        matrix[:2, :2], matrix[:2, 2] = self.axes, self.centre
+        return matrix
 
     @cached_property
     def radius(self) -> float:
@@ -71,7 +73,13 @@ class Outline:
 
     def reach(self, point: Array) -> float:
         """0 at the centre and about 1 at the edge."""
-        return float(np.abs(np.linalg.solve(self.axes, point - self.centre)).max())
+        (a, b, left), (c, d, top), _ = self._numbers
+        x, y = float(point[0]) - left, float(point[1]) - top
+        return max(abs(d * x - b * y), abs(a * y - c * x)) / (abs(a * d - b * c) + 1e-12)
+
+    @cached_property
+    def _numbers(self) -> list[list[float]]:
+        return list(self.matrix.tolist())
 
     def polygon(self) -> Array:
         if self.squareness > 0.4:

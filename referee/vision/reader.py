@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from referee.arrays import Array
-from referee.rules.pieces import House, Thief, Unknown, Way
+from referee.rules.pieces import DICE, House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
 from referee.vision.doubles import houses_told_apart, without_doubles
-from referee.vision.find import Sighting, Spot, find_pieces, find_spots
+from referee.vision.find import Sighting, Spot, find_faint_dice, find_pieces, find_spots
 from referee.vision.order import FEWEST_PLACES, ring_order, with_gaps
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
@@ -33,8 +33,7 @@ class Known:
 
 def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Reading:
     sampler, kept = Sampler(picture), known.kept if known else ()
-    spots = _new_spots(find_spots(sampler, (1.0,) if kept else ()), kept)
-    spots = [s for s in spots if not known or known.is_worth_a_look(Outline(s.centre, np.eye(2) * s.radius))]
+    spots = _worth_a_look(find_spots(sampler, (1.0,) if kept else ()), kept, known)
     sightings = _new(find_pieces(sampler, spots), kept)
     if known and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
         scene = Scene(sampler, knowledge, known.reading.mirrored, known.reading.light)
@@ -47,6 +46,9 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
     if plane and unread and (searched := _searched(scene, plane, unread, pieces)):
         pieces = searched
         ring = _ring(pieces, plane)
+    found_dice = [seen for seen in pieces if seen.form == "die" and seen.options]
+    if ring and (1 if known else 0) < len(found_dice) < len(DICE):
+        pieces = without_doubles([*pieces, *_overlooked_dice(sampler, scene, ring, pieces, known)], plane)
     rest = [s for s in pieces if _is_worth_listing(s, ring) and not any(s is place for place in ring)]
     ring = _from_first_house(houses_told_apart(scene.with_missing_houses(ring)))
     return Reading(
@@ -59,6 +61,15 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
         plane=plane,
         light=scene.light,
     )
+
+
+def _overlooked_dice(
+    sampler: Sampler, scene: Scene, ring: Sequence[Seen], pieces: Sequence[Seen], known: Known | None
+) -> list[Seen]:
+    centres, named = np.array([seen.outline.centre for seen in ring]), [seen for seen in pieces if seen.options]
+    spots = _worth_a_look(find_faint_dice(sampler, np.array([centres.min(0), centres.max(0)])), named, known)
+    sightings = _new(find_pieces(sampler, [replace(spot, score=max(spot.score, 0.3)) for spot in spots[:12]]), named)
+    return [seen for seen in scene.name([s for s in sightings if s.kind == "die"], named) if seen.options]
 
 
 def _is_worth_listing(seen: Seen, ring: Sequence[Seen]) -> bool:
@@ -74,8 +85,9 @@ def _lies_on(point: Array, pieces: Sequence[Seen], reach: float) -> bool:
     return any(seen.outline.reach(point) < reach for seen in near)
 
 
-def _new_spots(spots: Sequence[Spot], kept: Sequence[Seen]) -> list[Spot]:
-    return [spot for spot in spots if not _lies_on(spot.centre, kept, 0.35 if spot.kind == "die" else 0.9)]
+def _worth_a_look(spots: Sequence[Spot], kept: Sequence[Seen], known: Known | None) -> list[Spot]:
+    new = [spot for spot in spots if not _lies_on(spot.centre, kept, 0.35 if spot.kind == "die" else 0.9)]
+    return [s for s in new if not known or known.is_worth_a_look(Outline(s.centre, np.eye(2) * s.radius))]
 
 
 def _new(sightings: Sequence[Sighting], kept: Sequence[Seen]) -> list[Sighting]:

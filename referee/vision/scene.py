@@ -10,6 +10,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.rules.pieces import House, Piece, Unknown
+from referee.rules.ring import HOUSES
 from referee.vision import houses
 from referee.vision.edges import mended
 from referee.vision.find import CLOSE_UP_RADII, Sighting, Spot, inspect, look_again, look_around, scrutinise
@@ -68,6 +69,8 @@ class Scene:
         sighted = tiles + solids
         real = [i for i, seen in enumerate(named) if seen.options or self._form(sighted[i]) == seen.form]
         doubted = [i for i in real if len(named[i].options) != 1 and named[i].confidence > 0.4]
+        if self.plane and self.plane.is_measured:  # tile backs are not worth it; the ring's places are searched later
+            doubted = [i for i in doubted if named[i].form != "tile" or not (a := attempts[i]) or a.likeness > 0.55]
         doubted.sort(key=lambda i: -(attempt.likeness if (attempt := attempts[i]) else 0.6))
         recognised = [seen.outline for seen in named if seen.form == "tile" and len(seen.options) == 1]
         for i in doubted[:_MOST_RETRIES]:
@@ -91,9 +94,11 @@ class Scene:
     def with_missing_houses(self, ring: Sequence[Seen]) -> list[Seen]:
         """From straight above, a plain house looks like a blank tile. Its paint tells, if that house is missing."""
         standing = {option for seen in ring for option in seen.options}
+        # With more unread places than missing houses, the house may be at another, and this may be a hand.
+        is_certain = sum(not seen.options for seen in ring) <= HOUSES - sum(isinstance(p, House) for p in standing)
         told = []
         for seen in ring:
-            is_blank = seen.form == "tile" and not seen.options
+            is_blank = is_certain and seen.form == "tile" and not seen.options
             paint = houses.flat_paint(self._sampler, seen.outline, self.light) if is_blank else None
             colours = [] if paint is None else houses.colours_of(paint, self._knowledge.houses)
             is_house = len(colours) == 1 and House(colours[0]) not in standing
@@ -125,6 +130,11 @@ class Scene:
 
     def _second_opinion(self, sighting: Sighting, first: Seen, recognised: Sequence[Outline]) -> Seen:
         """Most doubt comes from a poor outline, which the picture's own edges or a slower look mend."""
+        if self.plane is None and not first.options and first.form != "house":
+            # With no plane to tell sizes, a die from straight above and a tile are easily confused.
+            other = "tile" if first.form == "die" else "die"
+            if (swapped := self._seen(sighting, other, self._attempt(sighting, other))).options:
+                return swapped
         if first.form == "die":
             return _surer(first, self._die_again(sighting))
         if (first.form == "tile" or not first.options) and not self._knowledge.tiles.is_round:
@@ -161,7 +171,7 @@ class Scene:
         if form != "house":
             return self._named(seen, attempt)
         colours = houses.colours_of(houses.paint_of(self._sampler, sighting, self.light), self._knowledge.houses)
-        options = [House(colour) for colour in colours if sighting.chances["house"] > 0.25]
+        options = [House(colour) for colour in colours if sighting.chances["house"] > 0.25 and seen.confidence > 0.4]
         way = houses.hand_way(self._sampler, sighting.prints, self._knowledge.prints, self.mirrored)
         return replace(seen, piece=_one_of(options), ground=sighting.ground, hand_way=way)
 

@@ -90,7 +90,10 @@ class Trial:
         # or in the last third if little else is unexplained.
         along = 0.5 + (theirs - mine) / (2 * distance + 1e-12)
         aside = mine - (along - 1) ** 2 * distance
-        return along > (0.66 if distance > 6 * max(noise, aside) else 0.8) and distance > max(3 * noise, 0.8 * aside) + (0.008 * self.fit.gain) ** 2
+        return (
+            along > (0.66 if distance > 6 * max(noise, aside) else 0.8)
+            and distance > max(3 * noise, 0.8 * aside) + (0.008 * self.fit.gain) ** 2
+        )
 
 
 def _median(values: Array) -> float:

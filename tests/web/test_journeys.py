@@ -19,7 +19,7 @@ from referee.show.wording import Wording
 from scripts.page_driver import Teacher, chromium, chromium_path, served, tap
 
 pytestmark = pytest.mark.skipif(not chromium_path(), reason="the browser journeys need Chromium on the PATH")
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=30_000)
 SIZES = {"laptop": {"width": 1366, "height": 768}, "phone": {"width": 390, "height": 780}}
 HOSTILE = "<img src=x onerror=alert(1)>"
 LISTENER = "window.spoken = []; speechSynthesis.speak = (utterance) => spoken.push(utterance.text)"
@@ -173,6 +173,11 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     expect(page.locator(".score")).to_have_text([str(score) for score in scores.values()])
     looks_right(page, "play")
 
+    press(page, "Past rounds")
+    expect(page.locator("figure")).to_have_count(3)
+    looks_right(page, "rounds")
+    press(page, "Back to the game")
+
     def total():
         return sum(player["score"] for player in page.request.get(f"{url}api/play").json()["players"])
 
@@ -190,9 +195,6 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     assert total() == before
     press(page, "Slow replay")
     press(page, "Back to live")
-    press(page, "Past rounds")
-    expect(page.locator("figure")).to_have_count(3)
-    looks_right(page, "rounds")
     page.request.post(f"{url}api/play/leave")
     press(page, "Home")
     looks_right(page, "home-again")

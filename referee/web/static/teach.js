@@ -14,7 +14,7 @@ export function view(screen, signal) {
     h("div.split", {},
       livePicture("/table/picture?untaught", signal),
       h("aside", {},
-        viewGrade("?untaught", signal, (grade) => [t(grade.grade === "fault" ? "view.none" : "view.text")]),
+        viewGrade("?untaught", signal, ({ grade }) => ({ fault: [t("view.none")], wait: [t("view.text")] })[grade] ?? []),
         h("label.field", {}, t("view.name"), name),
         button(`${t("next")} ›`, begin, "main"))));
 }
@@ -52,6 +52,7 @@ class Lesson {
 function photoStep(lesson) {
   const path = `${lesson.path}/photos`;
   const add = async (files) => {
+    showProblem(null);
     for (const [i, file] of files.entries()) {
       await upload(path, file, `${i + 1} / ${files.length}`).then((draft) => lesson.take(draft), showProblem);
     }
