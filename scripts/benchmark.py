@@ -159,9 +159,7 @@ class Benchmark:
         decoding, product, baseline = np.median(rows, axis=0) * 1000
         print(f"warm photo: {product:.0f} ms = {product / decoding:.1f} x decoding ({decoding:.1f} ms)")
         print(f"SIFT baseline: {baseline:.0f} ms = {baseline / product:.1f} x the product")
-        print(
-            f"  of {counts[0]} ring tiles, SIFT names {counts[1]} alike and {counts[2]} otherwise"
-        )
+        print(f"  of {counts[0]} ring tiles, SIFT names {counts[1]} alike and {counts[2]} otherwise")
         spent = pstats.Stats(profile).stats  # type: ignore[attr-defined]
         whole = {stage: max(row[3] for key, row in spent.items() if key[2] == name) for stage, name in _STAGES.items()}
         print(

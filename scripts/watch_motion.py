@@ -24,8 +24,11 @@ _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 def _resting_dice(moment: Moment, first: Sampler) -> list[tuple[Array, float]]:
     """Dice that lie still and free, where the first frame showed something else."""
     sampler = Sampler(moment.frame.picture)
+    # From straight above, and with no tiles to compare its size with, a die may pass for a tile.
     dice = [
-        s.outline for s in find_pieces(sampler, find_spots(sampler, (1.0,))) if s.kind == "die" and s.confidence > 0.55
+        s.outline
+        for s in find_pieces(sampler, find_spots(sampler, (1.0,)))
+        if s.kind != "house" and s.confidence > 0.55
     ]
     frames = [(die, die.surroundings(1.1)) for die in dice if not moment.covers(die.polygon()).any()]
     return [
@@ -47,7 +50,7 @@ def follow(path: Path) -> dict[str, object]:
                     visits.append([frame.t, frame.t])
                 visits[-1][1] = frame.t
             first = first or Sampler(frame.picture)
-            if frame.t >= STILL_S and moment.has_settled:
+            if frame.t >= STILL_S and moment.settled_px:
                 motion.looked()
                 dice = _resting_dice(moment, first)
                 new = [at for at, side in dice if all(np.hypot(*(at - other)) > 0.5 * side for other in known)]

@@ -63,6 +63,7 @@ class Memory:
         self._knowledge = knowledge
         self._reading: Reading | None = None
         self._scenery: _Scenery | None = None
+        self._changes: list[tuple[float, Array]] = []
         self._pieces: list[tuple[Seen, Array]] = []  # each with its picture when it was read
 
     def look(self, moment: Moment, touched_px: Sequence[Array], knock: Array | None) -> Look:
@@ -83,7 +84,10 @@ class Memory:
             unexplained.append(outline)
             return True
 
-        known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look) if self._reading else None
+        self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - 3][-20:]
+        self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
+        changed = [at for _, at in reversed(self._changes)]
+        known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look, changed) if self._reading else None
         self._reading = reading = read(moment.frame.picture, self._knowledge, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))

@@ -13,7 +13,7 @@ from referee.live.background import Background, detail_of, differs, grown
 from referee.live.frames import Frame
 from referee.live.people import find_people
 from referee.vision.hands import Hand
-from referee.vision.sampler import Sampler, scaled
+from referee.vision.sampler import Sampler, mapped, scaled
 
 STILL_S = 0.09  # nothing counts as lying still for less
 _SMALL_PIXELS = 320 * 192
@@ -28,7 +28,7 @@ class Moment:
     person: Array
     hands: list[Hand]  # in the picture's pixels
     is_moving: bool
-    has_settled: bool  # something that was not there at the last look now lies still
+    settled_px: list[Array]  # where something lies still that was not there at the last look
     knock: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
 
     def covers(self, points_px: Array) -> Array:
@@ -51,9 +51,8 @@ class Motion:
     def update(self, frame: Frame) -> Moment:
         preview, small, to_picture = _shrunk(frame.picture)
         detail = detail_of(small)
-        is_first = not self._recent or self._recent[-1][0].picture.shape != frame.picture.shape
-        if is_first:
-            self._restart(small, detail, frame.t)
+        if not self._recent:
+            self._begin(small, detail, frame.t)
         self._recent.append((frame, detail))
         while len(self._recent) > 1 and self._recent[1][0].t <= frame.t - STILL_S:
             self._recent.popleft()
@@ -67,20 +66,19 @@ class Motion:
             self._hands = [_in_picture(hand, to_picture) for hand in hands]
         self._background.update(small, self._person, frame.t)
         self._calm = ~(grown(self._person, 4) | moved)
-        has_settled = cv2.countNonZero(cv2.bitwise_and(differs(detail, self._looked_at, 22), self._calm)) >= 4
+        settled = _middles(cv2.bitwise_and(differs(detail, self._looked_at, 22), self._calm), to_picture)
         knock = None if knock is None else to_picture @ knock @ np.linalg.inv(to_picture)
-        return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, has_settled, knock)
+        return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, settled, knock)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""
         cv2.copyTo(self._recent[-1][1], self._calm, self._looked_at)
 
-    def _restart(self, small: Array, detail: Array, t: float) -> None:
+    def _begin(self, small: Array, detail: Array, t: float) -> None:
         self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
         self._judged, self._judged_at = small, t
         self._person = np.zeros(small.shape[:2], np.uint8)
         self._hands = []
-        self._recent.clear()
 
 
 def _shrunk(picture: Array) -> tuple[Array, Array, Array]:
@@ -90,6 +88,12 @@ def _shrunk(picture: Array) -> tuple[Array, Array, Array]:
     size = (max(1, round(width * scale / 32)) * 32, max(1, round(height * scale / 32)) * 32)
     preview = cv2.resize(picture, (2 * size[0], 2 * size[1]))
     return preview, cv2.resize(preview, size, interpolation=cv2.INTER_AREA), scaled(width / size[0], height / size[1])
+
+
+def _middles(mask: Array, to_picture: Array) -> list[Array]:
+    if cv2.countNonZero(mask) < 4:
+        return []
+    return list(mapped(to_picture, cv2.connectedComponentsWithStats(grown(mask, 1))[3][1:]))
 
 
 def _in_picture(hand: Hand, to_picture: Array) -> Hand:

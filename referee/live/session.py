@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 from referee.arrays import Array
@@ -23,7 +24,7 @@ from referee.show.wording import Wording
 from referee.vision.reading import Reading
 
 REPLAY_S, _REPLAY_FPS = 3.0, 31
-_IDLE_AFTER_S, _NOTICE_S = 1.0, 15.0
+_IDLE_AFTER_S, _NOTICE_S, _FRAMES_TIMED = 1.0, 15.0, 10
 
 
 @dataclass
@@ -51,7 +52,8 @@ class Session:
         self.replay: list[tuple[float, Array]] = []  # the seconds before a close call
         self.replay_since: float | None = None
         self._recent: deque[tuple[float, Array]] = deque()
-        self._moved_at, self._frames = 0.0, 0
+        self._moved_at = 0.0
+        self._first_times: list[float] = []
         self._notices: list[str] | None = None
         self._noticed_at = 0.0
         self._begin()
@@ -101,20 +103,27 @@ class Session:
             self._on_event({"event": "camera", "t": round(item.t, 3), "fault": cause or None})
         if isinstance(item, Fault):
             return
-        self.frame, self._frames = item, self._frames + 1
+        if self.frame and self.frame.picture.shape != item.picture.shape:  # another camera, or another mode
+            self._watcher.close()
+            self._watcher = Watcher(self.setup.box.knowledge, self.match, threaded=self.setup.is_live)
+            self.match.play = None
+        self.frame = item
+        if len(self._first_times) < _FRAMES_TIMED:
+            self._first_times.append(item.t)
         moment = self._watcher.update(item)
-        if moment.is_moving:
+        if moment.is_moving or len(self._first_times) < _FRAMES_TIMED:
             self._moved_at = item.t
         if self.setup.has_screen and (not self._recent or item.t - self._recent[-1][0] >= 1 / _REPLAY_FPS):
             self._recent.append((item.t, moment.preview))
             while self._recent[0][0] < item.t - REPLAY_S:
                 self._recent.popleft()
-        if self._notices is None and (look := self._watcher.look) and look.reading.ring:
+        is_timed = len(self._first_times) == _FRAMES_TIMED
+        if self._notices is None and is_timed and (look := self._watcher.look) and look.reading.ring:
             self._check_view(look.moment.frame, look.reading)
 
     def _check_view(self, frame: Frame, reading: Reading) -> None:
         setup = self.setup
-        fps = self._frames / self.t if setup.is_live and 0.5 < self.t < _IDLE_AFTER_S else None
+        fps = 1 / max(min(b - a for a, b in pairwise(self._first_times)), 1e-3) if setup.is_live else None
         view = assess(frame.picture, reading, box_is_theirs=False, fps=fps)
         mismatch = setup.profile and setup.profile.mismatch(view, setup.camera)
         self._notices = [setup.say(f"advice.{key}") for key in (*([mismatch] if mismatch else []), *view.advice)]

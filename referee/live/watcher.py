@@ -65,7 +65,7 @@ class Watcher:
     def _wants_look(self, moment: Moment) -> bool:
         t = moment.frame.t
         urgent = self._awaits_throw or self._match.is_unsure or not moment.hands
-        if moment.has_settled and t - self._asked_at >= (0.06 if urgent else _BUSY_GAP_S):
+        if moment.settled_px and t - self._asked_at >= (0.06 if urgent else _BUSY_GAP_S):
             self._retries = 0
             return t >= STILL_S
         return t >= self._due_at

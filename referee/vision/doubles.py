@@ -1,4 +1,4 @@
-"""Weeding out what was seen twice: a die's side beside its top, a house's shadow beside the house."""
+"""Weeding out what was seen twice: a die's side, a tile's gem taken for a die, a house's shadow."""
 
 from __future__ import annotations
 
@@ -15,6 +15,11 @@ from referee.vision.reading import Seen
 def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     dice = [seen for seen in pieces if seen.form == "die"]
     doubles = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
+    tiles = [seen for seen in pieces if seen.form == "tile" and len(seen.options) == 1]
+    # The gem in a tile's corner looks just like the gem die.
+    doubles += [
+        d for d in dice if d.confidence < 0.85 and any(tile.outline.reach(d.outline.centre) < 1 for tile in tiles)
+    ]
     doubles += _crowded_houses(pieces, plane) if plane else []
     return [seen for seen in pieces if not any(seen is double for double in doubles)]
 

@@ -78,7 +78,8 @@ class Identification(Generic[Label]):
         bent = self._drift(best.frame) > limits.drift
         # A rough fit counts only if the thumbnails agreed too; otherwise it may be a smear that fits anything.
         is_rough = best.overall > limits.overall * np.interp(self.likeness, (0.45, 0.72), (0.55, 1))
-        if is_rough or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
+        is_marginal = best.overall / limits.overall + best.local / limits.local > 1.75
+        if is_rough or is_marginal or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
             return Naming((), None, self._outline, best.overall, best.local)
         labels = [self._label(best)]
         for rival in trials[1:]:
@@ -101,10 +102,10 @@ class Identification(Generic[Label]):
         """The exemplars that are in the running, each aligned, best first."""
         frame = self._first.frame if self._first.overall < 0.42 else self._outline
         guesses = self._varied(
-            self._gallery.guesses(self._sampler, frame, self._turns, light, 16 if self._cover is None else 40)
+            self._gallery.guesses(self._sampler, frame, self._turns, light, 16 if self._cover is None else 48)
         )
         reach = 1.6 * (1 - guesses[0].score) + (0.03 if self._cover is None else 0.12)
-        close = min(max(sum(1 - guess.score < reach for guess in guesses), 1), 4 if self._cover is None else 20)
+        close = min(max(sum(1 - guess.score < reach for guess in guesses), 1), 4 if self._cover is None else 48)
         trials = self._aligned(guesses[:close], light)
         if trials[0].overall > 0.2 or trials[0].local > 0.035:
             # Something is unexplained: the right exemplar may be further down the list, or a shadow lies here.

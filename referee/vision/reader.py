@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from referee.arrays import Array
 from referee.rules.pieces import DICE, House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
 from referee.vision.doubles import houses_told_apart, without_doubles
-from referee.vision.find import Sighting, Spot, find_faint_dice, find_pieces, find_spots
+from referee.vision.find import Sighting, Spot, find_faint_dice, find_pieces, find_spots, look_around
 from referee.vision.order import FEWEST_PLACES, ring_order, with_gaps
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
@@ -29,6 +29,7 @@ class Known:
     reading: Reading
     kept: Sequence[Seen]  # pieces that cannot have changed
     is_worth_a_look: Callable[[Outline], bool]
+    changed_px: Sequence[Array]  # where something has lately come to rest
 
 
 def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Reading:
@@ -68,7 +69,12 @@ def _overlooked_dice(
 ) -> list[Seen]:
     centres, named = np.array([seen.outline.centre for seen in ring]), [seen for seen in pieces if seen.options]
     spots = _worth_a_look(find_faint_dice(sampler, np.array([centres.min(0), centres.max(0)])), named, known)
-    sightings = _new(find_pieces(sampler, [replace(spot, score=max(spot.score, 0.3)) for spot in spots[:12]]), named)
+    sightings = find_pieces(sampler, spots[:12])
+    radius = max(seen.outline.radius for seen in named if seen.form == "die")
+    hints = _worth_a_look(
+        [Spot(point, radius, 0.9, "die") for point in (known.changed_px if known else ())], named, known
+    )
+    sightings = _new([*sightings, *(look_around(sampler, hint)[0].taken_for("die") for hint in hints[:4])], named)
     return [seen for seen in scene.name([s for s in sightings if s.kind == "die"], named) if seen.options]
 
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.rules.pieces import House, Piece, Unknown
+from referee.rules.pieces import DICE, House, Piece, Unknown
 from referee.rules.ring import HOUSES
 from referee.vision import houses
 from referee.vision.edges import mended
@@ -28,7 +28,8 @@ _TILE_LIMITS = Limits(overall=0.42, local=0.07, drift=0.35)
 _DIE_LIMITS = Limits(overall=0.37, local=0.125, drift=0.33)
 _SIDES = {"tile": (0.62, 1.5), "die": (0.15, 1.0), "house": (0.55, 2.8)}  # in tile sides
 _MIRROR = np.diag([-1.0, 1, 1])
-_MOST_COVERED = 0.45
+_MOST_COVERED = 0.38
+_LEAST_SURE_DIE = 0.55
 _MOST_RETRIES, _FEWEST_FOR_PLANE, _COVER_PX = 10, 6, 32
 
 
@@ -71,6 +72,10 @@ class Scene:
         doubted = [i for i in real if len(named[i].options) != 1 and named[i].confidence > 0.4]
         if self.plane and self.plane.is_measured:  # tile backs are not worth it; the ring's places are searched later
             doubted = [i for i in doubted if named[i].form != "tile" or not (a := attempts[i]) or a.likeness > 0.55]
+        if self.plane:  # cloth patterns would be tried again and again
+            has_roll = sum(s.form == "die" and len(s.options) == 1 for s in (*known, *named)) >= len(DICE)
+            dice = sorted((i for i in doubted if named[i].form == "die"), key=lambda i: -named[i].confidence)
+            doubted = [i for i in doubted if i not in dice[0 if has_roll else 3 :] or named[i].options]
         doubted.sort(key=lambda i: -(attempt.likeness if (attempt := attempts[i]) else 0.6))
         recognised = [seen.outline for seen in named if seen.form == "tile" and len(seen.options) == 1]
         for i in doubted[:_MOST_RETRIES]:
@@ -150,7 +155,10 @@ class Scene:
         return _surer(first, self._seen(closer, form, self._attempt(closer, form)))
 
     def _die_again(self, sighting: Sighting) -> Seen:
-        views = look_around(self._sampler, sighting.spot, self._up)[:4]
+        views = look_around(self._sampler, sighting.spot, self._up)
+        views = (
+            views[:5] + look_around(self._sampler, replace(sighting.spot, centre=views[0].outline.centre), self._up)[:5]
+        )
         tried = [(view, attempt) for view in views if (attempt := self._attempt(view, "die"))]
         if not tried:
             return Seen(Unknown(), sighting.outline, "die", sighting.confidence)
@@ -176,6 +184,8 @@ class Scene:
         return replace(seen, piece=_one_of(options), ground=sighting.ground, hand_way=way)
 
     def _named(self, seen: Seen, attempt: Identification[Piece] | None) -> Seen:
+        if seen.form == "die" and self.plane and seen.confidence < _LEAST_SURE_DIE:
+            return seen
         if attempt is None or not (naming := attempt.name(self.light, self._limits(seen))).labels:
             return seen
         squareness = 0.0 if seen.form == "tile" and self._knowledge.tiles.is_round else 1.0
@@ -190,7 +200,7 @@ class Scene:
         if seen.form == "tile":
             return _TILE_LIMITS
         if self.plane is None:  # the top's true shape is unknown, so it fits less well; and no verdict rests on it
-            return replace(_DIE_LIMITS, overall=0.46)
+            return replace(_DIE_LIMITS, overall=0.47, drift=0.42)
         # A flower on the cloth can pass for a hand, unless the models are sure that this is a die.
         return _DIE_LIMITS if seen.confidence > 0.8 else replace(_DIE_LIMITS, overall=0.26)
 

@@ -63,7 +63,7 @@ teach.tip.dice: ["Dice and houses: six photos of all of them together, with anot
 teach.upload: [Take or choose photos, Fotos machen oder wählen]
 teach.webcam: [Use the webcam, Webcam benutzen]
 teach.snap: [Take the photo, Foto machen]
-teach.found: ["Found: {tile} tiles, {die} dice, {house} houses", "Gefunden: {tile} Kärtchen, {die} Würfel, {house} Häuser"]
+teach.found: ["Found: {tile} tiles, {die} dice, {house} houses (with repeats)", "Gefunden: {tile} Kärtchen, {die} Würfel, {house} Häuser (mit Wiederholungen)"]
 teach.fix: ["Tap a piece that I missed to add it, or a wrong mark to remove it.", "Tippe auf ein übersehenes Teil oder auf eine falsche Markierung."]
 teach.remove_photo: [Remove this photo, Dieses Foto entfernen]
 teach.what: ["What is this?", "Was ist das?"]
