@@ -30,6 +30,11 @@ class Ruling:
     roll: Roll | None  # None unless all three dice are known
     verdict: Verdict
     marks: tuple[Seen, ...] = ()  # what the doubt is about
+    candidates: tuple[Verdict, ...] = ()  # for an unclear die or direction: the verdict under each reading
+
+    def clears(self, index: int) -> bool:
+        """Whether this place is not the thief's however the doubt is settled."""
+        return bool(self.candidates) and all(v.status != "unsure" and v.thief != index for v in self.candidates)
 
     @property
     def thief_at(self) -> list[int] | None:
@@ -83,11 +88,11 @@ def rule(reading: Reading, box: Box, hands: Mapping[str, Way] | None = None, rol
         return replace(ruling, verdict=dice_doubt)
     verdict, *others = (solve(ring, one, box.gem_colours) for one in rolls)
     if any((other.status, other.thief) != (verdict.status, verdict.thief) for other in others):
-        return ruling
+        return replace(ruling, candidates=(verdict, *others))
     marks = tuple(reading.ring[i] for i in verdict.doubt.places) if verdict.doubt else ()
     if verdict.doubt and verdict.doubt.cause == "place" and not any(seen.found for seen in marks):
         verdict = unsure("gap", verdict.doubt.places)
-    return replace(ruling, verdict=verdict, marks=marks)
+    return replace(ruling, verdict=verdict, marks=marks, candidates=() if others else verdict.either)
 
 
 def _table_doubt(reading: Reading) -> str | None:

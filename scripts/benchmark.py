@@ -153,7 +153,8 @@ class Benchmark:
             ]
             for label, at in matcher.find_tiles(np.asarray(cv2.imread(str(path)))):
                 counts[1:] += np.sum(
-                    [(s.piece == label, s.piece != label) for s in ring if s.outline.reach(at) < 1] or [(0, 0)], axis=0
+                    [(s.piece == label, s.piece != label) for s in ring if s.outline.reach(at) < 1] or [(False, False)],
+                    axis=0,
                 )
             counts[0] += len(ring)
         decoding, product, baseline = np.median(rows, axis=0) * 1000

@@ -21,48 +21,47 @@ from referee.vision.sampler import Sampler
 _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 
 
-def _resting_dice(moment: Moment, first: Sampler) -> list[tuple[Array, float]]:
-    """Dice that lie still and free, where the first frame showed something else."""
-    sampler = Sampler(moment.frame.picture)
-    # From straight above, and with no tiles to compare its size with, a die may pass for a tile.
-    dice = [
-        s.outline
-        for s in find_pieces(sampler, find_spots(sampler, (1.0,)))
-        if s.kind != "house" and s.confidence > 0.55
-    ]
-    frames = [(die, die.surroundings(1.1)) for die in dice if not moment.covers(die.polygon()).any()]
-    return [
-        (die.centre, die.side)
-        for die, frame in frames
-        if lies_still(moment, frame) and difference(sampler.patch(frame, 32), first.patch(frame, 32)) > 0.35
-    ]
+class _Dice:
+    """With no box to name them by, dice are what the models take for dice and the first frame did not show."""
+
+    def __init__(self, first: Array) -> None:
+        self._first = Sampler(first)
+        self._lying: list[Array] = []
+        self._rolling: list[tuple[float, Array]] = []
+
+    def one_has_stopped(self, moment: Moment) -> bool:
+        sampler, t, count = Sampler(moment.frame.picture), moment.frame.t, len(self._lying)
+        for sighting in find_pieces(sampler, find_spots(sampler, (1.0,))):
+            outline, frame = sighting.outline, sighting.outline.surroundings(1.1)
+            is_new = difference(sampler.patch(frame, 32), self._first.patch(frame, 32)) > 0.35
+            if sighting.confidence < 0.55 or not is_new or moment.covers(outline.polygon()).any():
+                continue
+            if not lies_still(moment, frame):
+                self._rolling += [(t, outline.centre)] * (sighting.kind == "die")
+                continue
+            # Seen from straight above, a die that has stopped may pass for a tile.
+            has_rolled = any(t - when < _ONE_THROW_S and outline.reach(at) < 2 for when, at in self._rolling)
+            if (sighting.kind == "die" or has_rolled) and all(outline.reach(at) > 1 for at in self._lying):
+                self._lying.append(outline.centre)
+        return len(self._lying) > count
 
 
 def follow(path: Path) -> dict[str, object]:
     motion, visits, rests = Motion(), list[list[float]](), list[float]()
-    known: list[Array] = []
-    first: Sampler | None = None
+    dice: _Dice | None = None
     with closing(VideoFile(path)) as video:
         for frame in video:
-            moment = motion.update(frame)
+            moment, dice = motion.update(frame), dice or _Dice(frame.picture)
             if moment.person.any():
                 if not visits or frame.t - visits[-1][1] > _SHORTEST_GAP_S:
                     visits.append([frame.t, frame.t])
                 visits[-1][1] = frame.t
-            first = first or Sampler(frame.picture)
             if frame.t >= STILL_S and moment.settled_px:
                 motion.looked()
-                dice = _resting_dice(moment, first)
-                new = [at for at, side in dice if all(np.hypot(*(at - other)) > 0.5 * side for other in known)]
-                if new:
+                if dice.one_has_stopped(moment):
                     rests = [t for t in rests if moment.before.t - t > _ONE_THROW_S] + [moment.before.t]
-                known += new
-    in_view = [visit for visit in visits if visit[1] - visit[0] >= _SHORTEST_VISIT_S]
-    return {
-        "clip": path.name,
-        "dice_at_rest": np.round(rests, 2).tolist(),
-        "hand_in_view": np.round(in_view, 2).tolist(),
-    }
+    in_view = np.round([visit for visit in visits if visit[1] - visit[0] >= _SHORTEST_VISIT_S], 2).tolist()
+    return {"clip": path.name, "dice_at_rest": np.round(rests, 2).tolist(), "hand_in_view": in_view}
 
 
 def main() -> None:

@@ -34,7 +34,9 @@ def _has_size_of_die(sighting: Sighting, others: Sequence[Sighting]) -> bool:
     side = sighting.outline.side
     large = [s.outline.side for s in others if s.kind != "die"]
     like_a_die = any(s.kind == "die" and 0.8 < side / s.outline.side < 1.25 for s in others)
-    return sighting.kind == "tile" and (side < 0.62 * np.quantile(large, 0.75) or (like_a_die and len(others) < 10))
+    return sighting.kind == "tile" and (
+        side < 0.62 * float(np.quantile(large, 0.75)) or (like_a_die and len(others) < 10)
+    )
 
 
 def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighting]:

@@ -186,10 +186,13 @@ class Match:
         self._judge(now, play)
 
     def _judge(self, now: float, play: Play) -> None:
-        if play.ruling.verdict.status == "unsure":
-            return
-        waiting, play.waiting = sorted(play.waiting, key=lambda attempt: attempt.t), []
-        for attempt in waiting:
+        """In order of time. Without a verdict, only slaps that are wrong in any case are judged."""
+        play.waiting.sort(key=lambda attempt: attempt.t)
+        while play.waiting:
+            places = play.waiting[0].places
+            if play.ruling.verdict.status == "unsure" and not (places and all(map(play.ruling.clears, places))):
+                return
+            attempt = play.waiting.pop(0)
             play.judged.append(attempt)
             if self.game.counts(attempt.player):
                 claim = attempt.judged(play.ruling.verdict)

@@ -102,7 +102,9 @@ class Memory:
         self, moment: Moment, sampler: Sampler, pieces: Sequence[Seen], kept: list[tuple[Seen, Array]]
     ) -> None:
         old = {id(seen) for seen, _ in kept}
-        self._pieces = kept + [
+        present = {id(seen.outline) for seen in pieces}
+        # A remembered die that has since turned out to be a side is forgotten.
+        self._pieces = [entry for entry in kept if entry[0].form != "die" or id(entry[0].outline) in present] + [
             (seen, _patch(sampler, seen.outline))
             for seen in pieces
             if id(seen) not in old

@@ -65,7 +65,7 @@ class Motion:
             self._person, hands = find_people(small, self._background.picture, moved, self._person)
             self._hands = [_in_picture(hand, to_picture) for hand in hands]
         self._background.update(small, self._person, frame.t)
-        self._calm = ~(grown(self._person, 4) | moved)
+        self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
         settled = _middles(cv2.bitwise_and(differs(detail, self._looked_at, 22), self._calm), to_picture)
         knock = None if knock is None else to_picture @ knock @ np.linalg.inv(to_picture)
         return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, settled, knock)

@@ -29,7 +29,8 @@ def find_people(small: Array, background: Array, moved: Array, before: Array) ->
         if not len(rim) or cv2.contourArea(contour) < _SMALLEST * person.size * (3 if len(rim) == len(contour) else 1):
             continue
         has_hand = any(h.score > 0.45 and cv2.pointPolygonTest(contour, h.contact.tolist(), False) > 0 for h in hands)
-        if has_hand or _share(moved, rim) > 0.55 or _has_stayed(small, background, before, rim):
+        is_thin = 2 * cv2.contourArea(contour) / cv2.arcLength(contour, True) < 6  # an edge that has shifted
+        if has_hand or (not is_thin and (_share(moved, rim) > 0.55 or _has_stayed(small, background, before, rim))):
             cv2.drawContours(person, [contour], -1, (255,), -1)
     person *= likely
     near = grown(person, 6)

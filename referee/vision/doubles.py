@@ -25,16 +25,18 @@ def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
 
 
 def _is_side_of(side: Seen, top: Seen, plane: Plane | None) -> bool:
-    """All faces of one cube belong to the same die, and its top is the one farthest from the camera."""
-    apart = side.outline.centre - top.outline.centre
-    if not top.options or np.hypot(*apart) > 2.3 * top.outline.radius:
-        return False
+    """A cube's top is its face farthest from the camera, even if only a side could be read."""
+    apart, radius = side.outline.centre - top.outline.centre, top.outline.radius
+    distance = float(np.hypot(*apart))
+    if distance < 0.53 * min(top.outline.side, side.outline.side):  # two readings of one face
+        return bool(top.options) and (not side.options or (side.misfit, id(side)) > (top.misfit, id(top)))
+    rise = -float(apart @ plane.up) if plane and plane.tilt_deg > 20 else 0.0
+    if not top.options:
+        return bool(side.options) and top.confidence > 0.78 and distance < 2 * radius and rise > 0.7 * distance
     if not side.options:
-        return bool(np.hypot(*apart) < 1.7 * top.outline.radius)
-    if np.hypot(*apart) < 1.05 * min(top.outline.side, side.outline.side) / 2:
-        return side.misfit > top.misfit  # two readings of one face
+        return distance < 1.7 * radius and rise > -0.7 * distance
     same_die = getattr(side.options[0], "die", None) == getattr(top.options[0], "die", None)
-    return bool(same_die and plane and plane.tilt_deg > 20 and apart @ plane.up < -0.3 * top.outline.radius)
+    return same_die and distance < 2.3 * radius and rise > 0.3 * radius
 
 
 def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:

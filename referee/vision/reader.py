@@ -75,7 +75,8 @@ def _overlooked_dice(
         [Spot(point, radius, 0.9, "die") for point in (known.changed_px if known else ())], named, known
     )
     sightings = _new([*sightings, *(look_around(sampler, hint)[0].taken_for("die") for hint in hints[:4])], named)
-    return [seen for seen in scene.name([s for s in sightings if s.kind == "die"], named) if seen.options]
+    found = without_doubles(scene.name([s for s in sightings if s.kind == "die"], named), scene.plane)
+    return [seen for seen in found if seen.options]
 
 
 def _is_worth_listing(seen: Seen, ring: Sequence[Seen]) -> bool:

@@ -25,7 +25,7 @@ from referee.vision.sampler import Sampler, unit_from_pixels, warped
 TILE_STYLE = Style(side_px=48, inset=0.09, corner=0.3, tint=0.04, slack=0.06, perspective=0.02)
 DIE_STYLE = Style(side_px=32, inset=0.06, corner=0.4, tint=0.05, slack=0.12, perspective=0.005)
 _TILE_LIMITS = Limits(overall=0.42, local=0.07, drift=0.35)
-_DIE_LIMITS = Limits(overall=0.37, local=0.125, drift=0.33)
+_DIE_LIMITS = Limits(overall=0.41, local=0.125, drift=0.33)
 _SIDES = {"tile": (0.62, 1.5), "die": (0.15, 1.0), "house": (0.55, 2.8)}  # in tile sides
 _MIRROR = np.diag([-1.0, 1, 1])
 _MOST_COVERED = 0.38
@@ -62,7 +62,6 @@ class Scene:
             solids = look_again(self._sampler, solids, self._up)
         solids += [s for s, seen in zip(tiles, named, strict=True) if not seen.options and self._form(s) == "die"]
         solids = [s for s in solids if self._form(s)]
-        solids += self._tops_above(solids)
         attempts += self._attempts(solids)
         named += [
             self._seen(s, self._form(s) or s.kind, a) for s, a in zip(solids, attempts[len(tiles) :], strict=True)
@@ -80,7 +79,8 @@ class Scene:
         recognised = [seen.outline for seen in named if seen.form == "tile" and len(seen.options) == 1]
         for i in doubted[:_MOST_RETRIES]:
             named[i] = self._second_opinion(sighted[i], named[i], recognised)
-        return [named[i] for i in real if self._has_usual_size(named[i].outline, named[i].form)]
+        found = [named[i] for i in real if self._has_usual_size(named[i].outline, named[i].form)]
+        return found + self._tops_above(found)
 
     def search(self, place: Seen, sides: Array) -> Seen:
         """Try a tile of the usual sides at every turn, for a place whose outline the models got wrong."""
@@ -110,15 +110,21 @@ class Scene:
             told.append(replace(seen, piece=House(colours[0]), form="house") if is_house else seen)
         return told
 
-    def _tops_above(self, solids: Sequence[Sighting]) -> list[Sighting]:
+    def _tops_above(self, named: Sequence[Seen]) -> list[Seen]:
         """In a tilted view, what was taken for a die's top may be a side, with the top just above it."""
         if self.plane is None or self.plane.tilt_deg < 25:
             return []
-        dice = [s.outline for s in solids if s.kind == "die"]
-        spots = [Spot(die.centre + 1.2 * die.radius * self.plane.up, die.radius, 0.5, "die") for die in dice[:8]]
-        above = [s for s in inspect(self._sampler, spots, self._up) if s.chances["die"] > 0.5]
-        new = [s for s in above if all(die.reach(s.outline.centre) > 0.9 for die in dice)]
-        return [s for s in look_again(self._sampler, new, self._up) if self._form(s) == "die"]
+        tops = []
+        for die in [seen.outline for seen in named if seen.form == "die" and (seen.options or seen.confidence > 0.75)][
+            :6
+        ]:
+            spots = [
+                Spot(die.centre + lift * die.radius * self.plane.up, die.radius, 0.9, "die") for lift in (1.1, 1.6)
+            ]
+            above = [s for s in inspect(self._sampler, spots, self._up) if s.chances["die"] > 0.7 and s.crispness > 0.8]
+            for top in [s for s in above if die.reach(s.outline.centre) > 1.1 and self._form(s) == "die"][:1]:
+                tops.append(self._seen(top, "die", self._attempt(top, "die")))
+        return tops
 
     @property
     def _up(self) -> float:

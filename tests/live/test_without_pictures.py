@@ -1,5 +1,6 @@
 """Slaps, throws and the referee's part in a game, on made-up positions."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +14,7 @@ from referee.live.seats import Player, owner, parse_players, throwing_order
 from referee.live.slaps import Landing, Landings
 from referee.live.throws import Throws
 from referee.rules.game import Choice, Game, Start
+from referee.rules.pieces import FeatureFace, Unknown
 from referee.rules.ring import parse_place
 from referee.ruling import faces_of
 from referee.show.wording import Wording
@@ -212,3 +214,24 @@ def test_a_correction_judges_the_round_again():
     played.slap(3, (2, UP))
     played.match.correct(4, parse_place("thief:red:cap"), played.reading.ring[1].outline.centre)
     assert played.match.game.scores == {"Anna": 1, "Ben": 0}
+
+
+def test_a_hand_that_is_covered_at_once_was_still_first():
+    tracker, found, left = Landings(), [], np.array([-1.0, 0])
+    under = [(0, 3), (0, 1.2), (0, 0.1), (0, 0), None, None, None, None, None, None]
+    over = [None, None, None, (-2, 0), *[(0.1, 0)] * 6]
+    for frame, points in enumerate(zip(under, over, strict=True)):
+        hands = [Hand(np.array(at), np.array(at), way) for at, way in zip(points, (DOWN, left), strict=True) if at]
+        found += tracker.update(frame / 30, hands)
+    assert [landing.way[1] > 0 for landing in found] == [True, False]
+
+
+def test_with_an_unclear_die_only_a_slap_that_is_wrong_in_any_case_is_judged():
+    reading = table("thief:red:boots thief:red:cap")
+    either = Unknown(frozenset([FeatureFace("cap"), FeatureFace("boots")]))
+    played = Round(replace(reading, dice=(*reading.dice[:2], replace(reading.dice[2], piece=either))))
+    played.slap(2, (4, DOWN))
+    played.slap(3, (2, UP))
+    assert (played.said("roll"), played.said("slap")) == (["unsure"], [("Anna", False)])
+    played.match.correct(4, FeatureFace("cap"), None)
+    assert played.match.game.scores == {"Anna": 0, "Ben": 1}

@@ -182,6 +182,7 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
         return sum(player["score"] for player in page.request.get(f"{url}api/play").json()["players"])
 
     page.locator(".dice .piece").last.click()
+    expect(page.locator("dialog")).to_be_visible()
     looks_right(page, "correct")
     other = next(name for name in ("cap", "boots") if name != truth["demo.mp4"]["rounds"][-1]["roll"]["feature"])
     page.locator("dialog").get_by_role("button", name=other).click()

@@ -1,0 +1,39 @@
+"""Things that once passed for a die's top or for a house."""
+
+import numpy as np
+import pytest
+
+from referee.rules.pieces import GemFace, House, StartFace, Thief, Unknown
+from referee.vision.doubles import houses_told_apart, without_doubles
+from referee.vision.outline import Outline
+from referee.vision.plane import Plane
+from referee.vision.reading import Seen
+
+TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
+
+
+def seen(piece, form, x, y, radius=0.2, confidence=0.9):
+    return Seen(piece, Outline(np.array([x, y], float), np.eye(2) * radius), form, confidence)
+
+
+@pytest.mark.parametrize("top", [StartFace("red", "hand"), Unknown()])
+def test_a_side_never_stands_in_for_the_top(top):
+    faces = [seen(StartFace("red", "foot"), "die", 0, 0.3), seen(top, "die", 0, 0)]
+    assert [face.piece for face in without_doubles(faces, TILTED)] == [top]
+
+
+def test_two_dice_that_touch_both_count():
+    dice = [seen(GemFace("red"), "die", 0, 0.4), seen(StartFace("red", "hand"), "die", 0, 0)]
+    assert len(without_doubles(dice, TILTED)) == 2
+
+
+def test_a_tiles_gem_is_no_die_and_a_shadow_no_house():
+    real = [seen(Thief(frozenset(["red"])), "tile", 0, 0, 0.5), seen(House("red"), "house", 3, 0, 0.5)]
+    false = [seen(GemFace("red"), "die", 0.3, 0.3, confidence=0.6), seen(House("green"), "house", 3.8, 0, 0.5, 0.5)]
+    assert [one.piece for one in without_doubles(real + false, TILTED)] == [one.piece for one in real]
+
+
+@pytest.mark.parametrize(("confidence", "first"), [(0.5, House("green")), (0.85, Unknown())])
+def test_a_second_house_of_one_colour_is_an_unknown_place(confidence, first):
+    ring = [seen(House("green"), "house", 0, 0), seen(House("green"), "house", 9, 0, confidence=confidence)]
+    assert [place.piece for place in houses_told_apart(ring)] == [first, Unknown()]
