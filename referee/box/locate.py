@@ -18,7 +18,7 @@ TEACHING_ZOOMS = (1.0, 0.55, 0.28, 1.6)
 
 def locate_all(sampler: Sampler) -> list[Sighting]:
     """With no clicks to go by: every clear piece, row by row, and no symbol that is printed on one."""
-    clear = [s for s in find_pieces(sampler, find_spots(sampler)) if s.confidence > 0.6]
+    clear = [s for s in find_pieces(sampler, find_spots(sampler)) if s.confidence > 0.5]
     outer = [
         s
         for s in clear

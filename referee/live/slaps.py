@@ -87,15 +87,17 @@ def _rest(times: Array, points: Array) -> slice | None:
 
 def _bounce(times: Array, points: Array) -> slice | None:
     """A snatch: in and straight out again, with hardly a frame between."""
+    # At the picture's edge only the last bit of the way is in view.
+    way_in, way_out = (0.4, 0.4) if times[-1] - times[0] < 0.3 else (2 * _APPROACH, _APPROACH)
     for turn in range(max(1, len(times) - 12), len(times) - 1):
         leaving, arriving = points[-1] - points[turn], points[turn] - points[:turn]
         out, since = np.hypot(*leaving), times[-1] - times[turn]
-        if out < _APPROACH or since > 0.21 or out / since < _BOUNCE_SPEED:
+        if out < way_out or since > 0.21 or out / since < _BOUNCE_SPEED:
             continue
         reach = -points @ leaving / out
         came = -arriving @ leaving / out
         fast = (
-            (came > 2 * _APPROACH)
+            (came > way_in)
             & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
             & (came > 0.8 * np.linalg.norm(arriving, axis=1))
         )

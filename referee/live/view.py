@@ -44,7 +44,7 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
         "far_small" if plane.tilt_deg > 35 else "small": shortest < _SMALLEST_TILE_PX,
         "steep": plane.tilt_deg > _STEEPEST_DEG and shortest >= _SMALLEST_TILE_PX,
         "dark": is_dark,
-        "blurred": np.mean([is_blurred(sampler.patch(seen.outline.surroundings(1.2), 48)) for seen in tiles[::3]])
+        "blurred": np.mean([is_blurred(sampler.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
         > 0.5,
         "cut_off": corners.min() < 0 or np.any(corners > sampler.size_wh),
         "slow": fps is not None and fps < _SLOWEST_FPS,

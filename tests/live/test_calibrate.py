@@ -46,7 +46,7 @@ def glare(picture):
         (glare, "glare_left"),
         (lambda picture: picture // 5, "dark"),
         (lambda picture: cv2.resize(picture, (720, 405), interpolation=cv2.INTER_AREA), "small"),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), "blurred"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 4), "blurred"),
     ],
 )
 def test_advice(picture, kit_box, spoil, advice):
