@@ -10,6 +10,7 @@ from pathlib import Path
 
 from referee.arrays import Array
 from referee.box.box import Box
+from referee.files.photos import jpeg
 from referee.live.directions import Directions
 from referee.live.frames import Fault, Frame
 from referee.live.log import GameLog, load_game
@@ -49,9 +50,9 @@ class Session:
         self.setup, self._on_event = setup, on_event
         self.t, self.fault = 0.0, ""
         self.frame: Frame | None = None
-        self.replay: list[tuple[float, Array]] = []  # the seconds before a close call
+        self.replay: list[tuple[float, bytes]] = []  # the seconds before a close call, as JPEG to save memory
         self.replay_since: float | None = None
-        self._recent: deque[tuple[float, Array]] = deque()
+        self._recent: deque[tuple[float, bytes]] = deque()
         self._moved_at = 0.0
         self._first_times: list[float] = []
         self._notices: list[str] | None = None
@@ -114,7 +115,8 @@ class Session:
         if moment.is_moving or len(self._first_times) < _FRAMES_TIMED:
             self._moved_at = item.t
         if self.setup.has_screen and (not self._recent or item.t - self._recent[-1][0] >= 1 / _REPLAY_FPS):
-            self._recent.append((item.t, moment.preview))
+            is_new = moment.is_moving or not self._recent
+            self._recent.append((item.t, jpeg(moment.preview, 80) if is_new else self._recent[-1][1]))
             while self._recent[0][0] < item.t - REPLAY_S:
                 self._recent.popleft()
         is_timed = len(self._first_times) == _FRAMES_TIMED
