@@ -93,11 +93,12 @@ class Match:
                 ruling, reading=ruling.reading.moved(affine), marks=tuple(s.moved(affine) for s in ruling.marks)
             )
 
-    def touch(self, now: float, landings: Sequence[Landing]) -> None:
+    def touch(self, now: float, landings: Sequence[Landing], dice_are_up: bool = False) -> None:
+        """Once all dice are picked up, a hand that pauses over a tile is throwing them."""
         # A hand may land before the reader has reported the throw, so recent ones are kept for it.
         self._early = [landing for landing in (*self._early, *landings) if now - landing.t < 3]
         play = self.play
-        if play is None:
+        if play is None or dice_are_up:
             return
         slaps = [
             slap_of(landing, play.ruling.reading, self.players) for landing in landings if landing.t > play.rested_at

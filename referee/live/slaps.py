@@ -87,22 +87,21 @@ def _rest(times: Array, points: Array) -> slice | None:
 
 def _bounce(times: Array, points: Array) -> slice | None:
     """A snatch: in and straight out again, with hardly a frame between."""
-    # At the picture's edge only the last bit of the way is in view.
-    way_in, way_out = (0.4, 0.4) if times[-1] - times[0] < 0.3 else (2 * _APPROACH, _APPROACH)
     for turn in range(max(1, len(times) - 12), len(times) - 1):
         leaving, arriving = points[-1] - points[turn], points[turn] - points[:turn]
+        near = np.flatnonzero(np.linalg.norm(points - points[turn], axis=1) < _REST_RADIUS)
+        # At the picture's edge little of the way is in view; a short stop must then make up for it.
+        has_stopped = times[near[-1]] - times[near[0]] > 0.04 and times[-1] - times[0] < 0.3
+        way_in, way_out = (0.4, 0.4) if has_stopped else (2 * _APPROACH, _APPROACH)
         out, since = np.hypot(*leaving), times[-1] - times[turn]
+        if len(near) < 2 and np.median(np.diff(times)) < 0.045:
+            continue  # at this frame rate a touch would show twice; this arm only swung
         if out < way_out or since > 0.21 or out / since < _BOUNCE_SPEED:
             continue
-        reach = -points @ leaving / out
         came = -arriving @ leaving / out
-        fast = (
-            (came > way_in)
-            & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
-            & (came > 0.8 * np.linalg.norm(arriving, axis=1))
-        )
-        if reach.argmax() == turn and fast.any():
-            near = np.flatnonzero(np.linalg.norm(points - points[turn], axis=1) < _REST_RADIUS)
+        fast = (came > way_in) & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
+        straight = came > 0.8 * np.linalg.norm(arriving, axis=1)
+        if (-points @ leaving).argmax() == turn and (fast & straight).any():
             return slice(near[0], near[-1] + 1)
     return None
 

@@ -133,7 +133,7 @@ class Watcher:
             point for landing in landed for point in plane.in_picture(np.array([landing.contact, landing.tip]))
         ]
         if landed:
-            self._match.touch(t, [_in_picture(landing, plane) for landing in landed])
+            self._match.touch(t, [_in_picture(landing, plane) for landing in landed], self._awaits_throw)
 
 
 def _in_picture(landing: Landing, plane: Plane) -> Landing:

@@ -235,3 +235,14 @@ def test_with_an_unclear_die_only_a_slap_that_is_wrong_in_any_case_is_judged():
     assert (played.said("roll"), played.said("slap")) == (["unsure"], [("Anna", False)])
     played.match.correct(4, FeatureFace("cap"), None)
     assert played.match.game.scores == {"Anna": 0, "Ben": 1}
+
+
+def test_an_arm_that_swings_across_and_back_does_not_land():
+    assert landings_of([(0, 0, 8), (0.3, 0, 0), (0.6, 0, 8)], 30) == []
+
+
+def test_a_throwing_hand_that_pauses_over_a_tile_is_no_slap():
+    played = Round()
+    at = played.reading.ring[1].outline.centre
+    played.match.touch(2, [Landing(2, at, at, DOWN, 1 / 30)], dice_are_up=True)
+    assert played.said("slap") == []
