@@ -16,12 +16,18 @@ def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     dice = [seen for seen in pieces if seen.form == "die"]
     doubles = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
     tiles = [seen for seen in pieces if seen.form == "tile" and len(seen.options) == 1]
-    # The gem in a tile's corner looks just like the gem die.
-    doubles += [
-        d for d in dice if d.confidence < 0.85 and any(tile.outline.reach(d.outline.centre) < 1 for tile in tiles)
-    ]
+    doubles += [die for die in dice if any(_is_printed_on(die, tile) for tile in tiles)]
     doubles += _crowded_houses(pieces, plane) if plane else []
     return [seen for seen in pieces if not any(seen is double for double in doubles)]
+
+
+def _is_printed_on(die: Seen, tile: Seen) -> bool:
+    """A tile's gem or boots look just like a die's face. A real die would have spoilt the tile's fit, or hidden it."""
+    reach = tile.outline.reach(die.outline.centre)
+    if reach >= 1 or die.confidence < 0.85:
+        return reach < 1
+    covered = np.zeros((0, 2)) if tile.covered_px is None else tile.covered_px
+    return reach < 0.85 and not (np.linalg.norm(covered - die.outline.centre, axis=1) < 0.4 * die.outline.radius).any()
 
 
 def _is_side_of(side: Seen, top: Seen, plane: Plane | None) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from referee.arrays import Array
 from referee.vision.gallery import BLUR_LEVELS_PX, Gallery, Guess, Label
 from referee.vision.look import opponent
-from referee.vision.sampler import Sampler, unit_from_pixels, warped
+from referee.vision.sampler import Sampler, mapped, unit_from_pixels, warped
 from referee.vision.trial import Trial
 
 _LEAST_LIKENESS, _MOST_OPTIONS = 0.35, 8
@@ -88,6 +88,14 @@ class Identification(Generic[Label]):
         return Naming(
             tuple(labels) if len(labels) <= _MOST_OPTIONS else (), best.exemplar, best.frame, best.overall, best.local
         )
+
+    @property
+    def covered_px(self) -> Array:
+        """The points of the piece that were left out of the comparison."""
+        if self._cover is None:
+            return np.zeros((0, 2))
+        mask, to_picture = self._cover
+        return mapped(to_picture, np.argwhere(mask > 0.5)[:, ::-1].astype(float))
 
     def frames_of_look_alikes(self) -> list[Array]:
         """The piece's frame according to each exemplar that is nearly the same picture."""

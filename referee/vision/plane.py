@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,10 @@ class Plane:
         sides = unsquash @ shapes
         headings = np.exp(4j * np.arctan2(sides[:, 1, 0], sides[:, 0, 0]))
         return cls(Outline(np.zeros(2), unsquash).matrix @ flattened, middle, bool(abs(headings.mean()) < 0.7))
+
+    def moved(self, affine: Array) -> Plane:
+        """The same table after the camera has shifted."""
+        return replace(self, to_table=self.to_table @ np.linalg.inv(affine))
 
     def on_table(self, points_px: Array) -> Array:
         return mapped(self.to_table, points_px)

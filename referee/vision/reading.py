@@ -21,6 +21,7 @@ class Seen:
     misfit: float = 0.0  # how unlike its taught picture it is
     ground: Array | None = None  # for a house: the point of the table under it
     hand_way: Array | None = None  # and where its hand side faces
+    covered_px: Array | None = None  # for a named tile: the points at which it was not compared
 
     @property
     def found(self) -> bool:
@@ -36,7 +37,8 @@ class Seen:
 
     def moved(self, affine: Array) -> Seen:
         ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)
-        return replace(self, outline=self.outline.moved(affine), ground=ground)
+        covered = None if self.covered_px is None else self.covered_px @ affine[:2, :2].T + affine[:2, 2]
+        return replace(self, outline=self.outline.moved(affine), ground=ground, covered_px=covered)
 
     @property
     def at(self) -> list[int]:
@@ -59,8 +61,7 @@ class Reading:
     def moved(self, affine: Array) -> Reading:
         """The same table after the camera has shifted."""
         ring, dice, loose = (tuple(seen.moved(affine) for seen in some) for some in (self.ring, self.dice, self.loose))
-        plane = self.plane and replace(self.plane, to_table=self.plane.to_table @ np.linalg.inv(affine))
-        return replace(self, ring=ring, dice=dice, loose=loose, plane=plane)
+        return replace(self, ring=ring, dice=dice, loose=loose, plane=self.plane and self.plane.moved(affine))
 
     def with_place(self, index: int, seen: Seen) -> Reading:
         return replace(self, ring=(*self.ring[:index], seen, *self.ring[index + 1 :]))

@@ -200,6 +200,7 @@ class Scene:
             piece=_one_of(naming.labels),
             outline=Outline.of_frame(naming.frame, squareness),
             misfit=naming.overall,
+            covered_px=attempt.covered_px,
         )
 
     def _limits(self, seen: Seen) -> Limits:

@@ -1,5 +1,7 @@
 """Things that once passed for a die's top or for a house."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -37,3 +39,9 @@ def test_a_tiles_gem_is_no_die_and_a_shadow_no_house():
 def test_a_second_house_of_one_colour_is_an_unknown_place(confidence, first):
     ring = [seen(House("green"), "house", 0, 0), seen(House("green"), "house", 9, 0, confidence=confidence)]
     assert [place.piece for place in houses_told_apart(ring)] == [first, Unknown()]
+
+
+@pytest.mark.parametrize(("covered", "count"), [([], 1), ([(0.2, 0.2)], 2)])
+def test_a_clear_die_on_a_tile_is_print_unless_it_covers_the_tile(covered, count):
+    tile = replace(seen(Thief(frozenset(["red"])), "tile", 0, 0, 0.5), covered_px=np.reshape(covered, (-1, 2)))
+    assert len(without_doubles([tile, seen(GemFace("red"), "die", 0.2, 0.2)], TILTED)) == count
