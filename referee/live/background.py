@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -9,6 +11,8 @@ from referee.arrays import Array
 
 CHANGE = 14  # grey levels
 _ABSORB_S, _ABSORB_PERSON_S = 0.45, 20.0  # what lies still this long becomes part of the table
+_PEAK_OVER_USUAL = 4  # the largest jump among a frame's pixels, over the median one
+_NEW_LIGHT = 0.08
 
 
 def detail_of(small: Array) -> Array:
@@ -25,24 +29,53 @@ def grown(mask: Array, by_px: int) -> Array:
     return cv2.dilate(mask, np.ones((2 * by_px + 1, 2 * by_px + 1), np.uint8))
 
 
+class Grain:
+    """How far a pixel jumps from frame to frame when nothing moves. Under a dim lamp that is more than CHANGE."""
+
+    def __init__(self) -> None:
+        self._last: Array | None = None
+        self._usual: deque[int] = deque(maxlen=15)
+        self._peak = 0.0
+
+    def measure(self, picture: Array) -> None:
+        sample = np.ascontiguousarray(picture[3::7, 3::7])
+        if self._last is not None:
+            jumps = cv2.absdiff(sample, self._last).max(2).ravel()
+            self._usual.append(int(np.partition(jumps, len(jumps) // 2)[len(jumps) // 2]))
+            # The upper middle of a moment: a lamp makes one frame jump, and an encoder repeats some unchanged.
+            self._peak = _PEAK_OVER_USUAL * sorted(self._usual)[2 * len(self._usual) // 3]
+        self._last = sample
+
+    def above(self, least: int) -> int:
+        """The change that counts: `least`, or more if the noise alone would reach it."""
+        return max(least, min(round(self._peak), 3 * least))
+
+
 class Background:
     def __init__(self, small: Array, detail: Array, t: float) -> None:
         self.picture = small.copy()
         self._last, self._steady = small, detail
         self._changed_at = np.full(small.shape[:2], t, np.float64)
 
-    def update(self, small: Array, person: Array, t: float) -> None:
-        self._changed_at[grown(differs(small, self._last, 10), 4) > 0] = t
+    def relight(self, small: Array) -> None:
+        """Follow a lamp or the camera's exposure at once, under people too, or old and new light make a patchwork."""
+        now, before = (picture[3::7, 3::7].reshape(-1, 3) + np.float32(4) for picture in (small, self.picture))
+        gain = np.median(now / before, axis=0)
+        if np.abs(gain - 1).max() > _NEW_LIGHT:
+            self.picture = cv2.transform(self.picture, np.c_[np.diag(gain), 4 * (gain - 1)])
+
+    def update(self, small: Array, person: Array, t: float, grain: Grain) -> None:
+        self._changed_at[grown(differs(small, self._last, grain.above(10)), 4) > 0] = t
         self._last = small
         patience = np.where(grown(person, 6) > 0, _ABSORB_PERSON_S, _ABSORB_S)
         cv2.copyTo(small, (t - self._changed_at > patience).view(np.uint8), self.picture)
 
-    def knock(self, detail: Array, person: Array) -> Array | None:
+    def knock(self, detail: Array, person: Array, change: int) -> Array | None:
         """If most of the table's features have moved together, the camera has; the picture then moves along."""
         steady = self._steady
-        marked = cv2.subtract(differs(steady, np.full_like(detail, 128)), person)
+        marked = cv2.subtract(differs(steady, np.full_like(detail, 128), change), person)
         count = cv2.countNonZero(marked)
-        if count > 100 and cv2.countNonZero(cv2.bitwise_and(differs(detail, steady), marked)) < 0.25 * count:
+        if count > 100 and cv2.countNonZero(cv2.bitwise_and(differs(detail, steady, change), marked)) < 0.25 * count:
             return None
         self._steady = detail
         shift = _common_shift(*(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (steady, detail)))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.live.background import Background, detail_of, differs, grown
+from referee.live.background import CHANGE, Background, Grain, detail_of, differs, grown
 from referee.live.frames import Frame
 from referee.live.people import find_people
 from referee.vision.hands import Hand
@@ -47,6 +47,7 @@ class Motion:
 
     def __init__(self) -> None:
         self._recent: deque[tuple[Frame, Array]] = deque()
+        self._grain, self._detail_grain = Grain(), Grain()
 
     def update(self, frame: Frame) -> Moment:
         preview, small, to_picture = _shrunk(frame.picture)
@@ -57,16 +58,21 @@ class Motion:
         while len(self._recent) > 1 and self._recent[1][0].t <= frame.t - STILL_S:
             self._recent.popleft()
         before, detail_before = self._recent[0]
-        is_moving = cv2.countNonZero(differs(small, self._judged)) > 2
-        moved = grown(differs(detail, detail_before), 4)
-        knock = self._background.knock(detail, self._person) if is_moving else None
+        self._grain.measure(small)
+        self._detail_grain.measure(detail)
+        detail_change = self._detail_grain.above(CHANGE)
+        is_moving = cv2.countNonZero(differs(small, self._judged, self._grain.above(CHANGE))) > 2
+        moved = grown(differs(detail, detail_before, detail_change), 4)
+        knock = self._background.knock(detail, self._person, detail_change) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
             self._judged, self._judged_at = small, frame.t
-            self._person, hands = find_people(small, self._background.picture, moved, self._person)
+            self._background.relight(small)
+            self._person, hands = find_people(small, self._background.picture, moved, self._person, self._grain)
             self._hands = [_in_picture(hand, to_picture) for hand in hands]
-        self._background.update(small, self._person, frame.t)
+        self._background.update(small, self._person, frame.t, self._grain)
         self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
-        settled = _middles(cv2.bitwise_and(differs(detail, self._looked_at, 22), self._calm), to_picture)
+        unseen = differs(detail, self._looked_at, max(22, detail_change))
+        settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
         knock = None if knock is None else to_picture @ knock @ np.linalg.inv(to_picture)
         return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, settled, knock)
 

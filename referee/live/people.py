@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.live.background import differs, grown
+from referee.live.background import Grain, differs, grown
 from referee.vision.hands import Hand, find_hands
 
 _SMALLEST = 0.0028  # of the picture
+_FAINT = 0.35
 
 
-def find_people(small: Array, background: Array, moved: Array, before: Array) -> tuple[Array, list[Hand]]:
+def find_people(small: Array, background: Array, moved: Array, before: Array, grain: Grain) -> tuple[Array, list[Hand]]:
     """The mask of arms and heads, and the hands on it.
 
     `moved` marks what has changed in the last moment, and `before` is the last mask.
     """
     person, corner = np.zeros(small.shape[:2], np.uint8), np.array(small.shape[1::-1]) - 1
-    changed = differs(small, background, 10)
+    changed = differs(small, background, grain.above(10))
     if cv2.countNonZero(changed) < _SMALLEST * person.size:
         return person, []
     chance, hands = find_hands(small, background)
@@ -32,9 +35,39 @@ def find_people(small: Array, background: Array, moved: Array, before: Array) ->
         is_thin = 2 * cv2.contourArea(contour) / cv2.arcLength(contour, True) < 6  # an edge that has shifted
         if has_hand or (not is_thin and (_share(moved, rim) > 0.55 or _has_stayed(small, background, before, rim))):
             cv2.drawContours(person, [contour], -1, (255,), -1)
-    person *= likely
-    near = grown(person, 6)
-    return person, [hand for hand in hands if near[tuple(np.clip(hand.contact, 0, corner).astype(int)[::-1])]]
+    person *= likely | (changed > 0)  # the model loses faith in the middle of a plain head or sleeve
+    hands = _one_for_each_arm(hands, grown(person, 6))
+    return person, [
+        _with_true_tip(hand, (chance > 0.25) & (changed > 0)) if hand.pointing > 0.5 else hand for hand in hands
+    ]
+
+
+def _with_true_tip(hand: Hand, body: Array) -> Hand:
+    """The model puts a pointing finger in the middle of the hand; the outline shows where it is."""
+    finger = hand.tip - hand.contact
+    length = float(np.hypot(*finger))
+    spokes = np.argwhere(body)[:, ::-1] - hand.contact
+    reaches = np.linalg.norm(spokes, axis=1)
+    ahead = (spokes @ finger > 0.75 * reaches * length) & (reaches < 2 * length)
+    farthest = reaches[ahead].max(initial=0)
+    if not 0.7 * length < farthest < 1.7 * length:  # no finger, or it runs into someone else
+        return hand
+    return replace(hand, tip=hand.contact + spokes[ahead & (reaches > farthest - 4)].mean(0))
+
+
+def _one_for_each_arm(hands: list[Hand], bodies: Array) -> list[Hand]:
+    """The hands that lie on a body. A faint one beside a clearer one is that arm's thumb or elbow."""
+    if not hands:
+        return []
+    corner = np.array(bodies.shape[::-1]) - 1
+    x, y = np.clip([hand.contact for hand in hands], 0, corner).astype(int).T
+    on = (cv2.connectedComponents(bodies)[1] if len(hands) > 1 else bodies)[y, x]
+    scores = np.array([hand.score for hand in hands])
+    return [
+        hand
+        for hand, body in zip(hands, on, strict=True)
+        if body and (hand.score > _FAINT or hand.score == scores[on == body].max())
+    ]
 
 
 def _has_stayed(small: Array, background: Array, before: Array, rim: Array) -> bool:

@@ -1,0 +1,36 @@
+"""The table behind the people, under a dim and changing lamp."""
+
+import numpy as np
+
+from referee.live.background import CHANGE, Background, Grain, detail_of, differs
+
+TABLE = np.full((180, 320, 3), 90, np.uint8)
+NOBODY = np.zeros(TABLE.shape[:2], np.uint8)
+
+
+def grainy(picture, rng, sigma):
+    return np.clip(picture + rng.normal(0, sigma, picture.shape), 0, 255).astype(np.uint8)
+
+
+def test_a_clean_camera_keeps_its_sensitivity():
+    rng, grain = np.random.default_rng(0), Grain()
+    for _ in range(20):
+        grain.measure(grainy(TABLE, rng, 1))
+    assert grain.above(CHANGE) == CHANGE
+
+
+def test_a_tile_becomes_part_of_the_table_under_a_noisy_camera():
+    rng, grain, background = np.random.default_rng(0), Grain(), Background(TABLE, detail_of(TABLE), 0)
+    with_tile = TABLE.copy()
+    with_tile[60:100, 60:100] = 200
+    for frame in range(45):
+        small = grainy(with_tile, rng, 4)
+        grain.measure(small)
+        background.update(small, NOBODY, frame / 30, grain)
+    assert background.picture[60:100, 60:100].min() > 170
+
+
+def test_a_new_lamp_is_followed_at_once():
+    background, brighter = Background(TABLE, detail_of(TABLE), 0), (TABLE * (1.2, 1.4, 1.6)).astype(np.uint8)
+    background.relight(brighter)
+    assert not differs(brighter, background.picture, 5).any()
