@@ -29,15 +29,18 @@ _IN_TIME_S = (-0.15, 1.0)
 
 
 def referee_footage(footage: Footage, box: Box) -> list[dict[str, Any]]:
-    """The events of a game. Calls are keyed in as scripted; close calls are let go, so they cost their point."""
+    """The events of a game. Houses whose prints are out of sight are confirmed, and calls keyed in, as scripted.
+
+    What the referee leaves to the players is let go, so it costs its point.
+    """
     script, events = footage.script, list[dict[str, Any]]()
-    hands = {} if "roof" in script.table.edition.house.prints_on else script.table.hands
-    session = Session(
-        Setup(box, Wording("en"), script.players, Directions(dict(hands)), keeps_log=False), events.append
-    )
+    directions = Directions.of(None, script.table.hands)
+    session = Session(Setup(box, Wording("en"), script.players, directions, keeps_log=False), events.append)
     calls = [played.call for played in script.rounds if played.call]
     for frame in footage.frames(np.random.default_rng(0)):
         session.update(frame)
+        if not session.match.game.rounds and session.reading and directions.to_ask(session.reading):
+            session.confirm_houses()
         if calls and frame.t >= calls[0][0]:
             session.call(calls.pop(0)[1])
         if (current := session.match.game.round) and current.open_claim:
@@ -99,6 +102,7 @@ def _score_round(
             counts["WRONG"] += 1
         is_won = slap.correct
     counts["false slaps"] = len(heard)
+    counts["asked who took the tile"] = sum(event["event"] == "taken" for event in events)
     return counts
 
 

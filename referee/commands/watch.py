@@ -156,6 +156,8 @@ class _Journal:
             case {"event": "slap" | "call", "player": player, "correct": correct, "t": t} if self._speaks:
                 verdict = say("too_close" if correct is None else "right" if correct else "wrong")
                 tell(f"{t:7.1f} s    {player or '?'}: {verdict}")
+            case {"event": "taken", "t": t} if self._speaks:
+                tell(f"{t:7.1f} s    {say('taken')}")
 
     def close(self) -> None:
         self._files.close()

@@ -62,7 +62,8 @@ def _round(session: Session, play: Play, current: Round) -> Display:
     elif question := current.open_claim:
         is_close = question.correct is None or any(player.hour is not None for player in session.match.players)
         shown.mood, shown.question = "ask", question
-        shown.headline = say("too_close" if is_close else "right" if question.correct else "wrong")
+        judged = "too_close" if is_close else "right" if question.correct else "wrong"
+        shown.headline = say("taken" if question.how == "taken" else judged)
         shown.lines = [
             say("who_won" if question.correct else "was_it_right" if question.correct is None else "who_missed")
         ]

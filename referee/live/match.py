@@ -33,6 +33,7 @@ class Play:
     waiting: list[Attempt] = field(default_factory=list)  # for a verdict
     judged: list[Attempt] = field(default_factory=list)
     is_revealed: bool = False
+    was_asked: bool = False  # who took the thief's tile
 
 
 class Match:
@@ -85,6 +86,20 @@ class Match:
             self.play.empty = {
                 i for i, gap in places.items() if i is not None and (i in self.play.empty or not is_hidden(gap))
             }
+
+    def note_taking(self, now: float, seen_at: float, reading: Reading) -> None:
+        """If the thief's tile has left a clear table, a slap was overlooked. The players say whose it was."""
+        play = self.play
+        if not play or play.ruling.verdict.thief is None or play.was_asked or not self.players:
+            return
+        thief = play.ruling.reading.ring[play.ruling.verdict.thief]
+        index = reading.place_at(thief.outline.centre, 1.2)
+        if index is None or not self.game.counts(None) or seen_at <= play.rested_at:
+            return
+        there = reading.ring[index]
+        if not there.found or (there.options and not set(there.options) & set(thief.options)):
+            play.was_asked = True
+            self.move(now, Claim(seen_at, "taken", None, True), thief.at)
 
     def shift(self, affine: Array) -> None:
         if self.play:

@@ -104,14 +104,17 @@ class Memory:
         old = {id(seen) for seen, _ in kept}
         present = {id(seen.outline) for seen in pieces}
         # A remembered die that has since turned out to be a side is forgotten.
-        self._pieces = [entry for entry in kept if entry[0].form != "die" or id(entry[0].outline) in present] + [
-            (seen, _patch(sampler, seen.outline))
-            for seen in pieces
-            if id(seen) not in old
-            and len(seen.options) == 1
-            and not _is_hidden(moment, seen)
-            and lies_still(moment, seen.outline.matrix)
-        ]
+        remembered = [entry for entry in kept if entry[0].form != "die" or id(entry[0].outline) in present]
+        for seen in (seen for seen in pieces if id(seen) not in old and len(seen.options) == 1):
+            if not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix):
+                remembered.append((seen, _patch(sampler, seen.outline)))
+            elif seen.form != "die":  # the same piece under a passing shadow keeps its old picture
+                remembered += [entry for entry in self._pieces if _is_same(entry[0], seen)][:1]
+        self._pieces = remembered
+
+
+def _is_same(before: Seen, now: Seen) -> bool:
+    return before.piece == now.piece and before.outline.reach(now.outline.centre) < 0.3
 
 
 def _still_holds(moment: Moment, sampler: Sampler, seen: Seen, patch: Array, touched_px: Sequence[Array]) -> bool:

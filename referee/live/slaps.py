@@ -16,6 +16,7 @@ _DRIFT_SPEED = 1.2
 _BOUNCE_SPEED = 5.0  # or if it arrives and leaves again this fast
 _PILE_RADIUS = 1.0
 _FASTEST = 70.0
+_CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.5, 1.5, 8.0
 _LOST_S, _MEMORY_S = 0.35, 0.7
 
 
@@ -46,8 +47,13 @@ class _Track:
             if np.hypot(*(points[-1] - self.landed_at)) > 2 * _APPROACH:
                 self.landed_at, self.times, self.hands = None, self.times[-2:], self.hands[-2:]
             return None
-        stay = _rest(times, points) or _bounce(times, points)
-        return None if stay is None else self._landed(times, points, stay)
+        stay = _rest(times, points) or _bounce(times, points, self.hands[-1].way)
+        if stay is None or not (self._is_clear() or _has_swooped(times, points, stay.start)):
+            return None
+        return self._landed(times, points, stay)
+
+    def _is_clear(self) -> bool:
+        return bool(np.median([hand.score for hand in self.hands[-5:]]) > _CLEAR_SCORE)
 
     def landing_under(self, top: Landing) -> Landing | None:
         """A hand that got there no later may have been covered before it was seen to rest."""
@@ -85,18 +91,24 @@ def _rest(times: Array, points: Array) -> slice | None:
     return slice(first, None) if came_fast else None
 
 
-def _bounce(times: Array, points: Array) -> slice | None:
+def _has_swooped(times: Array, points: Array, landed: int) -> bool:
+    """The model sees faint knuckles on a leaning head too, but a head never comes this far this fast."""
+    away = np.linalg.norm(points[:landed] - points[landed], axis=1)
+    return bool(np.any((away > _SWOOP) & (away > _SWOOP_SPEED * (times[landed] - times[:landed]))))
+
+
+def _bounce(times: Array, points: Array, to_shoulder: Array) -> slice | None:
     """A snatch: in and straight out again, with hardly a frame between."""
     for turn in range(max(1, len(times) - 12), len(times) - 1):
         leaving, arriving = points[-1] - points[turn], points[turn] - points[:turn]
         near = np.flatnonzero(np.linalg.norm(points - points[turn], axis=1) < _REST_RADIUS)
         # At the picture's edge little of the way is in view; a short stop must then make up for it.
-        has_stopped = times[near[-1]] - times[near[0]] > 0.04 and times[-1] - times[0] < 0.3
+        has_stopped = times[near[-1]] - times[near[0]] > 0.03 and times[-1] - times[0] < 0.3
         way_in, way_out = (0.4, 0.4) if has_stopped else (2 * _APPROACH, _APPROACH)
         out, since = np.hypot(*leaving), times[-1] - times[turn]
-        if len(near) < 2 and np.median(np.diff(times)) < 0.045:
-            continue  # at this frame rate a touch would show twice; this arm only swung
-        if out < way_out or since > 0.21 or out / since < _BOUNCE_SPEED:
+        if len(near) < 2 and times[turn + 1] - times[turn - 1] < 0.09:
+            continue  # with frames this close a touch would show twice; this arm only swung
+        if out < way_out or since > 0.21 or out / since < _BOUNCE_SPEED or leaving @ to_shoulder < 0.3 * out:
             continue
         came = -arriving @ leaving / out
         fast = (came > way_in) & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
@@ -111,6 +123,10 @@ class Landings:
 
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
+
+    @property
+    def is_following(self) -> bool:
+        return bool(self._tracks)
 
     def update(self, t: float, hands: Sequence[Hand]) -> list[Landing]:
         self._tracks = [

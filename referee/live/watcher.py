@@ -18,8 +18,7 @@ from referee.rules.pieces import DICE
 from referee.vision.plane import Plane
 from referee.vision.scene import Knowledge
 
-_RETRY_S = 1.0  # between looks while something is unread and nothing changes
-_MOST_RETRIES = 4
+_RETRIES_S = (0.15, 0.25, 0.4, 0.8, 1.0, 1.5)  # between looks while something is unread and nothing changes
 _LOST_DIE_S = 0.6  # until two dice count as a throw whose third cannot be seen
 _BUSY_GAP_S = 0.3  # between looks while no throw is awaited
 
@@ -47,6 +46,7 @@ class Watcher:
             self._knock = moment.knock if self._knock is None else moment.knock @ self._knock
             self._throws.shift(moment.knock)
             self._match.shift(moment.knock)
+            self._plane = self._plane and self._plane.moved(moment.knock)
         self._follow_hands(moment)
         if self._pending and self._pending.done():
             look, self._pending = self._pending.result(), None
@@ -84,7 +84,8 @@ class Watcher:
             self._due_at = now  # the camera moved while this was read
             return
         self.look, reading = look, look.reading
-        self._plane = self._plane or (reading.plane if reading.ring else None)
+        if reading.ring and not (self._plane and self._landings.is_following):  # tracks are in the old plane's terms
+            self._plane = reading.plane
         if self._dice_are_old and not look.dice_moving:
             self._throws.accept(reading.dice)
             self._dice_are_old = False
@@ -97,8 +98,10 @@ class Watcher:
             self._follow_up(look, now)
         if reading.ring:
             self._match.note_gaps([seen for seen in reading.ring if not seen.found], look.hides)
-        if self._due_at == np.inf and (self._match.is_unsure or not reading.ring) and self._retries < _MOST_RETRIES:
-            self._due_at, self._retries = now + _RETRY_S, self._retries + 1
+            if not self._awaits_throw and not look.moment.person.any():
+                self._match.note_taking(now, look.moment.frame.t, reading)
+        if self._due_at == np.inf and (self._match.is_unsure or not reading.ring) and self._retries < len(_RETRIES_S):
+            self._due_at, self._retries = now + _RETRIES_S[self._retries], self._retries + 1
 
     def _consider_throw(self, look: Look, now: float) -> None:
         dice = look.reading.dice

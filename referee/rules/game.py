@@ -28,7 +28,7 @@ class Claim:
     """A slap or a call. Where `player` or `correct` is None, the players are to decide."""
 
     t: float
-    how: str  # slap or call
+    how: str  # slap, call, or taken: the tile is gone and no slap was seen
     player: str | None
     correct: bool | None
     may_win: bool = True

@@ -27,13 +27,13 @@ DOWN, UP = np.array([0.0, 1]), np.array([0.0, -1])
 PLAYERS = [Player("Anna", 6), Player("Ben", 12)]
 
 
-def landings_of(keyframes, fps):
+def landings_of(keyframes, fps, score=1.0):
     """For a hand that moves in straight lines between (t, x, y)."""
     rng, tracker, (times, xs, ys) = np.random.default_rng(0), Landings(), np.transpose(keyframes)
     found = []
     for t in np.arange(0, times[-1], 1 / fps):
         at = np.array([np.interp(t, times, xs), np.interp(t, times, ys)]) + rng.normal(0, 0.02, 2)
-        found += tracker.update(t, [Hand(at, at + UP, DOWN)])
+        found += tracker.update(t, [Hand(at, at + UP, DOWN, score=score)])
     return found
 
 
@@ -246,3 +246,24 @@ def test_a_throwing_hand_that_pauses_over_a_tile_is_no_slap():
     at = played.reading.ring[1].outline.centre
     played.match.touch(2, [Landing(2, at, at, DOWN, 1 / 30)], dice_are_up=True)
     assert played.said("slap") == []
+
+
+def test_faint_knuckles_count_only_if_they_swoop():
+    slap, leaning_head = [(0, 0, 5), (0.2, 0, 0), (0.7, 0, 0)], [(0, 0, 1.3), (0.2, 0, 0), (0.7, 0, 0)]
+    assert [len(landings_of(way, 30, score=0.3)) for way in (slap, leaning_head)] == [1, 0]
+
+
+def test_a_snatch_goes_back_towards_the_shoulder():
+    assert landings_of([(0, 0, -8), (0.27, 0, 0), (0.33, 0, 0), (0.65, 0, -8)], 15) == []
+
+
+def test_a_tile_taken_without_a_seen_slap_is_asked_about_once():
+    played = Round()
+    played.match.note_taking(2, 2, table())
+    assert played.match.game.round.open_claim is None
+    for t in (3, 4):
+        played.match.note_taking(t, t, table("thief:blue:cap ?"))
+    assert [event["event"] for event in played.events].count("taken") == 1
+    assert (played.shown().mood, played.shown().headline) == ("ask", "Den Schlag habe ich verpasst")
+    played.match.move(5, Choice("Ben"))
+    assert played.match.game.scores == {"Anna": 0, "Ben": 1}
