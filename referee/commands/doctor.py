@@ -33,7 +33,7 @@ class _Advice(RefereeError):
 
 
 def cameras(args: Namespace) -> int:
-    from referee.live.camera import list_cameras
+    from referee.live.devices import list_cameras
 
     found = list_cameras()
     for device in found:
@@ -131,7 +131,8 @@ def _screen() -> str:
 def _cameras() -> str:
     from contextlib import closing
 
-    from referee.live.camera import list_cameras, open_source
+    from referee.live.camera import open_source
+    from referee.live.devices import list_cameras
     from referee.live.frames import Frame
 
     lines = []

@@ -17,18 +17,12 @@ import cv2
 import numpy as np
 
 from referee.errors import RefereeError
+from referee.live.devices import Device, list_cameras, open_device
 from referee.live.frames import Fault, Frame, Source, VideoFile
 from referee.show.wording import Wording
 
-_WANTED_WH, _WANTED_FPS, _IDLE_FPS = (1920, 1080), 30, 8
+_IDLE_FPS = 8
 _STREAM_TIMEOUT_MS = 4000
-
-
-@dataclass(frozen=True)
-class Device:
-    index: int
-    name: str
-    path: str
 
 
 @dataclass(frozen=True)
@@ -38,16 +32,6 @@ class Patience:
     silent: float = 2.5
     frozen: float = 6.0
     retry: float = 1.0
-
-
-def _backends() -> list[int]:
-    return {"win32": [cv2.CAP_MSMF, cv2.CAP_DSHOW], "darwin": [cv2.CAP_AVFOUNDATION]}.get(sys.platform, [cv2.CAP_V4L2])
-
-
-def list_cameras() -> list[Device]:
-    from cv2_enumerate_cameras import enumerate_cameras
-
-    return [Device(found.index, found.name, found.path or "") for found in enumerate_cameras(_backends()[0])]
 
 
 def open_source(source: str, paced: bool = False) -> Source:
@@ -75,8 +59,8 @@ def open_source(source: str, paced: bool = False) -> Source:
         )
 
     def connect() -> Any:
-        found = device()
-        return _open_device(found.index if found else int(source) if is_index else None)
+        found = device() or (Device(int(source), source, "") if is_index else None)
+        return open_device(found) if found else cv2.VideoCapture()
 
     def why_not() -> str:
         found = device()
@@ -89,19 +73,6 @@ def open_source(source: str, paced: bool = False) -> Source:
 
     known = device()
     return Camera(known.name if known else source, connect, why_not)
-
-
-def _open_device(index: int | None) -> cv2.VideoCapture:
-    for backend in _backends() if index is not None else ():
-        capture = cv2.VideoCapture(index or 0, backend)
-        if capture.isOpened():
-            # Uncompressed 1080p does not fit through USB 2 at more than a few frames a second.
-            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_WH[0])
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_WH[1])
-            capture.set(cv2.CAP_PROP_FPS, _WANTED_FPS)
-            return capture
-    return cv2.VideoCapture()
 
 
 class Camera:

@@ -53,9 +53,9 @@ def checked(players: list[Player]) -> list[Player]:
     return players
 
 
-def throwing_order(players: Sequence[Player], first: str | None = None, mirrored: bool = False) -> tuple[str, ...]:
-    """Clockwise round the table from `first`, or from the first one named."""
-    names = [player.name for player in sorted(players, key=lambda p: (p.hour or 0) % 12 * (-1 if mirrored else 1))]
+def throwing_order(players: Sequence[Player], first: str | None = None) -> tuple[str, ...]:
+    """Clockwise in the picture from `first`, or from the first one named."""
+    names = [player.name for player in sorted(players, key=lambda p: (p.hour or 0) % 12)]
     if not names:
         return ()
     starter = (first or players[0].name).casefold()

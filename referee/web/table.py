@@ -5,7 +5,7 @@ from __future__ import annotations
 from flask import Blueprint, Response, request
 
 from referee.errors import RefereeError
-from referee.live.camera import list_cameras
+from referee.live.devices import list_cameras
 from referee.live.directions import Directions
 from referee.live.profile import Profile, default_profile_path, load_profile, save_profile
 from referee.live.seats import Player, checked

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from referee import RefereeError
-from referee.live.camera import Camera, Device, Patience, open_source
+from referee.live.camera import Camera, Patience, open_source
+from referee.live.devices import Device, open_device
 from referee.live.frames import Fault, Frame
 from referee.live.seats import Player
 from referee.live.session import Session, Setup
@@ -71,7 +72,7 @@ def test_a_fault_is_named_the_camera_comes_back_and_the_score_is_kept(kit_box, m
 )
 def test_a_camera_that_does_not_open_names_the_cause(monkeypatch, devices, words):
     monkeypatch.setattr("referee.live.camera.list_cameras", lambda: devices)
-    monkeypatch.setattr("referee.live.camera._open_device", lambda index: cv2.VideoCapture())
+    monkeypatch.setattr("referee.live.camera.open_device", lambda device: cv2.VideoCapture())
     with pytest.raises(RefereeError, match=words):
         open_source("7")
 
@@ -95,3 +96,28 @@ def test_a_phone_stream_that_drops_is_taken_up_again():
             assert "secret" not in stream.name
             assert all(any(isinstance(item, kind) for item in items) for kind in (Frame, Fault, Frame))
         server.shutdown()
+
+
+class Driver:
+    """A capture that opens only under DirectShow, and has the given frame rate at each width."""
+
+    def __init__(self, index, backend, rates):
+        self.index, self.backend, self.rates, self.settings = index, backend, rates, {}
+
+    def isOpened(self):
+        return self.backend == cv2.CAP_DSHOW
+
+    def set(self, name, value):
+        self.settings[name] = value
+
+    def get(self, name):
+        return self.rates[self.settings[cv2.CAP_PROP_FRAME_WIDTH]]
+
+
+@pytest.mark.parametrize(("rates", "width"), [({1920: 30}, 1920), ({1920: 0}, 1920), ({1920: 5, 1280: 10}, 1280)])
+def test_a_fallback_opens_the_same_camera_at_a_size_that_it_can_deliver(monkeypatch, rates, width):
+    monkeypatch.setattr("referee.live.devices._backends", lambda: [cv2.CAP_MSMF, cv2.CAP_DSHOW])
+    monkeypatch.setattr("referee.live.devices.list_cameras", lambda _: [Device(0, "Lid", ""), Device(1, "Table", "")])
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: Driver(index, backend, rates))
+    capture = open_device(Device(0, "Table", ""))
+    assert (capture.index, capture.settings[cv2.CAP_PROP_FRAME_WIDTH]) == (1, width)
