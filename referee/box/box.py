@@ -10,9 +10,9 @@ from referee.files.photos import decode_photo
 from referee.rules.pieces import Face, GemFace, House, Piece, StartFace, Switch, Tile
 from referee.vision.gallery import Exemplar, Gallery
 from referee.vision.houses import PRINT_STYLE, Grey, TaughtHouse, print_frame
+from referee.vision.knowledge import DIE_STYLE, TILE_STYLE, Knowledge
 from referee.vision.outline import Outline
 from referee.vision.sampler import Sampler
-from referee.vision.scene import DIE_STYLE, TILE_STYLE, Knowledge
 
 _MOST_PRINTS = 24
 

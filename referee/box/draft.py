@@ -24,8 +24,8 @@ from referee.vision.find import Sighting
 from referee.vision.gallery import Exemplar, Gallery
 from referee.vision.houses import hand_way, paint_distance
 from referee.vision.identify import Limits
+from referee.vision.knowledge import DIE_STYLE
 from referee.vision.sampler import Sampler
-from referee.vision.scene import DIE_STYLE
 
 _SAME_FACE = Limits(overall=0.3, local=0.09, drift=0.35)
 _SAME_PAINT = 0.11

@@ -10,11 +10,11 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.live.motion import Moment, difference, lies_still
+from referee.vision.knowledge import Knowledge
 from referee.vision.outline import Outline
 from referee.vision.reader import Known, read
 from referee.vision.reading import Reading, Seen
 from referee.vision.sampler import Sampler
-from referee.vision.scene import Knowledge
 
 _UNCHANGED = 0.13
 _MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew

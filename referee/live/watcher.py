@@ -15,8 +15,8 @@ from referee.live.motion import STILL_S, Moment, Motion
 from referee.live.slaps import Landing, Landings
 from referee.live.throws import Throws, by_die
 from referee.rules.pieces import DICE
+from referee.vision.knowledge import Knowledge
 from referee.vision.plane import Plane
-from referee.vision.scene import Knowledge
 
 _RETRIES_S = (0.15, 0.25, 0.4, 0.8, 1.0, 1.5)  # between looks while something is unread and nothing changes
 _LOST_DIE_S = 0.6  # until two dice count as a throw whose third cannot be seen

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
-from referee.rules.pieces import House, Unknown
+from referee.rules.pieces import DICE, Face, House, Unknown
 from referee.vision.plane import Plane
 from referee.vision.reading import Seen
+
+_SAME_SIZE, _OTHER_SIZE = 0.06, 0.14  # of a die's side
 
 
 def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
@@ -74,3 +77,34 @@ def houses_told_apart(ring: Sequence[Seen]) -> list[Seen]:
         is_told = seen.form == "house" and isinstance(seen.piece, Unknown) and len(left) == 1
         told.append(replace(seen, piece=left[0]) if is_told else seen)
     return told
+
+
+def dice_told_apart(dice: Sequence[Seen], plane: Plane | None) -> list[Seen]:
+    """There is one die of each kind, which may say what a blurred one is."""
+    dice = _without_other_sizes(dice, plane) if plane else list(dice)
+    read = [seen for seen in dice if seen.options]
+    deals = [deal for deal in permutations(DICE) if all(die in _dice_of(s) for die, s in zip(deal, read, strict=False))]
+    if len(read) != len(DICE) or len(deals) != 1:
+        return dice
+    told = [
+        seen.narrowed([face for face in seen.options if isinstance(face, Face) and face.die == die])
+        for die, seen in zip(deals[0], read, strict=True)
+    ]
+    return told + [seen for seen in dice if not seen.options]
+
+
+def _dice_of(seen: Seen) -> set[str]:
+    return {face.die for face in seen.options if isinstance(face, Face)}
+
+
+def _without_other_sizes(dice: Sequence[Seen], plane: Plane) -> list[Seen]:
+    """Flowers on a cloth pass for the gem die. If one claimant is as large as the other two dice, the rest go."""
+    claims = sorted(([seen for seen in dice if _dice_of(seen) == {die}] for die in DICE), key=len)
+    if not len(claims[0]) == len(claims[1]) == 1 < len(claims[2]):
+        return list(dice)
+    sizes = [np.log([plane.shape(seen.outline).side for seen in claimants]) for claimants in claims]
+    errors = np.abs(sizes[2] - (sizes[0] + sizes[1]) / 2)
+    if abs(sizes[0][0] - sizes[1][0]) > _SAME_SIZE or errors.min() > _SAME_SIZE:
+        return list(dice)
+    false = [seen for seen, error in zip(claims[2], errors, strict=True) if error > _OTHER_SIZE]
+    return [seen for seen in dice if not any(seen is one for one in false)]

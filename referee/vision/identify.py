@@ -79,7 +79,7 @@ class Identification(Generic[Label]):
         # A rough fit counts only if the thumbnails agreed too; otherwise it may be a smear that fits anything.
         is_rough = best.overall > limits.overall * np.interp(self.likeness, (0.45, 0.72), (0.55, 1))
         is_marginal = best.overall / limits.overall + best.local / limits.local > 1.75
-        if is_rough or is_marginal or best.local > limits.local or bent or not 0.3 < best.fit.gain < 3:
+        if is_rough or is_marginal or best.local > limits.local or bent or not best.is_light_plausible:
             return Naming((), None, self._outline, best.overall, best.local)
         labels = [self._label(best)]
         for rival in trials[1:]:

@@ -19,6 +19,7 @@ TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.6, 0.6], [0.6, -0.3, -0.3]
 _FROM_OPPONENT = np.linalg.inv(TO_OPPONENT)
 _TINTS = np.array([[-1, 0, 1], [-0.5, 1, -0.5]], np.float32)
 SMOOTHING_PX = 0.8  # applied to every observed patch
+_COLOUR_BLUR = 1.45  # JPEG and video keep colour at half the resolution
 _GAIN, _TINT, _BLUR, _WARP = 0, slice(3, 5), slice(9, 11), slice(14, 22)
 _MODEL_ERROR = 0.15  # how much residual one standard deviation of a fitted term is worth
 
@@ -89,8 +90,10 @@ def smoothed(planes: Array, sigma_px: float) -> Array:
 
 class Look:
     def __init__(self, patch: Array, mask: Array, style: Style, blur_px: float) -> None:
-        taught = opponent(patch, np.ones(3))
-        self.planes = smoothed(taught, blur_px) if blur_px else taught
+        self.planes = opponent(patch, np.ones(3))
+        if blur_px:
+            brightness, colour = self.planes[:1], self.planes[1:]
+            self.planes = np.vstack([smoothed(brightness, blur_px), smoothed(colour, _COLOUR_BLUR * blur_px)])
         self.mask = mask
         self._basis = (_terms(self.planes) * mask).reshape(22, -1)
         self._gram = (self._basis @ self._basis.T).astype(float)

@@ -10,14 +10,16 @@ import numpy as np
 from referee.arrays import Array
 from referee.rules.pieces import DICE, House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
-from referee.vision.doubles import houses_told_apart, without_doubles
+from referee.vision.doubles import dice_told_apart, houses_told_apart, without_doubles
 from referee.vision.find import Sighting, Spot, find_faint_dice, find_pieces, find_spots, look_around
+from referee.vision.knowledge import Knowledge
 from referee.vision.order import FEWEST_PLACES, ring_order, with_gaps
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
 from referee.vision.reading import Reading, Seen
 from referee.vision.sampler import Sampler
-from referee.vision.scene import Knowledge, Scene, is_mirrored
+from referee.vision.scene import Scene, is_mirrored
+from referee.vision.second_look import search
 
 _MOST_SEARCHES = 10
 
@@ -39,9 +41,9 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
     if known and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
         scene = Scene(sampler, knowledge, known.reading.mirrored, known.reading.light)
     else:
-        scene = Scene(sampler, knowledge, is_mirrored(sampler, sightings, knowledge.tiles), None)
-    pieces = without_doubles([*kept, *scene.name(sightings, kept)], scene.plane)
-    plane = scene.plane
+        scene = Scene(sampler, knowledge, is_mirrored(sampler, sightings, knowledge), None)
+    pieces = without_doubles([*kept, *scene.name(sightings, kept)], scene.namer.plane)
+    plane = scene.namer.plane
     ring = _ring(pieces, plane)
     unread = [seen for seen in ring if not seen.options and (not known or known.is_worth_a_look(seen.outline))]
     if plane and unread and (searched := _searched(scene, plane, unread, pieces)):
@@ -55,12 +57,12 @@ def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Re
     return Reading(
         size_wh=sampler.size_wh,
         ring=tuple(ring),
-        dice=tuple(seen for seen in rest if seen.form == "die"),
+        dice=tuple(dice_told_apart([seen for seen in rest if seen.form == "die"], plane)),
         loose=tuple(seen for seen in rest if seen.form != "die"),
         hands=_hands(ring, plane) if plane else {},
-        mirrored=scene.mirrored,
+        mirrored=scene.namer.mirrored,
         plane=plane,
-        light=scene.light,
+        light=scene.namer.light,
     )
 
 
@@ -75,7 +77,7 @@ def _overlooked_dice(
         [Spot(point, radius, 0.9, "die") for point in (known.changed_px if known else ())], named, known
     )
     sightings = _new([*sightings, *(look_around(sampler, hint)[0].taken_for("die") for hint in hints[:4])], named)
-    found = without_doubles(scene.name([s for s in sightings if s.kind == "die"], named), scene.plane)
+    found = without_doubles(scene.name([s for s in sightings if s.kind == "die"], named), scene.namer.plane)
     return [seen for seen in found if seen.options]
 
 
@@ -141,7 +143,7 @@ def _searched(scene: Scene, plane: Plane, unread: Sequence[Seen], pieces: Sequen
     sides = np.median(np.sort(np.linalg.norm(shapes, axis=1)), axis=0)
     found: list[Seen] = []
     for place in unread[:_MOST_SEARCHES]:
-        seen = scene.search(place, sides)
+        seen = search(scene.namer, place, sides)
         if seen.options and not _lies_on(seen.outline.centre, [s for s in (*pieces, *found) if s.options], 1):
             found.append(seen)
     kept = [seen for seen in pieces if seen.options or not _lies_on(seen.outline.centre, found, 1)]

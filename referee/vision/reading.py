@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -34,6 +35,10 @@ class Seen:
     @property
     def standing_at(self) -> Array:
         return self.outline.centre if self.ground is None else self.ground
+
+    def narrowed(self, options: Sequence[Piece]) -> Seen:
+        """The same, as one of these pieces."""
+        return replace(self, piece=options[0] if len(options) == 1 else Unknown(frozenset(options)))
 
     def moved(self, affine: Array) -> Seen:
         ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)

@@ -39,6 +39,12 @@ class Trial:
         """The residual as a share of the taught picture's contrast."""
         return float(np.sqrt(self.fit.cost)) / (max(self.fit.gain, 0.01) * max(self.look.contrast, 0.06))
 
+    @property
+    def is_light_plausible(self) -> bool:
+        """No lamp deepens a print: a pale one with its contrast turned up would pass for a solid one."""
+        gain, offset = self.fit.terms[:2]
+        return bool(0.3 < gain < 3 and -offset < 0.45 * gain * self.look.planes[0].max())
+
     @cached_property
     def local(self) -> float:
         """The residual at the worst spot, less what the noise in the rest explains."""
@@ -70,16 +76,28 @@ class Trial:
         """Whether the piece clearly sides with this trial in the spots where the two differ."""
         if rival.fit.cost < 4 * self.fit.cost and rival.local < self.local - 0.025:
             return False  # the rival's faults are spread thinly, as from a poor outline; this one's are in one spot
+        if rival.fit.cost < 4 * self.fit.cost and self._differs_only_under_cover(rival):
+            return False  # what is left in view are the accidents of teaching
         if rival.fit.cost > 2.6 * self.fit.cost + 1e-4 * self.fit.gain**2:
             return True
-        side = len(self.look.mask)
-        to_unit = unit_from_pixels(side)
-        warp = np.linalg.solve(rival.frame @ to_unit, self.frame @ to_unit)
-        other = np.stack([warped(plane, warp, side) for plane in rival._soft])
+        side, other = len(self.look.mask), self._in_own_frame(rival, rival._soft)
         # Small, strong details show at the fine scale; faint, broad ones at the coarse one.
         return self._sides_against(self._soft, other) or self._sides_against(
             *(smoothed(p, side / 24) for p in (self._soft, other))
         )
+
+    def _in_own_frame(self, rival: Trial, planes: Array) -> Array:
+        side = len(self.look.mask)
+        warp = np.linalg.solve(rival.frame @ unit_from_pixels(side), self.frame @ unit_from_pixels(side))
+        return np.stack([warped(plane, warp, side) for plane in planes])
+
+    def _differs_only_under_cover(self, rival: Trial) -> bool:
+        if self.seen is None:
+            return False
+        own, other = (trial.look.planes * trial.fit.gain for trial in (self, rival))
+        both = self.look.mask * self._in_own_frame(rival, rival.look.mask[None])[0]
+        apart = (smoothed((own - self._in_own_frame(rival, other)) * both, len(both) / 24) ** 2).sum(0)
+        return bool((apart * self.seen**2).max() < 0.25 * apart.max())
 
     def _sides_against(self, own: Array, other: Array) -> bool:
         apart, own_error = ((other - own) ** 2).sum(0), (own**2).sum(0)

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.rules.pieces import GemFace, House, StartFace, Thief, Unknown
-from referee.vision.doubles import houses_told_apart, without_doubles
+from referee import Roll
+from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, Unknown
+from referee.ruling import faces_of
+from referee.vision.doubles import dice_told_apart, houses_told_apart, without_doubles
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
 from referee.vision.reading import Seen
@@ -45,3 +47,16 @@ def test_a_second_house_of_one_colour_is_an_unknown_place(confidence, first):
 def test_a_clear_die_on_a_tile_is_print_unless_it_covers_the_tile(covered, count):
     tile = replace(seen(Thief(frozenset(["red"])), "tile", 0, 0, 0.5), covered_px=np.reshape(covered, (-1, 2)))
     assert len(without_doubles([tile, seen(GemFace("red"), "die", 0.2, 0.2)], TILTED)) == count
+
+
+def test_a_blurred_die_is_the_kind_that_the_other_two_are_not():
+    either = Unknown(frozenset([GemFace("red"), StartFace("red", "hand")]))
+    dice = [seen(piece, "die", x, 0) for x, piece in enumerate([either, StartFace("blue", "foot"), FeatureFace("cap")])]
+    assert dice_told_apart(dice, None)[0].piece == GemFace("red")
+    assert dice_told_apart(dice[:2], None)[0].piece == either
+
+
+@pytest.mark.parametrize(("radius", "count"), [(0.13, 3), (0.2, 4)])
+def test_a_second_gem_die_is_a_flower_only_if_its_size_is_wrong(radius, count):
+    dice = [seen(face, "die", x, 0) for x, face in enumerate(faces_of(Roll.parse("green,hand,red,cap")))]
+    assert len(dice_told_apart([*dice, seen(GemFace("blue"), "die", 3, 0, radius)], TILTED)) == count

@@ -6,7 +6,12 @@ import pytest
 
 from referee.box.box import Box
 from referee.box.teach import learn
+from referee.vision.gallery import Exemplar, Gallery
+from referee.vision.identify import Identification, Limits
+from referee.vision.knowledge import TILE_STYLE
 from referee.vision.reader import read
+from referee.vision.sampler import Sampler
+from referee.vision.shade import unshaded
 from scripts.evaluate_photos import held_out_edition
 from scripts.synth.scenes import game_scene, write_lesson
 
@@ -49,3 +54,28 @@ def test_a_thumb_on_a_corner_misnames_nothing(near_twins, corner):
     reading = read(picture, box.knowledge)
     assert reading.ring
     assert misnamed(reading, scene) == []
+
+
+def test_a_hidden_difference_leaves_both_tiles_possible():
+    """The two were taught with other noise, which once decided between them."""
+    rng, frame = np.random.default_rng(0), np.array([[24, 0, 23.5], [0, 24, 23.5], [0, 0, 1]])
+    one = cv2.resize(rng.integers(40, 220, (6, 6, 3), np.uint8), (48, 48))
+    other = cv2.circle(one.copy(), (36, 36), 5, (0, 220, 220), -1)
+    smudged = one.copy()
+    smudged[10:16, 10:16] += 12
+    gallery = Gallery([Exemplar("one gem", smudged, False), Exemplar("two gems", other, False)], TILE_STYLE)
+    cover = cv2.circle(np.zeros((48, 48), np.float32), (36, 36), 11, 1, -1)
+    picture = np.clip(one + rng.normal(0, 5, one.shape), 0, 255).astype(np.uint8)
+    naming = Identification(gallery, Sampler(picture), frame, 4, (cover, np.eye(3))).name(
+        np.ones(3), Limits(0.4, 0.1, 1)
+    )
+    assert set(naming.labels) == {"one gem", "two gems"}
+
+
+def test_a_shadows_edge_is_divided_out_but_no_tile_is_painted_onto_a_cloth(kit_box):
+    gallery, frame = kit_box.knowledge.tiles, np.array([[24, 0, 23.5], [0, 24, 23.5], [0, 0, 1]])
+    tile = gallery.exemplars[0].patch
+    shaded = (tile * np.interp(np.arange(48), (22, 26), (1, 0.45))[:, None]).astype(np.uint8)
+    gains = unshaded(Sampler(shaded), frame, gallery, 4).patch(frame, 48).mean((0, 2)) / tile.mean((0, 2))
+    assert gains[4:18].mean() == pytest.approx(gains[30:44].mean(), rel=0.15)
+    assert unshaded(Sampler(np.full_like(tile, 150)), frame, gallery, 4) is None
