@@ -85,7 +85,7 @@ class Namer:
     def named(self, seen: Seen, attempt: Attempt) -> Seen:
         if seen.form == "die" and self.plane and seen.confidence < _LEAST_SURE_DIE:
             return seen
-        if attempt is None or not (naming := attempt.name(self.light, self._limits(seen))).labels:
+        if attempt is None or not (naming := attempt.name(self.light, self._limits(seen, attempt.likeness))).labels:
             return seen
         squareness = 0.0 if seen.form == "tile" and self.knowledge.tiles.is_round else 1.0
         return replace(
@@ -95,13 +95,15 @@ class Namer:
             covered_px=attempt.covered_px,
         )
 
-    def _limits(self, seen: Seen) -> Limits:
+    def _limits(self, seen: Seen, likeness: float) -> Limits:
         if seen.form == "tile":
             return _TILE_LIMITS
         if self.plane is None:  # the top's true shape is unknown, so it fits less well; and no verdict rests on it
             return replace(_DIE_LIMITS, overall=0.47, drift=0.42)
-        # A flower on the cloth can pass for a hand, unless the models are sure that this is a die.
-        return _DIE_LIMITS if seen.confidence > 0.8 else replace(_DIE_LIMITS, overall=0.26)
+        # A flower on the cloth can pass for a hand, unless the models or the thumbnails are sure.
+        if seen.confidence > 0.8:
+            return _DIE_LIMITS
+        return replace(_DIE_LIMITS, overall=0.35 if likeness > 0.83 and seen.confidence > 0.65 else 0.26)
 
     def _with_houses(self, tile: Outline, to_picture: Array, covered: Array) -> Array:
         """Adds the houses that stand before a tile, and a margin."""
