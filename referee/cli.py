@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -16,7 +17,7 @@ from referee.commands.console import UNUSABLE, complain
 from referee.errors import RefereeError
 from referee.rules.words import keyword
 
-_INTERRUPTED = 130
+_INTERRUPTED, _OBJECTS_PER_COLLECTION = 130, 50_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -140,9 +141,10 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
 
 def _prepare_process() -> None:
-    # The matrices are small, so more threads only spin; and OpenCV's own messages repeat ours.
+    # Matrices and patches are small, so more threads only spin; and OpenCV's own messages repeat ours.
     for name, value in {
         "OPENBLAS_NUM_THREADS": "1",
+        "OPENCV_FOR_THREADS_NUM": "1",
         "OPENCV_LOG_LEVEL": "SILENT",
         "OPENCV_FFMPEG_LOGLEVEL": "-8",
     }.items():
@@ -150,6 +152,14 @@ def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def run() -> NoReturn:
+    """The `referee` command. Searching the libraries for garbage, as they load and at exit, takes 0.1 s."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(words: Sequence[str] | None = None) -> int:

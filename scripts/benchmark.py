@@ -24,7 +24,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command line does
 
 import cv2
 import numpy as np
@@ -57,7 +57,9 @@ _STAGES = {
     "order": "_ring",
     "rule": "rule",
 }
-_PEAK = "import sys; from referee.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+_PEAK = (
+    "import atexit, referee.cli; atexit.register(lambda: print(open('/proc/self/status').read())); referee.cli.run()"
+)
 
 
 def timed(work: Callable[[], object], times: int = 1) -> float:
@@ -74,10 +76,16 @@ def process(*words: str | Path, times: int = 1) -> str:
     outputs: list[str] = []
     command = [sys.executable, "-c", _PEAK, *map(str, words)]
     seconds = timed(
-        lambda: outputs.append(subprocess.run(command, capture_output=True, text=True, check=True).stdout), times
+        lambda: outputs.append(subprocess.run(command, capture_output=True, text=True, check=False).stdout), times
     )
     peak_kb = int(re.findall(r"VmHWM:\s+(\d+)", outputs[-1])[0])
     return f"{seconds:.2f} s, {peak_kb / 1024:.0f} MB"
+
+
+def decode(clip: Path) -> None:
+    capture = cv2.VideoCapture(str(clip))
+    while capture.read()[0]:
+        pass
 
 
 def resident_mb() -> float:
@@ -179,14 +187,17 @@ class Benchmark:
 
     def _time_photo(self, path: Path, matcher: SiftMatcher) -> tuple[float, float, float]:
         decoding, product = timed(lambda: cv2.imread(str(path)), 9), timed(lambda: check(path, self._box), 5)
-        return decoding, product, timed(lambda: matcher.find_tiles(np.asarray(cv2.imread(str(path)))))
+        cv2.setNumThreads(2)  # SIFT gains from the second core
+        baseline = timed(lambda: matcher.find_tiles(np.asarray(cv2.imread(str(path)))))
+        cv2.setNumThreads(1)
+        return decoding, product, baseline
 
     def game(self) -> None:
         clip = self._clip
-        decoding = timed(lambda: sum(1 for _ in VideoFile(clip)))
+        decoding = timed(lambda: decode(clip), 3)
         print(f"headless game of {VideoFile(clip).seconds:.0f} s: decoding {decoding:.2f} s;", end=" ")
         whole = process(
-            "watch", "--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags
+            "watch", "--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags, times=3
         )
         print(f"{whole} = {float(whole.split()[0]) / decoding:.1f} x decoding")
 

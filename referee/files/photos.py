@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from referee.arrays import Array
 from referee.errors import RefereeError
@@ -20,6 +20,7 @@ PHOTO_SUFFIXES = frozenset(
     [".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff", ".gif"]
 )
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF"]
+_END_OF_JPEG = b"\xff\xd9"
 _WORKING_PIXELS = 13_000_000  # more adds time and memory, and no accuracy
 
 Image.MAX_IMAGE_PIXELS = None  # MOST_PIXELS is checked instead, with a clear message
@@ -47,7 +48,9 @@ def decode_photo(content: bytes, name: str) -> Photo:
             if width * height > MOST_PIXELS or max(width, height) > MOST_SIDE_PX:
                 limits = f"{MOST_PIXELS // MB} megapixels and {MOST_SIDE_PX} pixels a side"
                 raise RefereeError(f"{name}: {width} x {height} pixels is beyond the limit of {limits}")
-            pixels = _bgr(_upright_and_reduced(image))
+            pixels = _plain_jpeg(image, content)
+            if pixels is None:
+                pixels = _bgr(_upright_and_reduced(image))
     except UnidentifiedImageError:
         raise RefereeError(f"{name}: not a picture (JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP or GIF)") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
@@ -63,6 +66,14 @@ def _opened(content: bytes) -> Image.Image:
         register_heif_opener()
         formats = ["AVIF", "HEIF"]
     return Image.open(io.BytesIO(content), formats=formats)
+
+
+def _plain_jpeg(image: Image.Image, content: bytes) -> Array | None:
+    """OpenCV decodes the usual photo in half the time. It would pad one that is cut off, so the end must be there."""
+    is_usual = image.format == "JPEG" and image.mode == "RGB" and image.width * image.height <= _WORKING_PIXELS
+    if not is_usual or not content.endswith(_END_OF_JPEG) or image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        return None
+    return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
 def _upright_and_reduced(image: Image.Image) -> Image.Image:

@@ -15,12 +15,6 @@ _PEAK_OVER_USUAL = 4  # the largest jump among a frame's pixels, over the median
 _NEW_LIGHT = 0.08
 
 
-def detail_of(small: Array) -> Array:
-    """Each pixel relative to its surroundings, with 128 for no difference. Soft shadows leave it alone."""
-    lifted = cv2.convertScaleAbs(small, alpha=0.9, beta=24)
-    return cv2.divide(lifted, cv2.blur(lifted, (7, 7)), scale=128)
-
-
 def differs(one: Array, other: Array, by: int = CHANGE) -> Array:
     return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, float(by))))
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -14,8 +16,10 @@ import cv2
 from referee.arrays import Array
 from referee.errors import RefereeError
 from referee.files.disk import naming
+from referee.live.shrunk import Shrunk
 
 MOST_FRAME_PIXELS = 36_000_000  # 8K video has 33 million
+_PIXELS_AHEAD = 9_000_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class Frame:
     t: float  # seconds since the stream began
     picture: Array
     arrived: float = 0.0  # by time.monotonic(), for a live source
+
+    @cached_property
+    def shrunk(self) -> Shrunk:
+        return Shrunk.of(self.picture)
 
 
 @dataclass(frozen=True)
@@ -65,16 +73,17 @@ class VideoFile:
                 else "not a video, or cut off before it can be played"
             )
             raise RefereeError(f"{path}: {'the file is empty' if not path.stat().st_size else cause}")
+        self._ahead = 1 if paced else int(min(max(_PIXELS_AHEAD / max(pixels, 1), 1), 8))
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._step = 1 / rate if 1 <= rate <= 1000 else 1 / 30
         self.seconds = max(0.0, self._capture.get(cv2.CAP_PROP_FRAME_COUNT) * self._step)
 
     def __iter__(self) -> Iterator[Frame]:
-        """The next frame is decoded while the caller works on this one."""
+        """The next frames are decoded and shrunk while the caller works on this one."""
         frames = self._frames()
-        coming = self._decoder.submit(next, frames, None)
-        while (frame := coming.result()) is not None:
-            coming = self._decoder.submit(next, frames, None)
+        coming = deque(self._decoder.submit(_prepared, frames) for _ in range(self._ahead))
+        while (frame := coming.popleft().result()) is not None:
+            coming.append(self._decoder.submit(_prepared, frames))
             yield frame
 
     def _frames(self) -> Iterator[Frame]:
@@ -97,3 +106,8 @@ class VideoFile:
         self._decoder.shutdown()
         self._capture.release()
         self._file.close()
+
+
+def _prepared(frames: Iterator[Frame]) -> Frame | None:
+    frame = next(frames, None)
+    return frame if frame and frame.shrunk else None

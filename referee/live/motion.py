@@ -9,22 +9,19 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.live.background import CHANGE, Background, Grain, detail_of, differs, grown
+from referee.live.background import CHANGE, Background, Grain, differs, grown
 from referee.live.frames import Frame
 from referee.live.people import find_people
 from referee.vision.hands import Hand
-from referee.vision.sampler import Sampler, mapped, scaled
+from referee.vision.sampler import Sampler, mapped
 
 STILL_S = 0.09  # nothing counts as lying still for less
-_SMALL_PIXELS = 320 * 192
 
 
 @dataclass(frozen=True)
 class Moment:
     frame: Frame
     before: Frame  # at least STILL_S earlier, where the stream is that old
-    preview: Array  # at twice the size of the masks
-    to_picture: Array  # from the masks' pixels
     person: Array
     hands: list[Hand]  # in the picture's pixels
     is_moving: bool
@@ -33,7 +30,8 @@ class Moment:
 
     def covers(self, points_px: Array) -> Array:
         """For each point, whether a person is over it."""
-        cells = (points_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
+        to_picture = self.frame.shrunk.to_picture
+        cells = (points_px - to_picture[:2, 2]) / to_picture.diagonal()[:2]
         x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.person.shape[::-1]) - 1).T
         return self.person[y, x] > 0
 
@@ -46,23 +44,22 @@ class Motion:
     _calm: Array
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[Frame, Array]] = deque()
+        self._recent: deque[Frame] = deque()
         self._grain, self._detail_grain = Grain(), Grain()
 
     def update(self, frame: Frame) -> Moment:
-        preview, small, to_picture = _shrunk(frame.picture)
-        detail = detail_of(small)
+        small, detail, to_picture = frame.shrunk.small, frame.shrunk.detail, frame.shrunk.to_picture
         if not self._recent:
             self._begin(small, detail, frame.t)
-        self._recent.append((frame, detail))
-        while len(self._recent) > 1 and self._recent[1][0].t <= frame.t - STILL_S:
+        self._recent.append(frame)
+        while len(self._recent) > 1 and self._recent[1].t <= frame.t - STILL_S:
             self._recent.popleft()
-        before, detail_before = self._recent[0]
+        before = self._recent[0]
         self._grain.measure(small)
         self._detail_grain.measure(detail)
         detail_change = self._detail_grain.above(CHANGE)
         is_moving = cv2.countNonZero(differs(small, self._judged, self._grain.above(CHANGE))) > 2
-        moved = grown(differs(detail, detail_before, detail_change), 4)
+        moved = grown(differs(detail, before.shrunk.detail, detail_change), 4)
         knock = self._background.knock(detail, self._person, detail_change) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
             self._judged, self._judged_at = small, frame.t
@@ -74,26 +71,17 @@ class Motion:
         unseen = differs(detail, self._looked_at, max(22, detail_change))
         settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
         knock = None if knock is None else to_picture @ knock @ np.linalg.inv(to_picture)
-        return Moment(frame, before, preview, to_picture, self._person, self._hands, is_moving, settled, knock)
+        return Moment(frame, before, self._person, self._hands, is_moving, settled, knock)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""
-        cv2.copyTo(self._recent[-1][1], self._calm, self._looked_at)
+        cv2.copyTo(self._recent[-1].shrunk.detail, self._calm, self._looked_at)
 
     def _begin(self, small: Array, detail: Array, t: float) -> None:
         self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
         self._judged, self._judged_at = small, t
         self._person = np.zeros(small.shape[:2], np.uint8)
         self._hands = []
-
-
-def _shrunk(picture: Array) -> tuple[Array, Array, Array]:
-    """The preview, the small frame, and the map from the small frame to the picture."""
-    height, width = picture.shape[:2]
-    scale = np.sqrt(_SMALL_PIXELS / (width * height))
-    size = (max(1, round(width * scale / 32)) * 32, max(1, round(height * scale / 32)) * 32)
-    preview = cv2.resize(picture, (2 * size[0], 2 * size[1]))
-    return preview, cv2.resize(preview, size, interpolation=cv2.INTER_AREA), scaled(width / size[0], height / size[1])
 
 
 def _middles(mask: Array, to_picture: Array) -> list[Array]:

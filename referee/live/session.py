@@ -116,7 +116,7 @@ class Session:
             self._moved_at = item.t
         if self.setup.has_screen and (not self._recent or item.t - self._recent[-1][0] >= 1 / _REPLAY_FPS):
             is_new = moment.is_moving or not self._recent
-            self._recent.append((item.t, jpeg(moment.preview, 80) if is_new else self._recent[-1][1]))
+            self._recent.append((item.t, jpeg(item.shrunk.preview, 80) if is_new else self._recent[-1][1]))
             while self._recent[0][0] < item.t - REPLAY_S:
                 self._recent.popleft()
         is_timed = len(self._first_times) == _FRAMES_TIMED

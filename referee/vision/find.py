@@ -95,7 +95,7 @@ def find_faint_dice(sampler: Sampler, area: Array) -> list[Spot]:
 def _inside_black_bars(sampler: Sampler) -> Array:
     """The corners of the picture proper, which in a screenshot may be a small part of it."""
     small, back = sampler.whole(160 / max(sampler.size_wh))
-    lit = small.max(2) > 6
+    lit = cv2.inRange(small, (0, 0, 0), (6, 6, 6)) == 0
     rows, columns = (np.flatnonzero(lit.mean(axis) > 0.25 * lit.mean(axis).max()) for axis in (1, 0))
     if min(len(rows), len(columns)) < 20:
         return np.array([(0, 0), sampler.size_wh], float)

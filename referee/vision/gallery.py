@@ -45,13 +45,13 @@ class Gallery(Generic[Label]):
     def __init__(self, exemplars: Sequence[Exemplar[Label]], style: Style) -> None:
         self.exemplars, self.style = list(exemplars), style
         self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
-        self._thumb_mask = face_mask(_THUMB_PX, style.inset + 0.03, self._corner(self.is_round))
-        self._around_mask = cv2.GaussianBlur(self._thumb_mask, (15, 15), 3.5)[..., None] + 1e-3
+        self._thumb_mask = np.dstack([face_mask(_THUMB_PX, style.inset + 0.03, self._corner(self.is_round))] * 3)
+        self._around_mask = cv2.GaussianBlur(self._thumb_mask, (15, 15), 3.5) + 1e-3
         spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(
             -1, 7, 3 * _THUMB_PX**2
         )
         self._thumbs, self._bends = np.ascontiguousarray(spans[:, 0]), spans[:, 1:]
-        self.look = lru_cache(maxsize=96)(self._look)
+        self.look = lru_cache(maxsize=128)(self._look)
 
     def without(self, label: Label) -> Gallery[Label]:
         """A view in which this label's exemplars match nothing."""
@@ -73,13 +73,14 @@ class Gallery(Generic[Label]):
         straight = np.maximum(self._thumbs @ views.T, 0)
         hopeful = np.argsort(-straight.max(1), kind="stable")[: max(most, 6)]
         # Without the bends, an exemplar with a slightly wrong outline loses to its look-alikes.
-        bent = ((self._bends[hopeful].reshape(-1, views.shape[1]) @ views.T) ** 2).reshape(len(hopeful), 6, -1).sum(1)
+        bent = (np.array([self._bends[exemplar] @ views.T for exemplar in hopeful]) ** 2).sum(1)
         scores = np.sqrt(straight[hopeful] ** 2 + np.minimum(bent, 0.6 * straight[hopeful] ** 2))
         best_turn, best = scores.argmax(1), scores.max(1)
+        ranked = sorted(zip(hopeful.tolist(), best_turn.tolist(), best.tolist(), strict=True), key=lambda row: -row[2])
         return [
-            Guess(int(hopeful[i]), frame @ _turn(int(best_turn[i]), turns), float(best[i]))
-            for rank, i in enumerate(np.argsort(-best, kind="stable")[:most])
-            if rank == 0 or best[i] > 0
+            Guess(exemplar, frame @ _turn(turn, turns), score)
+            for rank, (exemplar, turn, score) in enumerate(ranked[:most])
+            if rank == 0 or score > 0
         ]
 
     def _span(self, patch: Array) -> Array:
@@ -87,7 +88,7 @@ class Gallery(Generic[Label]):
         detail = self._detail(patch, np.ones(3))
         x, y = (axis[..., None] for axis in grid(_THUMB_PX))
         dx, dy = (cv2.Sobel(detail, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1)))
-        terms = np.stack([detail, dx, dy, dx * x, dx * y, dy * x, dy * y]) * self._thumb_mask[..., None]
+        terms = np.stack([detail, dx, dy, dx * x, dx * y, dy * x, dy * y]) * self._thumb_mask
         vectors, lengths = np.linalg.qr(terms.reshape(7, -1).T)
         return vectors.T * np.sign(lengths[0, 0])
 
@@ -97,16 +98,14 @@ class Gallery(Generic[Label]):
         small = cv2.resize(
             cv2.GaussianBlur(colours, (0, 0), len(patch) / 48), (_THUMB_PX, _THUMB_PX), interpolation=cv2.INTER_AREA
         )
-        mask = self._thumb_mask[..., None]
-        around = cv2.GaussianBlur(small * mask, (15, 15), 3.5) / self._around_mask
+        around = cv2.GaussianBlur(small * self._thumb_mask, (15, 15), 3.5) / self._around_mask
         return (small - around) / (np.maximum(around[..., :1], 0) + 0.15) * np.array([1, 1.6, 1.6], np.float32)
 
     def _views(self, detail: Array, turns: int) -> Array:
         """One unit vector per turn."""
         across, down = _turn_maps(turns)
-        views = cv2.remap(detail, across, down, cv2.INTER_LINEAR).reshape(turns, _THUMB_PX, _THUMB_PX, 3)
-        vectors = (views * self._thumb_mask[..., None]).reshape(turns, -1)
-        return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+        vectors = cv2.remap(detail, across, down, cv2.INTER_LINEAR).reshape(turns, -1) * self._thumb_mask.ravel()
+        return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -15,7 +14,7 @@ from referee.vision.sampler import Sampler, mapped, unit_from_pixels, warped
 from referee.vision.trial import Trial
 
 _LEAST_LIKENESS, _MOST_OPTIONS = 0.35, 8
-_HALF_TURN = np.diag([-1.0, -1, 1])
+_UNMOVED, _HALF_TURN = np.eye(3), np.diag([-1.0, -1, 1])
 _DAYLIGHT = np.ones(3)
 _CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1], [1, 1, 1, 1]], float)
 
@@ -128,11 +127,12 @@ class Identification(Generic[Label]):
 
     def _varied(self, guesses: list[Guess]) -> list[Guess]:
         """At most two of each label, so that twins do not crowd out a rival."""
-        counts: Counter[Label] = Counter()
+        counts: dict[Label, int] = {}
         kept = []
         for guess in guesses:
-            counts[self._label(guess)] += 1
-            if counts[self._label(guess)] <= 2:
+            label = self._label(guess)
+            counts[label] = count = counts.get(label, 0) + 1
+            if count <= 2:
                 kept.append(guess)
         return kept
 
@@ -148,7 +148,7 @@ class Identification(Generic[Label]):
             observed, seen = opponent(self._sampler.patch(frame, self._side), light), self._seen(frame)
             fit = look.fit(observed, seen, any_tint)
             correction = fit.correction
-            if not remaining or np.abs(correction - np.eye(3)).max() < 0.6 / self._side:
+            if not remaining or np.abs(correction - _UNMOVED).max() < 0.6 / self._side:
                 break
             frame = frame @ correction
         return Trial(guess.exemplar, frame, look, observed, seen, fit)

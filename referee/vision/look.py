@@ -60,8 +60,9 @@ class Fit:
     @property
     def correction(self) -> Array:
         """The homography that moves the patch's frame onto the piece."""
-        step = np.clip(-self.terms[_WARP] / max(self.gain, 0.15), -0.12, 0.12)
-        return np.eye(3) + np.append(step, 0).reshape(3, 3)
+        gain = max(self.gain, 0.15)
+        a, b, c, d, e, f, g, h = (min(max(-term / gain, -0.12), 0.12) for term in self.terms[_WARP].tolist())
+        return np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]])
 
 
 @cache
@@ -96,29 +97,41 @@ class Look:
             self.planes = np.vstack([smoothed(brightness, blur_px), smoothed(colour, _COLOUR_BLUR * blur_px)])
         self.mask = mask
         self._basis = (_terms(self.planes) * mask).reshape(22, -1)
-        self._gram = (self._basis @ self._basis.T).astype(float)
-        light, tint, blur, warp = [10, 0.5, 0.15], [style.tint] * 2, [1.0] * 4, [style.slack] * 6
-        usual = np.array([*light, *tint, 0.2, 0.2, 0.1, 0.1, *blur, 0.3, *warp, *[style.perspective] * 2])
-        self._stiffness = (_MODEL_ERROR / usual) ** 2
+        self._gram, self._style = self._basis @ self._basis.T, style
+        self._inverses: dict[bool, Array] = {}
         area = mask.sum()
         centred = (self.planes - (self.planes * mask).sum((1, 2), keepdims=True) / area) * mask
         self.contrast = float(np.sqrt((centred**2).sum() / area))
 
     def fit(self, observed: Array, seen: Array | None = None, any_tint: bool = False) -> Fit:
         """`seen` weighs the pixels, 0 where the piece is covered."""
-        basis, gram, weights = self._basis, self._gram, self.mask
-        if seen is not None:
+        basis, weights, stiffness = self._basis, self.mask, _stiffness(self._style, any_tint)
+        if seen is None:
+            if any_tint not in self._inverses:
+                self._inverses[any_tint] = _inverse(self._gram, stiffness)
+            inverse = self._inverses[any_tint]
+        else:
             basis, weights = (basis.reshape(22, 3, -1) * seen.ravel()).reshape(22, -1), weights * seen
-            gram = (basis @ basis.T).astype(float)
-        stiffness = self._stiffness.copy()
-        if any_tint:
-            stiffness[_TINT] *= 0.03
+            inverse = _inverse(basis @ basis.T, stiffness)
         target = (observed * weights).ravel()
-        terms = np.linalg.solve(gram + np.diag(stiffness), basis @ target)
+        terms = inverse @ (basis @ target)
         predicted = terms.astype(np.float32) @ basis
         residual = target - predicted
         cost = float(residual @ residual + stiffness[:14] @ terms[:14] ** 2) / max(float(weights.sum()), 1.0)
         return Fit(residual.reshape(observed.shape), predicted.reshape(observed.shape), terms, cost)
+
+
+@cache
+def _stiffness(style: Style, any_tint: bool) -> Array:
+    light, tint, blur, warp = [10, 0.5, 0.15], [style.tint] * 2, [1.0] * 4, [style.slack] * 6
+    usual = np.array([*light, *tint, 0.2, 0.2, 0.1, 0.1, *blur, 0.3, *warp, *[style.perspective] * 2])
+    stiffness = (_MODEL_ERROR / usual) ** 2
+    stiffness[_TINT] *= 0.03 if any_tint else 1
+    return stiffness
+
+
+def _inverse(gram: Array, stiffness: Array) -> Array:
+    return cv2.invert(gram + np.diag(stiffness))[1]
 
 
 def _terms(planes: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,14 +32,14 @@ class Outline:
     def of_mask(cls, weights: Array) -> Outline:
         """From a soft mask, in its own pixels."""
         rows, columns = np.nonzero(weights)
-        share = weights[rows, columns] / weights.sum()
-        points = np.array([columns, rows], float).T
-        centre = share @ points
-        points -= centre
-        axes = _root(3 * (points.T * share) @ points)
+        share = weights[rows, columns] / float(weights.sum())
+        points = np.array([columns, rows], float)
+        centre = points @ share
+        points -= centre[:, None]
+        axes = _root(3 * (points * share) @ points.T)
         # Once the squash is undone, the fourth harmonic points at the corners. A square's is -4/15.
-        u, v = np.linalg.solve(axes, points.T)
-        harmonic = -share @ (u + 1j * v) ** 4
+        u, v = cv2.invert(axes)[1] @ points
+        harmonic = -np.square(np.square(u + 1j * v)) @ share
         return cls(centre, axes @ turned(np.angle(harmonic) / 4), float(abs(harmonic) * 15 / 4))
 
     @classmethod
@@ -60,12 +61,14 @@ class Outline:
     @cached_property
     def radius(self) -> float:
         """Half the longer side."""
-        return float(np.linalg.svd(self.axes, compute_uv=False)[0])
+        (a, b, _), (c, d, _), _ = self._numbers
+        return (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2
 
     @cached_property
     def side(self) -> float:
         """The side of a square with the same area."""
-        return 2 * float(np.sqrt(abs(np.linalg.det(self.axes))))
+        (a, b, _), (c, d, _), _ = self._numbers
+        return 2 * math.sqrt(abs(a * d - b * c))
 
     def surroundings(self, radii: float) -> Array:
         """The frame of an upright square that reaches this many radii from the centre."""
@@ -101,5 +104,5 @@ def derivative(homography: Array, point: Array) -> Array:
 
 
 def _root(spread: Array) -> Array:
-    values, vectors = np.linalg.eigh(spread)
-    return (vectors * np.sqrt(np.maximum(values, 0.05))) @ vectors.T
+    _, values, vectors = cv2.eigen(spread)
+    return vectors.T @ (np.sqrt(np.maximum(values, 0.05)) * vectors)

@@ -48,7 +48,7 @@ class Trial:
     @cached_property
     def local(self) -> float:
         """The residual at the worst spot, less what the noise in the rest explains."""
-        size = np.sqrt(np.tensordot(_LOCAL_WEIGHTS, self._soft**2, 1))
+        size = np.sqrt(np.einsum("i,ijk,ijk->jk", _LOCAL_WEIGHTS, self._soft, self._soft))
         # The rim counts half: the table or the tile's cut edge may show in it.
         core = cv2.erode(self.look.mask, np.ones((5, 5), np.uint8), borderValue=(0,))
         return (float((size * (0.5 + 0.5 * core)).max()) - 2 * _median(size[self._inside])) / max(self.fit.gain, 0.01)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from referee.live.background import CHANGE, Background, Grain, detail_of, differs
+from referee.live.background import CHANGE, Background, Grain, differs
+from referee.live.shrunk import detail_of
 
 TABLE = np.full((180, 320, 3), 90, np.uint8)
 NOBODY = np.zeros(TABLE.shape[:2], np.uint8)
