@@ -75,7 +75,8 @@ class Screen:
             self._scoreboard(pen, session, shown, on_right=is_left)
         if self._with_keys:
             pen.tag(say("keys"), np.array([shape[1] / 2, shape[0]]), 19, INK)
-        self._layer, self._mask = pen.picture, 255 - cv2.inRange(pen.picture, np.zeros(3), np.full(3, 12.0))
+        self._layer = pen.picture
+        self._mask = cv2.threshold(cv2.cvtColor(pen.picture, cv2.COLOR_BGR2GRAY), 12, 255, cv2.THRESH_BINARY)[1]
 
     def _scoreboard(self, pen: Pen, session: Session, shown: Display, on_right: bool) -> None:
         say, game = session.setup.say, session.match.game

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from referee.errors import RefereeError
 
@@ -25,6 +26,7 @@ _OTHER_SPELLINGS = {
 }  # fmt: skip
 
 
+@lru_cache(maxsize=512)
 def _folded(word: str) -> str:
     plain = unicodedata.normalize("NFC", word).casefold()
     return plain.translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "-": "", "_": "", " ": ""})).strip()
