@@ -79,11 +79,11 @@ class VideoFile:
         self.seconds = max(0.0, self._capture.get(cv2.CAP_PROP_FRAME_COUNT) * self._step)
 
     def __iter__(self) -> Iterator[Frame]:
-        """The next frames are decoded and shrunk while the caller works on this one."""
+        """The next frames are decoded while the caller works on this one."""
         frames = self._frames()
-        coming = deque(self._decoder.submit(_prepared, frames) for _ in range(self._ahead))
+        coming = deque(self._decoder.submit(next, frames, None) for _ in range(self._ahead))
         while (frame := coming.popleft().result()) is not None:
-            coming.append(self._decoder.submit(_prepared, frames))
+            coming.append(self._decoder.submit(next, frames, None))
             yield frame
 
     def _frames(self) -> Iterator[Frame]:
@@ -98,7 +98,10 @@ class VideoFile:
                 if self.is_live:
                     time.sleep(max(0.0, started + t - time.monotonic()))
                 if is_read:
-                    yield Frame(t, picture, started + t)
+                    frame = Frame(t, picture, started + t)
+                    if not self.is_live:
+                        _ = frame.shrunk  # on this thread, while the caller's is busy
+                    yield frame
             if not self._capture.grab():
                 return
 
@@ -106,8 +109,3 @@ class VideoFile:
         self._decoder.shutdown()
         self._capture.release()
         self._file.close()
-
-
-def _prepared(frames: Iterator[Frame]) -> Frame | None:
-    frame = next(frames, None)
-    return frame if frame and frame.shrunk else None

@@ -55,7 +55,7 @@ class Session:
         self._recent: deque[tuple[float, bytes]] = deque()
         self._moved_at = 0.0
         self._first_times: list[float] = []
-        self._notices: list[str] | None = None
+        self._advice: list[str] | None = None  # keys of the wording, since each phone has its own language
         self._noticed_at = 0.0
         self._begin()
 
@@ -94,7 +94,7 @@ class Session:
         say, log = self.setup.say, self.match.log
         lines = [say(f"camera.{self.fault}")] if self.fault else []
         lines += [say("disk_trouble", cause=log.trouble)] if log and log.trouble else []
-        return lines + (self._notices or []) * (self.t - self._noticed_at < _NOTICE_S)
+        return lines + [say(key) for key in self._advice or () if self.t - self._noticed_at < _NOTICE_S]
 
     def update(self, item: Frame | Fault) -> None:
         self.t = item.t
@@ -120,7 +120,7 @@ class Session:
             while self._recent[0][0] < item.t - REPLAY_S:
                 self._recent.popleft()
         is_timed = len(self._first_times) == _FRAMES_TIMED
-        if self._notices is None and is_timed and (look := self._watcher.look) and look.reading.ring:
+        if self._advice is None and is_timed and (look := self._watcher.look) and look.reading.ring:
             self._check_view(look.moment.frame, look.reading)
 
     def _check_view(self, frame: Frame, reading: Reading) -> None:
@@ -128,10 +128,10 @@ class Session:
         fps = 1 / max(min(b - a for a, b in pairwise(self._first_times)), 1e-3) if setup.is_live else None
         view = assess(frame.picture, reading, box_is_theirs=False, fps=fps)
         mismatch = setup.profile and setup.profile.mismatch(view, setup.camera)
-        self._notices = [setup.say(f"advice.{key}") for key in (*([mismatch] if mismatch else []), *view.advice)]
+        self._advice = [f"advice.{key}" for key in (*([mismatch] if mismatch else []), *view.advice)]
         self._noticed_at = self.t
-        for line in self._notices:
-            self._on_event({"event": "notice", "t": round(self.t, 3), "text": line})
+        for key in self._advice:
+            self._on_event({"event": "notice", "t": round(self.t, 3), "text": setup.say(key)})
 
     def _heard(self, event: Event) -> None:
         if event["event"] == "roll":

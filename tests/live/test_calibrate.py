@@ -4,8 +4,11 @@ import pytest
 
 from referee.assets import shipped
 from referee.live.directions import Directions
+from referee.live.frames import Frame
 from referee.live.profile import load_profile
+from referee.live.session import Session, Setup
 from referee.live.view import assess
+from referee.show.wording import Wording
 from referee.vision.reader import read
 from scripts.evaluate_photos import held_out_edition
 from scripts.synth.scenes import game_scene
@@ -81,3 +84,12 @@ def test_stored_directions_count_only_once_confirmed(picture, kit_box):
     directions.confirm(reading)
     assert (directions.given["red"], directions.to_ask(reading)) == ("cw", {})
     assert directions.for_next_game().to_ask(reading)["red"] == "cw"
+
+
+def test_advice_during_a_game_follows_the_language(kit_box, picture):
+    session, dark = Session(Setup(kit_box, Wording("en"), keeps_log=False)), picture // 4
+    for frame in range(12):
+        session.update(Frame(frame / 30, dark))
+    english = session.notices
+    session.setup.say = Wording("de")
+    assert english and not set(english) & set(session.notices)

@@ -167,7 +167,6 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
         page.get_by_label("Name").nth(number).fill(name)
     press(page, "Start the game")
     expect(page.locator(".banner")).to_contain_text("Find the thief!")
-    assert page.request.get(f"{url}api/rounds").json() == {"games": []}
     expect(page.locator(".banner")).to_contain_text("sits this round out")
     expect(page.locator("[data-round='3'] .banner")).to_contain_text("gets a tile")
     expect(page.locator(".score")).to_have_text([str(score) for score in scores.values()])
@@ -263,9 +262,12 @@ def test_a_phone_joins_takes_a_photo_and_calls(visit, home, samples):
         press(laptop, "Add a player")
         press(laptop, "Start the game")
         expect(laptop.locator(".banner")).to_contain_text("Find the thief!")
+        past_rounds = f"{address.split('?')[0]}api/rounds"
+        assert laptop.request.get(past_rounds).json() == {"games": []}  # the freeze frame would spoil the round
         press(phone, "Home")
         press(phone, "Be a call button")
         press(phone, "Player 2")
         looks_right(phone, "buzzer")
         press(phone, "Spurlos verschwunden!")
         expect(laptop.locator(".score")).to_have_text(["0", "1"])
+        assert laptop.request.get(past_rounds).json()["games"][0]["rounds"] == [1]
