@@ -114,6 +114,8 @@ def parse(content: bytes, source: str) -> Node:
                     raise RefereeError(f"{source}: holds several YAML documents; remove the '---' between them")
                 return root
     except yaml.MarkedYAMLError as error:
+        if "\u00a0" in (text := _decoded(content)):  # a pasted no-break space looks like the space that YAML needs
+            return parse(text.replace("\u00a0", " ").encode(), source)
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = _TOO_DEEP if "nesting" in str(error.problem) else f"not valid YAML ({error.problem})"
         raise RefereeError(f"{source}, line {line}: {cause}") from None

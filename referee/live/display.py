@@ -77,7 +77,7 @@ def _round(session: Session, play: Play, current: Round) -> Display:
     elif current.claims and current.claims[-1].correct is False:
         if not shows_answer:
             shown.mood, shown.headline = "wrong", say("wrong")
-        shown.lines += [say("is_out", name=name) for name in current.out] or [say("wrong")] * shows_answer
+        shown.lines += [say("is_out", name=name) for name in current.out] or [say("wrong_slap")] * shows_answer
     return shown
 
 

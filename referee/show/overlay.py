@@ -14,6 +14,7 @@ from referee.rules.trail import Step, Verdict
 from referee.ruling import Ruling, faces_of
 from referee.show.pen import GREEN, INK, PAPER, RED, SKY, WHITE, YELLOW, Colour, Pen
 from referee.show.wording import Wording
+from referee.vision.outline import turned
 from referee.vision.reading import Reading, Seen
 
 STATUS_COLOURS = {"thief": GREEN, "vanished": SKY, "unsure": YELLOW}
@@ -41,8 +42,10 @@ def draw_marks(pen: Pen, ruling: Ruling, say: Wording, slapped: Array | None, la
 
 
 def draw_answer(pen: Pen, ruling: Ruling, say: Wording, last_step: int | None = None) -> None:
+    pen.taken += [(seen.outline.centre, seen.outline.radius) for seen in ruling.reading.ring]
     for seen in ruling.reading.dice:
         if not isinstance(seen.piece, Unknown):
+            pen.taken.append((seen.outline.centre, 1.8 * seen.outline.radius))
             pen.line(_around(seen, 1.5), WHITE, 3, closed=True)
     if ruling.verdict.status != "unsure":
         _trail(pen, ruling.reading, ruling.verdict, say, last_step)
@@ -84,7 +87,8 @@ def _trail(
         if step.action == "surface":
             for share in np.linspace(0, 1, max(3, int(np.linalg.norm(end - start) / pen.px(22)))):
                 pen.dot(start + (end - start) * share, 5, SKY)
-            pen.tag(say("kind.subway"), start + (end - start) * 0.3, 26, SKY)
+            spots = [start + (end - start) * share for share in (0.3, 0.42, 0.7, 0.2)]
+            pen.tag(say("kind.subway"), pen.free_spot(say("kind.subway"), 26, spots), 26, SKY)
         else:
             pen.line(np.array([start, end]), WHITE if maybe else YELLOW)
         pen.arrowhead(start + (end - start) * 0.55, end - start, SKY if step.action == "surface" else YELLOW)
@@ -96,20 +100,23 @@ def _step(
     pen: Pen, seen: Seen, step: Step, number: int, point: Array, middle: Array, say: Wording, maybe: bool
 ) -> None:
     inward = (middle - point) / np.linalg.norm(middle - point)
-    beside = point + inward * (pen.px(85), pen.px(52))
+    ways = [turned(angle) @ inward * (pen.px(85), pen.px(52)) for angle in (0, 0.5, -0.5, 0.9, -0.9)]
     if step.action == "start":
         pen.tag(say("start_tag"), point + inward * (pen.px(20), 0), 26, WHITE)
     elif step.action == "caught":
-        pen.line(_around(seen, 1.22), WHITE if maybe else GREEN, 11, closed=True)
-        pen.line(np.array([point, 2 * beside - point]), WHITE if maybe else GREEN)
-        pen.star(point, 34, WHITE if maybe else GREEN)
-        pen.tag(say("thief_tag") + ("?" if maybe else "!"), 2 * beside - point, 38, WHITE if maybe else GREEN)
+        colour, text = (WHITE, say("thief_tag") + "?") if maybe else (GREEN, say("thief_tag") + "!")
+        spot = pen.free_spot(text, 38, [point + reach * way for reach in (2, 3) for way in ways])
+        pen.line(_around(seen, 1.22), colour, 11, closed=True)
+        pen.line(np.array([point, spot]), colour)
+        pen.star(point, 34, colour)
+        pen.tag(text, spot, 38, colour)
     else:
         pen.dot(point, 14, YELLOW if step.action == "pass" else SKY)
         pen.text(str(number), point, 19)
         if step.action == "switch":
             pen.line(_around(seen, 1.15), SKY, 4, closed=True)
-            pen.tag(f"> {say.colour(step.gem)}", beside, 26, SKY)
+            text = f"> {say.colour(step.gem)}"
+            pen.tag(text, pen.free_spot(text, 26, [point + way for way in ways]), 26, SKY)
 
 
 def dice_of(ruling: Ruling, box: Box, say: Wording) -> list[tuple[Box, Face, str]]:

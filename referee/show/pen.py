@@ -26,6 +26,7 @@ class Pen:
     def __init__(self, picture: Array) -> None:
         self.picture = picture
         self.unit = float(np.sqrt(picture.shape[0] * picture.shape[1])) / 1440
+        self.taken: list[tuple[Array, Array | float]] = []  # the middle and half size of what no tag should hide
 
     def px(self, units: float) -> int:
         return max(1, round(units * self.unit))
@@ -71,10 +72,19 @@ class Pen:
 
     def tag(self, text: str, centre: Array, size: float, colour: Colour) -> None:
         """Text on a plate, kept inside the picture."""
-        half = np.array([self.width(text, size) / 2 + self.px(9), self.px(size * 0.75)])
+        half = self._half_plate(text, size)
         centre = np.maximum(half, np.minimum(centre, self.picture.shape[1::-1] - half))
         self.box((centre - half).tolist(), (2 * half).tolist(), colour)
         self.text(text, centre, size, WHITE if colour in (RED, INK) else INK)
+        self.taken.append((centre, half))
+
+    def free_spot(self, text: str, size: float, spots: Sequence[Array]) -> Array:
+        """The first of the spots at which this tag hides least."""
+        half = self._half_plate(text, size)
+        return min(spots, key=lambda at: sum(bool((abs(at - there) < half + room).all()) for there, room in self.taken))
+
+    def _half_plate(self, text: str, size: float) -> Array:
+        return np.array([self.width(text, size) / 2 + self.px(9), self.px(size * 0.75)])
 
     def wrapped(self, text: str, size: float, width_px: int) -> list[str]:
         lines: list[str] = []

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from referee import load_box
+from referee.assets import shipped
 from referee.box.draft_store import load_draft
 from referee.live.log import load_game
 from referee.live.profile import load_profile
@@ -98,3 +99,9 @@ def test_limits_are_kept_under_a_cap_on_memory_and_time(tmp_path, content, cause
     done = subprocess.run([sys.executable, "-c", CAPPED, *words], capture_output=True, text=True, check=False)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert cause in done.stderr
+
+
+def test_a_pasted_no_break_space_counts_as_a_space(tmp_path):
+    example = shipped("calibration/example_table.yaml")
+    (tmp_path / "table.yaml").write_text(example.read_text("utf-8").replace("format: ", "format:\u00a0"), "utf-8")
+    assert load_profile(tmp_path / "table.yaml").players == load_profile(example).players

@@ -92,4 +92,5 @@ def test_advice_during_a_game_follows_the_language(kit_box, picture):
         session.update(Frame(frame / 30, dark))
     english = session.notices
     session.setup.say = Wording("de")
-    assert english and not set(english) & set(session.notices)
+    assert english
+    assert not set(english) & set(session.notices)
