@@ -28,6 +28,11 @@ class Attempt:
     player: str | None
     places: tuple[int, ...] = ()
     frame_s: float = 0.0
+    is_glancing: bool = False
+
+    def is_feint(self, verdict: Verdict) -> bool:
+        """A snatch and a hand that thinks better of it look alike, and nobody is put out on a doubt."""
+        return self.is_glancing and verdict.thief not in self.places
 
     def judged(self, verdict: Verdict) -> Claim:
         if not self.places:
@@ -45,7 +50,8 @@ def slap_of(landing: Landing, reading: Reading, players: Sequence[Player]) -> At
         return None
     centres = np.array([seen.outline.centre for seen in reading.ring])
     x, y = (landing.contact - (centres.max(0) + centres.min(0)) / 2) / (np.ptp(centres, axis=0).mean() / 2)
-    return Attempt(landing.t, owner(players, (x, y), (landing.way[0], landing.way[1])), places, landing.frame_s)
+    player = owner(players, (x, y), (landing.way[0], landing.way[1]))
+    return Attempt(landing.t, player, places, landing.frame_s, landing.is_glancing)
 
 
 def _places(reading: Reading, point_px: Array, within: float) -> tuple[int, ...]:

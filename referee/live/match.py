@@ -210,7 +210,7 @@ class Match:
                 return
             attempt = play.waiting.pop(0)
             play.judged.append(attempt)
-            if self.game.counts(attempt.player):
+            if self.game.counts(attempt.player) and not attempt.is_feint(play.ruling.verdict):
                 claim = attempt.judged(play.ruling.verdict)
                 at = play.ruling.reading.ring[attempt.places[0]].at if attempt.places else None
                 self.move(now, claim, at)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long t
 _APPROACH, _APPROACH_SPEED = 0.7, 2.5  # and came this far, at least this fast
 _DRIFT_SPEED = 1.2
 _BOUNCE_SPEED = 5.0  # or if it arrives and leaves again this fast
+_GLANCE_S = 0.075
 _PILE_RADIUS = 1.0
 _FASTEST = 70.0
 _CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.5, 1.5, 8.0
@@ -27,6 +28,7 @@ class Landing:
     tip: Array
     way: Array
     frame_s: float  # how far apart the frames were then
+    is_glancing: bool = False  # it turned back so soon that it may not have touched the table
 
 
 @dataclass
@@ -47,10 +49,11 @@ class _Track:
             if np.hypot(*(points[-1] - self.landed_at)) > 2 * _APPROACH:
                 self.landed_at, self.times, self.hands = None, self.times[-2:], self.hands[-2:]
             return None
-        stay = _rest(times, points) or _bounce(times, points, self.hands[-1].way)
+        rest = _rest(times, points)
+        stay = rest or _bounce(times, points, self.hands[-1].way)
         if stay is None or not (self._is_clear() or _has_swooped(times, points, stay.start)):
             return None
-        return self._landed(times, points, stay)
+        return replace(self._landed(times, points, stay), is_glancing=not rest and np.ptp(times[stay]) < _GLANCE_S)
 
     def _is_clear(self) -> bool:
         return bool(np.median([hand.score for hand in self.hands[-5:]]) > _CLEAR_SCORE)

@@ -267,3 +267,12 @@ def test_a_tile_taken_without_a_seen_slap_is_asked_about_once():
     assert (played.shown().mood, played.shown().headline) == ("ask", "Den Schlag habe ich verpasst")
     played.match.move(5, Choice("Ben"))
     assert played.match.game.scores == {"Anna": 0, "Ben": 1}
+
+
+def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
+    (glance,) = landings_of([(0, 0, 8), (0.29, 0, 0), (0.34, 0, 0), (0.65, 0, 8)], 30)
+    played = Round()
+    for t, place in ((2, 1), (3, 2)):
+        at = played.reading.ring[place].outline.centre
+        played.match.touch(t, [replace(glance, t=t, contact=at, tip=at)])
+    assert played.said("slap") == [("Anna", True)]
