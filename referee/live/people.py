@@ -31,9 +31,12 @@ def find_people(small: Array, background: Array, moved: Array, before: Array, gr
         # People reach in from outside, so a small island is something else.
         if not len(rim) or cv2.contourArea(contour) < _SMALLEST * person.size * (3 if len(rim) == len(contour) else 1):
             continue
+        has_moved = _share(moved, rim) > 0.55
+        if not has_moved and _has_left(small, background, rim):
+            continue
         has_hand = any(h.score > 0.45 and cv2.pointPolygonTest(contour, h.contact.tolist(), False) > 0 for h in hands)
         is_thin = 2 * cv2.contourArea(contour) / cv2.arcLength(contour, True) < 6  # an edge that has shifted
-        if has_hand or (not is_thin and (_share(moved, rim) > 0.55 or _has_stayed(small, background, before, rim))):
+        if has_hand or (not is_thin and (has_moved or _has_stayed(small, background, before, rim))):
             cv2.drawContours(person, [contour], -1, (255,), -1)
     person *= likely | (changed > 0)  # the model loses faith in the middle of a plain head or sleeve
     hands = _one_for_each_arm(hands, grown(person, 6))
@@ -68,6 +71,15 @@ def _one_for_each_arm(hands: list[Hand], bodies: Array) -> list[Hand]:
         for hand, body in zip(hands, on, strict=True)
         if body and (hand.score > _FAINT or hand.score == scores[on == body].max())
     ]
+
+
+def _has_left(small: Array, background: Array, rim: Array) -> bool:
+    """An arm that was in the first frame is in the background, and differs from the table once it is gone."""
+    now, before = (
+        cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))[rim[:, 1], rim[:, 0]].max(1)
+        for picture in (small, background)
+    )
+    return bool(np.mean(before > now + 10.0) > 0.15 + 2 * np.mean(now > before + 10.0))
 
 
 def _has_stayed(small: Array, background: Array, before: Array, rim: Array) -> bool:

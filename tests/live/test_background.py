@@ -3,7 +3,9 @@
 import numpy as np
 
 from referee.live.background import CHANGE, Background, Grain, differs
+from referee.live.people import find_people
 from referee.live.shrunk import detail_of
+from referee.vision.hands import Hand
 
 TABLE = np.full((180, 320, 3), 90, np.uint8)
 NOBODY = np.zeros(TABLE.shape[:2], np.uint8)
@@ -35,3 +37,13 @@ def test_a_new_lamp_is_followed_at_once():
     background, brighter = Background(TABLE, detail_of(TABLE), 0), (TABLE * (1.2, 1.4, 1.6)).astype(np.uint8)
     background.relight(brighter)
     assert not differs(brighter, background.picture, 5).any()
+
+
+def test_an_arm_in_the_first_frame_leaves_no_ghost(monkeypatch):
+    """The model sees a hand in the difference, whichever of the two pictures holds it."""
+    with_arm, chance = TABLE.copy(), NOBODY.astype(np.float32)
+    with_arm[70:110, :150], chance[70:110, :150] = (120, 150, 205), 1
+    hand = Hand(np.array([130.0, 90]), np.array([150.0, 90]), np.array([-1.0, 0]), 0.6)
+    monkeypatch.setattr("referee.live.people.find_hands", lambda frame, background: (chance, [hand]))
+    assert find_people(with_arm, TABLE, NOBODY, NOBODY, Grain())[0].any()
+    assert not find_people(TABLE, with_arm, NOBODY, NOBODY, Grain())[0].any()
