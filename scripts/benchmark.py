@@ -10,7 +10,6 @@ import cProfile
 import os
 import pstats
 import re
-import resource
 import shutil
 import statistics
 import subprocess
@@ -21,7 +20,6 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command line does
@@ -34,7 +32,7 @@ from referee.box.box import Box
 from referee.box.store import load_box, save_box
 from referee.checking import check
 from referee.live.camera import Camera
-from referee.live.frames import Frame, VideoFile
+from referee.live.frames import VideoFile
 from referee.live.log import GameLog, load_game
 from referee.live.screen import Screen
 from referee.live.session import Session, Setup
@@ -86,10 +84,6 @@ def decode(clip: Path) -> None:
     capture = cv2.VideoCapture(str(clip))
     while capture.read()[0]:
         pass
-
-
-def resident_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
 
 class _StillWebcam:
@@ -238,23 +232,9 @@ class Benchmark:
         print(f"still table, with MJPG decoding and overlay: {spent / passed:.0%} of a core")
 
     def endurance(self) -> None:
-        """The clip over and over, every third frame of it, for --minutes of play."""
-        session, screen, offset, sizes = self._session(False), Screen(), 0.0, []
-        session.setup.has_screen = True
-        while offset < 60 * self._args.minutes:
-            with closing(VideoFile(self._clip)) as video:
-                for frame in islice(video, 0, None, 3):
-                    session.update(Frame(offset + frame.t, frame.picture))
-                    screen.picture(session)
-            offset += video.seconds
-            sizes.append(resident_mb())
-            if session.match.game.is_over:
-                session.new_game()
-        session.close()
-        print(
-            f"{offset / 60:.0f} minutes of play, MB by sixths:",
-            [round(float(np.mean(part))) for part in np.array_split(sizes, 6)],
-        )
+        """In a process of its own, which holds nothing of the renderer."""
+        words = [self._clip, "--minutes", self._args.minutes, *self._flags]
+        subprocess.run([sys.executable, "-m", "scripts.endurance", *map(str, words)], check=True)
 
     def tenfold(self) -> None:
         work, photo = self._work, self._photos[0]

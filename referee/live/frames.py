@@ -19,7 +19,7 @@ from referee.files.disk import naming
 from referee.live.shrunk import Shrunk
 
 MOST_FRAME_PIXELS = 36_000_000  # 8K video has 33 million
-_PIXELS_AHEAD = 9_000_000
+_PIXELS_AHEAD = 6_500_000
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Gallery(Generic[Label]):
             -1, 7, 3 * _THUMB_PX**2
         )
         self._thumbs, self._bends = np.ascontiguousarray(spans[:, 0]), spans[:, 1:]
-        self.look = lru_cache(maxsize=128)(self._look)
+        self.look = lru_cache(maxsize=64)(self._look)  # 0.6 MB each
 
     def without(self, label: Label) -> Gallery[Label]:
         """A view in which this label's exemplars match nothing."""
