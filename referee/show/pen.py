@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
-from functools import cache
 
 import cv2
 import numpy as np
@@ -15,9 +15,14 @@ INK, WHITE, PAPER = (40, 28, 22), (255, 255, 255), (238, 248, 253)
 YELLOW, GREEN, RED, SKY = (40, 215, 255), (110, 215, 70), (70, 70, 225), (255, 205, 110)
 
 
-@cache
-def _font() -> cv2.FontFace:
-    return cv2.FontFace("sans")
+class _Fonts(threading.local):
+    """One for each thread: OpenCV corrupts its memory when two threads write with the same font."""
+
+    def __init__(self) -> None:
+        self.sans = cv2.FontFace("sans")
+
+
+_FONTS = _Fonts()
 
 
 class Pen:
@@ -64,11 +69,11 @@ class Pen:
         self.shape(np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]), colour)
 
     def width(self, text: str, size: float) -> int:
-        return int(cv2.getTextSize((0, 0), _printable(text), (0, 0), _font(), self.px(size), 600)[2])
+        return int(cv2.getTextSize((0, 0), _printable(text), (0, 0), _FONTS.sans, self.px(size), 600)[2])
 
     def text(self, text: str, centre: Sequence[float] | Array, size: float, colour: Colour = INK) -> None:
         origin = (round(centre[0] - self.width(text, size) / 2), round(centre[1] + 0.36 * self.px(size)))
-        cv2.putText(self.picture, _printable(text), origin, colour, _font(), self.px(size), 600)
+        cv2.putText(self.picture, _printable(text), origin, colour, _FONTS.sans, self.px(size), 600)
 
     def tag(self, text: str, centre: Array, size: float, colour: Colour) -> None:
         """Text on a plate, kept inside the picture."""
