@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from referee.vision.sampler import Sampler
 from referee.vision.scene import Scene, is_mirrored
 from referee.vision.second_look import search
 
-_MOST_SEARCHES = 10
+_MOST_SEARCHES, _NEW_DIE_SCORE = 10, 0.72
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Known:
     kept: Sequence[Seen]  # pieces that cannot have changed
     is_worth_a_look: Callable[[Outline], bool]
     changed_px: Sequence[Array]  # where something has lately come to rest
+
+    def credited(self, spot: Spot) -> Spot:
+        """What has just come to rest is no pattern of the cloth, however faintly it looks like a die."""
+        is_new = spot.kind == "die" and any(math.dist(spot.centre, at) < 1.5 * spot.radius for at in self.changed_px)
+        return replace(spot, score=max(spot.score, _NEW_DIE_SCORE)) if is_new else spot
 
 
 def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Reading:
@@ -96,7 +102,9 @@ def _lies_on(point: Array, pieces: Sequence[Seen], reach: float) -> bool:
 
 def _worth_a_look(spots: Sequence[Spot], kept: Sequence[Seen], known: Known | None) -> list[Spot]:
     new = [spot for spot in spots if not _lies_on(spot.centre, kept, 0.35 if spot.kind == "die" else 0.9)]
-    return [s for s in new if not known or known.is_worth_a_look(Outline(s.centre, np.eye(2) * s.radius))]
+    if known is None:
+        return new
+    return [known.credited(s) for s in new if known.is_worth_a_look(Outline(s.centre, np.eye(2) * s.radius))]
 
 
 def _new(sightings: Sequence[Sighting], kept: Sequence[Seen]) -> list[Sighting]:

@@ -9,9 +9,11 @@ from referee import Roll
 from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, Unknown
 from referee.ruling import faces_of
 from referee.vision.doubles import dice_told_apart, houses_told_apart, without_doubles
+from referee.vision.find import Spot
 from referee.vision.outline import Outline
 from referee.vision.plane import Plane
-from referee.vision.reading import Seen
+from referee.vision.reader import Known
+from referee.vision.reading import Reading, Seen
 
 TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
 
@@ -60,3 +62,9 @@ def test_a_blurred_die_is_the_kind_that_the_other_two_are_not():
 def test_a_second_gem_die_is_a_flower_only_if_its_size_is_wrong(radius, count):
     dice = [seen(face, "die", x, 0) for x, face in enumerate(faces_of(Roll.parse("green,hand,red,cap")))]
     assert len(dice_told_apart([*dice, seen(GemFace("blue"), "die", 3, 0, radius)], TILTED)) == count
+
+
+def test_a_faint_die_is_believed_only_where_something_came_to_rest():
+    known = Known(Reading((99, 99)), (), lambda outline: True, [np.array([50.0, 50])])
+    thrown, flower = (known.credited(Spot(np.array([x, 50.0]), 10, 0.3, "die")).score for x in (55, 90))
+    assert thrown > flower == 0.3
