@@ -49,7 +49,7 @@ def render_shard(work: Path, seed: int, hands: bool, shard: int) -> None:
         (work / f"{name}_{shard}.pickle").write_bytes(pickle.dumps(some))
 
 
-def train(work: Path, seed: int, name: str, out: Path) -> None:
+def train(work: Path, seed: int, name: str, out: Path, is_float32: bool) -> None:
     task, checkpoint = TASKS[name], work / f"{name}.checkpoint"
     samples = [s for path in sorted(work.glob(f"{name}_*.pickle")) for s in pickle.loads(path.read_bytes())]
     torch.manual_seed(seed)
@@ -65,7 +65,7 @@ def train(work: Path, seed: int, name: str, out: Path) -> None:
         examples = [task.example(rng, samples[i]) for i in rng.integers(len(samples), size=task.batch)]
         pictures, targets = (torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True))
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(step / 200, 1, 1.6 * (1.005 - step / task.steps))
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=not is_float32):
             maps = network(pictures)
         loss = task.loss(maps, targets)
         optimiser.zero_grad()
@@ -105,13 +105,14 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     parser.add_argument("--out", type=Path, default=Path("models"))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--float32", action="store_true", help="for processors without bfloat16, which they emulate")
     args = parser.parse_args()
     Stock.load(args.work / "stock")
     shards = [(True, i) for i in range(HAND_SHARDS) if "hands" in args.models]
     shards += [(False, i) for i in range(SHARDS) if args.models != ["hands"]]
     with multiprocessing.get_context("spawn").Pool(2, _one_core) as pool:
         pool.starmap(render_shard, [(args.work, args.seed, *shard) for shard in shards], chunksize=1)
-        pool.starmap(train, [(args.work, args.seed, name, args.out) for name in args.models], chunksize=1)
+        pool.starmap(train, [(args.work, args.seed, name, args.out, args.float32) for name in args.models], chunksize=1)
 
 
 if __name__ == "__main__":

@@ -79,13 +79,21 @@ class Match:
                 play.picture = picture
                 self._announce(now, play)
 
-    def note_gaps(self, gaps: Sequence[Seen], is_hidden: Callable[[Seen], bool]) -> None:
+    def note_gaps(self, now: float, gaps: Sequence[Seen], is_hidden: Callable[[Seen], bool]) -> None:
         """A place stays empty from when it is seen bare until a tile is seen there."""
         if self.play:
             places = {self.play.ruling.reading.place_at(gap.outline.centre, 1.2): gap for gap in gaps}
             self.play.empty = {
                 i for i, gap in places.items() if i is not None and (i in self.play.empty or not is_hidden(gap))
             }
+            self._judge_snatches(now, self.play)
+
+    def _judge_snatches(self, now: float, play: Play) -> None:
+        """What passed for a feint was a slap if its tile has gone."""
+        for attempt in [a for a in play.judged if a.is_feint(play.ruling.verdict) and a.places[0] in play.empty]:
+            play.judged.remove(attempt)
+            play.waiting.append(replace(attempt, is_glancing=False))
+        self._judge(now, play)
 
     def note_taking(self, now: float, seen_at: float, reading: Reading) -> None:
         """If the thief's tile has left a clear table, a slap was overlooked. The players say whose it was."""

@@ -97,7 +97,7 @@ class Watcher:
         else:
             self._follow_up(look, now)
         if reading.ring:
-            self._match.note_gaps([seen for seen in reading.ring if not seen.found], look.hides)
+            self._match.note_gaps(now, [seen for seen in reading.ring if not seen.found], look.hides)
             if not self._awaits_throw and not look.moment.person.any():
                 self._match.note_taking(now, look.moment.frame.t, reading)
         if self._due_at == np.inf and (self._match.is_unsure or not reading.ring) and self._retries < len(_RETRIES_S):

@@ -176,7 +176,7 @@ def test_with_no_seats_a_person_names_the_winner():
 
 def test_filling_the_gap_is_no_slap_and_the_earliest_slap_wins_once_it_is_read():
     played = Round(table("? thief:red:cap"))
-    played.match.note_gaps([played.reading.ring[1]], lambda seen: False)
+    played.match.note_gaps(1.5, [played.reading.ring[1]], lambda seen: False)
     played.slap(2, (1, UP))
     played.slap(3, (2, DOWN))
     played.slap(3.2, (2, UP))
@@ -276,3 +276,12 @@ def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
         at = played.reading.ring[place].outline.centre
         played.match.touch(t, [replace(glance, t=t, contact=at, tip=at)])
     assert played.said("slap") == [("Anna", True)]
+
+
+def test_snatching_the_wrong_tile_is_a_wrong_slap():
+    played = Round()
+    wrong = played.reading.ring[1]
+    played.match.touch(2, [Landing(2, wrong.outline.centre, wrong.outline.centre, DOWN, 1 / 30, is_glancing=True)])
+    for t in (2.4, 3):
+        played.match.note_gaps(t, [wrong], lambda seen: False)
+    assert played.said("slap") == [("Anna", False)]
