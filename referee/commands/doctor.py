@@ -20,6 +20,7 @@ _LIBRARIES = (
     "yaml",
     "PIL.Image",
     "pillow_heif",
+    "simplejpeg",
     "flask",
     "waitress",
     "reportlab",

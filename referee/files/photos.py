@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import simplejpeg
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from referee.arrays import Array
@@ -20,7 +21,6 @@ PHOTO_SUFFIXES = frozenset(
     [".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff", ".gif"]
 )
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF"]
-_END_OF_JPEG = b"\xff\xd9"
 _WORKING_PIXELS = 13_000_000  # more adds time and memory, and no accuracy
 
 Image.MAX_IMAGE_PIXELS = None  # MOST_PIXELS is checked instead, with a clear message
@@ -69,11 +69,16 @@ def _opened(content: bytes) -> Image.Image:
 
 
 def _plain_jpeg(image: Image.Image, content: bytes) -> Array | None:
-    """OpenCV decodes the usual photo in half the time. It would pad one that is cut off, so the end must be there."""
+    """The usual photo, in half of Pillow's time. Pillow would also fill a hole in the data with grey."""
     is_usual = image.format == "JPEG" and image.mode == "RGB" and image.width * image.height <= _WORKING_PIXELS
-    if not is_usual or not content.endswith(_END_OF_JPEG) or image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+    if not is_usual or image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         return None
-    return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    try:
+        return np.asarray(simplejpeg.decode_jpeg(content, "BGR"))
+    except ValueError as error:
+        if "premature end of data" in str(error):
+            raise
+        return None  # many cameras write harmless oddities, which Pillow forgives
 
 
 def _upright_and_reduced(image: Image.Image) -> Image.Image:

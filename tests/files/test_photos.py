@@ -97,3 +97,13 @@ def test_too_many_pixels_are_refused_from_the_header():
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", 20000, 20000, 8, 2, 0, 0, 0))
     with pytest.raises(RefereeError, match="limit of 120 megapixels"):
         decode_photo(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b""), "huge.png")
+
+
+def test_a_hole_in_a_jpeg_is_damage_and_stray_bytes_are_not(samples, capfd):
+    whole = (samples / "thief.jpg").read_bytes()
+    with pytest.raises(RefereeError, match="cut off or damaged"):
+        decode_photo(whole[: len(whole) // 2] + whole[-2:], "a")
+    assert np.array_equal(
+        decode_photo(whole[:-2] + b"stray" * 9 + whole[-2:], "a").pixels, decode_photo(whole, "a").pixels
+    )
+    assert capfd.readouterr().err == ""
