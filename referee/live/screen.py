@@ -58,7 +58,10 @@ class Screen:
         return cv2.copyTo(self._layer, self._mask, picture)
 
     def _draw(self, session: Session, shown: Display, shape: tuple[int, ...], is_replay: bool) -> None:
-        pen, say, box = Pen(np.zeros(shape, np.uint8)), session.setup.say, session.setup.box
+        if self._layer.shape != shape:
+            self._layer = np.empty(shape, np.uint8)
+        self._layer.fill(0)  # reused, since fresh memory is slow to touch
+        pen, say, box = Pen(self._layer), session.setup.say, session.setup.box
         if is_replay:
             pen.tag(say("replay"), np.array([shape[1] / 2, 0]), 34, YELLOW)
         else:
@@ -75,7 +78,6 @@ class Screen:
             self._scoreboard(pen, session, shown, on_right=is_left)
         if self._with_keys:
             pen.tag(say("keys"), np.array([shape[1] / 2, shape[0]]), 19, INK)
-        self._layer = pen.picture
         self._mask = cv2.threshold(cv2.cvtColor(pen.picture, cv2.COLOR_BGR2GRAY), 12, 255, cv2.THRESH_BINARY)[1]
 
     def _scoreboard(self, pen: Pen, session: Session, shown: Display, on_right: bool) -> None:
