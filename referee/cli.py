@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -15,9 +14,10 @@ from typing import NoReturn
 from referee import __version__
 from referee.commands.console import UNUSABLE, complain
 from referee.errors import RefereeError
+from referee.process import prepare_process
 from referee.rules.words import keyword
 
-_INTERRUPTED, _OBJECTS_PER_COLLECTION = 130, 50_000
+_INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -140,30 +140,15 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _prepare_process() -> None:
-    # Matrices and patches are small, so more threads only spin; and OpenCV's own messages repeat ours.
-    for name, value in {
-        "OPENBLAS_NUM_THREADS": "1",
-        "OPENCV_FOR_THREADS_NUM": "1",
-        "OPENCV_LOG_LEVEL": "SILENT",
-        "OPENCV_FFMPEG_LOGLEVEL": "-8",
-    }.items():
-        os.environ.setdefault(name, value)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-
-
 def run() -> NoReturn:
-    """The `referee` command. Searching the libraries for garbage, as they load and at exit, takes 0.1 s."""
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    """The `referee` command."""
     status = main()
-    gc.freeze()
+    gc.freeze()  # spares a search of the libraries for garbage at exit
     sys.exit(status)
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    _prepare_process()
+    prepare_process()
     try:
         args = parse_arguments(sys.argv[1:] if words is None else words)
         module = import_module(f"referee.commands.{_COMMANDS[args.command][0]}")

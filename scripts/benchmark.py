@@ -36,6 +36,7 @@ from referee.live.frames import VideoFile
 from referee.live.log import GameLog, load_game
 from referee.live.screen import Screen
 from referee.live.session import Session, Setup
+from referee.process import prepare_process
 from referee.rules.game import Claim, Start, Throw
 from referee.rules.pieces import Tile
 from referee.show.wording import Wording
@@ -269,6 +270,7 @@ def main() -> None:
     parser.add_argument("--clip", type=Path)
     parser.add_argument("--minutes", type=float, default=60)
     args = parser.parse_args()
+    prepare_process()
     print(f"models: {sum(path.stat().st_size for path in Path('models').glob('*.onnx')) / 1e6:.1f} MB")
     with tempfile.TemporaryDirectory() as work:
         os.environ["REFEREE_HOME"] = work

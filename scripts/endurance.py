@@ -15,6 +15,7 @@ from referee.live.frames import Frame, VideoFile
 from referee.live.screen import Screen
 from referee.live.seats import parse_players
 from referee.live.session import Session, Setup
+from referee.process import prepare_process
 from referee.show.wording import Wording
 
 _EVERY = 3  # frames; an hour then takes minutes
@@ -30,6 +31,7 @@ def main() -> None:
     parser.add_argument("--box", type=Path)
     parser.add_argument("--minutes", type=float, default=60)
     args = parser.parse_args()
+    prepare_process()
     players = parse_players("Anna@6,Ben@9,Cem@12,Dora@3")
     session = Session(Setup(load_box(args.box), Wording("en"), players, reveal="always", has_screen=True))
     screen, offset, sizes = Screen(), 0.0, []

@@ -12,6 +12,7 @@ LAYERS = [
     "errors",
     "arrays",
     "assets",
+    "process",
     "rules",
     "vision",
     "files",

@@ -1,0 +1,36 @@
+"""Settings for a process that is the referee's own. A program that imports the referee keeps its own."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import io
+import os
+import sys
+
+# Matrices and patches are small, so more threads only spin; and OpenCV's own messages repeat ours.
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+    "OPENCV_LOG_LEVEL": "SILENT",
+    "OPENCV_FFMPEG_LOGLEVEL": "-8",
+}
+_OBJECTS_PER_COLLECTION = 50_000  # searching the libraries for garbage as they load takes 0.05 s
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def prepare_process() -> None:
+    """Call before numpy and OpenCV are imported, which read the environment once."""
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    _share_one_heap()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps the frames it has freed, over 100 MB in an evening."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
