@@ -16,7 +16,7 @@ _ENVIRONMENT = {
     "OPENCV_FFMPEG_LOGLEVEL": "-8",
 }
 _OBJECTS_PER_COLLECTION = 50_000  # searching the libraries for garbage as they load takes 0.05 s
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def prepare_process() -> None:
@@ -27,10 +27,11 @@ def prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    _share_one_heap()
+    _tune_heap()
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps the frames it has freed, over 100 MB in an evening."""
+def _tune_heap() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_ARENA_MAX, 1)  # a heap per thread holds on to freed frames, over 100 MB in an evening
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the next frame reuses the last one's memory; fresh pages are slow
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)

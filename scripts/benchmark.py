@@ -188,13 +188,13 @@ class Benchmark:
         return decoding, product, baseline
 
     def game(self) -> None:
-        clip = self._clip
-        decoding = timed(lambda: decode(clip), 3)
-        print(f"headless game of {VideoFile(clip).seconds:.0f} s: decoding {decoding:.2f} s;", end=" ")
-        whole = process(
-            "watch", "--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags, times=3
-        )
-        print(f"{whole} = {float(whole.split()[0]) / decoding:.1f} x decoding")
+        clip, ratios = self._clip, []
+        words = ["--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags]
+        for _ in range(7):  # in turns, so that a slow spell of the machine hits both
+            decoding, whole = timed(lambda: decode(clip)), process("watch", *words)
+            ratios.append(float(whole.split()[0]) / decoding)
+            print(f"headless game of {VideoFile(clip).seconds:.0f} s: {whole}; decoding {decoding:.2f} s")
+        print(f"  {statistics.median(ratios):.1f} x decoding (median; {min(ratios):.1f} to {max(ratios):.1f})")
 
     def live(self) -> None:
         events: list[dict[str, object]] = []

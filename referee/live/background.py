@@ -16,7 +16,9 @@ _NEW_LIGHT = 0.08
 
 
 def differs(one: Array, other: Array, by: int = CHANGE) -> Array:
-    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, float(by))))
+    """Where any channel differs by more than `by`. cv2.inRange takes twice as long."""
+    channels = cv2.threshold(cv2.absdiff(one, other), by, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(cv2.cvtColor(channels, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY)[1]
 
 
 def grown(mask: Array, by_px: int) -> Array:
@@ -61,8 +63,8 @@ class Background:
     def update(self, small: Array, person: Array, t: float, grain: Grain) -> None:
         self._changed_at[grown(differs(small, self._last, grain.above(10)), 4) > 0] = t
         self._last = small
-        patience = np.where(grown(person, 6) > 0, _ABSORB_PERSON_S, _ABSORB_S)
-        cv2.copyTo(small, (t - self._changed_at > patience).view(np.uint8), self.picture)
+        briefly, long = (self._changed_at < t - seconds for seconds in (_ABSORB_S, _ABSORB_PERSON_S))
+        cv2.copyTo(small, (long | (briefly & (grown(person, 6) == 0))).view(np.uint8), self.picture)
 
     def knock(self, detail: Array, person: Array, change: int) -> Array | None:
         """If most of the table's features have moved together, the camera has; the picture then moves along."""

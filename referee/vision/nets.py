@@ -16,7 +16,8 @@ from referee.errors import RefereeError
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(2, os.cpu_count() or 1)
+    # Hands are sought while the other core decodes the next frame or reads the table.
+    options.intra_op_num_threads = 1 if name == "hands" else min(2, os.cpu_count() or 1)
     # Idle threads would otherwise spin, and keep a laptop's fan running all evening.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     path = shipped(f"models/{name}.onnx")
