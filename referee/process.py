@@ -34,4 +34,4 @@ def _tune_heap() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)  # a heap per thread holds on to freed frames, over 100 MB in an evening
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the next frame reuses the last one's memory; fresh pages are slow
-        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 16 << 20)

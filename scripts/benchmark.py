@@ -237,6 +237,9 @@ class Benchmark:
         words = [self._clip, "--minutes", self._args.minutes, *self._flags]
         subprocess.run([sys.executable, "-m", "scripts.endurance", *map(str, words)], check=True)
 
+    def page(self) -> None:
+        subprocess.run([sys.executable, "-m", "scripts.page_memory", *map(str, [self._clip, *self._flags])], check=True)
+
     def tenfold(self) -> None:
         work, photo = self._work, self._photos[0]
         cv2.imwrite(str(work / "large.jpg"), cv2.resize(np.asarray(cv2.imread(str(photo))), (9240, 5196)))
@@ -264,7 +267,7 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["photo", "game", "live", "tenfold"], help="also: endurance")
+    parser.add_argument("parts", nargs="*", default=["photo", "game", "live", "tenfold"], help="also: endurance, page")
     parser.add_argument("--box", type=Path)
     parser.add_argument("--photos", nargs="+", type=Path)
     parser.add_argument("--clip", type=Path)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -69,9 +71,8 @@ class Session:
         else:
             players, game = list(setup.players), Game(Start(throwing_order(setup.players, setup.first), setup.target))
             log = GameLog.begin(game.start, players, setup.say)
-        self.match = Match(
-            setup.box, game, players, setup.directions.given, log if setup.keeps_log else None, self._heard
-        )
+        heard = partial(Session._heard, weakref.proxy(self))  # a cycle would keep an ended game's frames in memory
+        self.match = Match(setup.box, game, players, setup.directions.given, log if setup.keeps_log else None, heard)
         self._watcher = Watcher(setup.box.knowledge, self.match, threaded=setup.is_live)
         self.reveal = setup.reveal or ("decided" if players else "always")
         self.scores_at_throw = game.scores

@@ -5,10 +5,12 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field
 
+import simplejpeg
 from flask import Blueprint, Response, request
 
 from referee.arrays import Array
 from referee.box.box import Box
+from referee.files.photos import jpeg
 from referee.rules.pieces import Way
 from referee.rules.ring import parse_way
 from referee.ruling import Ruling, rule, with_piece
@@ -36,7 +38,7 @@ _MOST_KEPT = 3  # in memory only; a disputed photo is never written to the disk
 
 @dataclass
 class Dispute:
-    picture: Array
+    photo: bytes  # as JPEG, a twentieth of its pixels
     box: Box
     reading: Reading
     hands: dict[str, Way] = field(default_factory=dict)
@@ -58,7 +60,7 @@ def _dispute(key: str) -> Dispute:
 def open_dispute() -> Json:
     with home().work:
         picture, box, key = uploaded_photo().pixels, home().shelf.box(), secrets.token_hex(6)
-        home().disputes[key] = Dispute(picture, box, read(picture, box.knowledge))
+        home().disputes[key] = Dispute(jpeg(picture), box, read(picture, box.knowledge))
         for old in list(home().disputes)[:-_MOST_KEPT]:
             del home().disputes[old]
     return state(key)
@@ -86,7 +88,7 @@ def state(key: str) -> Json:
 @routes.get("/disputes/<key>/picture")
 def picture(key: str) -> Response:
     dispute = _dispute(key)
-    pen, step = Pen(dispute.picture.copy()), request.args.get("step", type=int)
+    pen, step = Pen(simplejpeg.decode_jpeg(dispute.photo, "BGR")), request.args.get("step", type=int)
     draw_marks(pen, dispute.ruling, say(), dispute.slapped, None if step is None else max(0, step))
     return picture_response(pen.picture, 1600)
 

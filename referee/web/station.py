@@ -43,9 +43,13 @@ class Station:
             self.end_game()
         self._watched_at = time.monotonic()
         if self._surveyed != (box, box_is_theirs):
-            if self.surveyor:
-                self.surveyor.close()
+            self._end_survey()
             self.surveyor, self._surveyed = Surveyor(box, box_is_theirs, threaded=True), (box, box_is_theirs)
+
+    def _end_survey(self) -> None:
+        if self.surveyor:
+            self.surveyor.close()
+        self.surveyor = self._surveyed = None
 
     def use_source(self, name: str) -> None:
         self.source_name = name
@@ -56,6 +60,7 @@ class Station:
         setup.camera = self.device_name
         session = Session(setup)
         self.end_game()
+        self._end_survey()  # it would read the whole table beside the first round
         self.session, self.is_demo = session, is_demo
         if is_demo or not self.device_name:
             self._restart()
@@ -92,8 +97,7 @@ class Station:
         finally:
             with self.lock:
                 self.end_game()
-                if self.surveyor:
-                    self.surveyor.close()
+                self._end_survey()
 
     def _follow(self, opener: Callable[[], Source]) -> None:
         try:
