@@ -20,7 +20,7 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1 if name == "hands" else min(2, os.cpu_count() or 1)
     # Idle threads would otherwise spin, and keep a laptop's fan running all evening.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False  # each model would keep its largest batch's memory for good
+    options.enable_mem_pattern = False  # it reserves a block anew for every size of batch
     path = shipped(f"models/{name}.onnx")
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
