@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from referee.rules.ring import Roll
 from referee.rules.trail import Verdict
 from referee.ruling import Ruling, rule
 from referee.show.wording import Wording
-from referee.vision.reader import read
+from referee.vision.reader import interpret, sight
 
 
 @dataclass(frozen=True)
@@ -37,5 +38,9 @@ def check(
     photo: str | Path, box: Box | None = None, hands: Mapping[str, Way] | None = None, roll: Roll | None = None
 ) -> Checked:
     """Rule on a photo, by default with the kit's box."""
-    box, loaded = box or load_box(), load_photo(Path(photo))
-    return Checked(loaded, rule(read(loaded.pixels, box.knowledge), box, hands, roll))
+    box = box or load_box()
+    with ThreadPoolExecutor(1) as worker:  # preparing a box for its first use takes as long as finding the pieces
+        knowledge = worker.submit(lambda: box.knowledge)
+        loaded = load_photo(Path(photo))
+        sampler, sightings = sight(loaded.pixels)
+    return Checked(loaded, rule(interpret(sampler, sightings, knowledge.result()), box, hands, roll))

@@ -7,14 +7,13 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from referee import __version__
 from referee.commands.console import UNUSABLE, complain
 from referee.errors import RefereeError
-from referee.process import prepare_process
+from referee.process import import_for_good, prepare_process
 from referee.rules.words import keyword
 
 _INTERRUPTED = 130
@@ -143,7 +142,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 def run() -> NoReturn:
     """The `referee` command."""
     status = main()
-    gc.freeze()  # spares a search of the libraries for garbage at exit
+    gc.freeze()  # spares a last search for garbage
     sys.exit(status)
 
 
@@ -151,7 +150,7 @@ def main(words: Sequence[str] | None = None) -> int:
     prepare_process()
     try:
         args = parse_arguments(sys.argv[1:] if words is None else words)
-        module = import_module(f"referee.commands.{_COMMANDS[args.command][0]}")
+        module = import_for_good(f"referee.commands.{_COMMANDS[args.command][0]}")
         return int(getattr(module, args.command)(args))
     except RefereeError as error:
         complain(str(error))

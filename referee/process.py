@@ -7,6 +7,8 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
+from types import ModuleType
 
 # Matrices and patches are small, so more threads only spin; and OpenCV's own messages repeat ours.
 _ENVIRONMENT = {
@@ -15,7 +17,6 @@ _ENVIRONMENT = {
     "OPENCV_LOG_LEVEL": "SILENT",
     "OPENCV_FFMPEG_LOGLEVEL": "-8",
 }
-_OBJECTS_PER_COLLECTION = 50_000  # searching the libraries for garbage as they load takes 0.05 s
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
@@ -26,8 +27,17 @@ def prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     _tune_heap()
+
+
+def import_for_good(name: str) -> ModuleType:
+    """Searching the libraries for garbage, as they load and ever after, would cost 0.1 s."""
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _tune_heap() -> None:

@@ -169,7 +169,7 @@ class Benchmark:
         print(
             "  stages:", ", ".join(f"{stage} {seconds / sum(whole.values()):.0%}" for stage, seconds in whole.items())
         )
-        print("whole process:", process("check", self._photos[0], *self._flags, times=7))
+        print("whole process:", process("check", self._photos[0], *self._flags, times=21))
         print(
             "teaching:",
             process(

@@ -41,9 +41,18 @@ class Known:
 
 
 def read(picture: Array, knowledge: Knowledge, known: Known | None = None) -> Reading:
+    return interpret(*sight(picture, known), knowledge, known)
+
+
+def sight(picture: Array, known: Known | None = None) -> tuple[Sampler, list[Sighting]]:
+    """The first half of reading, which needs no box."""
     sampler, kept = Sampler(picture), known.kept if known else ()
     spots = _worth_a_look(find_spots(sampler, (1.0,) if kept else ()), kept, known)
-    sightings = _new(find_pieces(sampler, spots), kept)
+    return sampler, _new(find_pieces(sampler, spots), kept)
+
+
+def interpret(sampler: Sampler, sightings: list[Sighting], knowledge: Knowledge, known: Known | None = None) -> Reading:
+    kept = known.kept if known else ()
     if known and len(kept) > sum(s.kind == "tile" and s.confidence > 0.6 for s in sightings):
         scene = Scene(sampler, knowledge, known.reading.mirrored, known.reading.light)
     else:
