@@ -9,7 +9,6 @@ import argparse
 import cProfile
 import os
 import pstats
-import re
 import shutil
 import statistics
 import subprocess
@@ -42,6 +41,7 @@ from referee.rules.pieces import Tile
 from referee.show.wording import Wording
 from scripts.evaluate_games import PLAYERS
 from scripts.evaluate_photos import held_out_edition, taught
+from scripts.memory import PEAK, megabytes
 from scripts.sift_baseline import SiftMatcher
 from scripts.synth.footage import Footage, write_video
 from scripts.synth.games import STORIES, Script
@@ -77,8 +77,7 @@ def process(*words: str | Path, times: int = 1) -> str:
     seconds = timed(
         lambda: outputs.append(subprocess.run(command, capture_output=True, text=True, check=False).stdout), times
     )
-    peak_kb = int(re.findall(r"VmHWM:\s+(\d+)", outputs[-1])[0])
-    return f"{seconds:.2f} s, {peak_kb / 1024:.0f} MB"
+    return f"{seconds:.2f} s, {megabytes(outputs[-1], PEAK)} MB"
 
 
 def decode(clip: Path) -> None:

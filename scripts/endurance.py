@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import resource
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -17,12 +16,9 @@ from referee.live.seats import parse_players
 from referee.live.session import Session, Setup
 from referee.process import prepare_process
 from referee.show.wording import Wording
+from scripts.memory import NOW, megabytes, status_of
 
 _EVERY = 3  # frames; an hour then takes minutes
-
-
-def resident_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
 
 def main() -> None:
@@ -40,7 +36,7 @@ def main() -> None:
             for frame in islice(video, 0, None, _EVERY):
                 session.update(Frame(offset + frame.t, frame.picture))
                 screen.picture(session)
-                sizes.append(resident_mb())
+                sizes.append(megabytes(status_of(), NOW))
         offset += video.seconds
         if session.match.game.is_over:
             session.new_game()

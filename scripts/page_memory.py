@@ -15,10 +15,7 @@ from urllib.request import Request, urlopen
 
 from referee.live.frames import VideoFile
 from scripts.evaluate_games import PLAYERS
-
-
-def megabytes(pid: int, field: str) -> int:
-    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
+from scripts.memory import NOW, PEAK, megabytes, status_of
 
 
 def ask(url: str, body: object = None) -> None:
@@ -53,8 +50,8 @@ def main() -> None:
             for _ in range(args.games):
                 ask(f"{api}/play/start", {"players": [asdict(player) for player in PLAYERS]})
                 poll(seconds, f"{api}/play", f"{api}/play/picture")
-                sizes.append(megabytes(server.pid, "VmRSS"))
-            print(f"the page after each game: {sizes} MB, {megabytes(server.pid, 'VmHWM')} MB at most")
+                sizes.append(megabytes(status_of(server.pid), NOW))
+            print(f"the page after each game: {sizes} MB, {megabytes(status_of(server.pid), PEAK)} MB at most")
         finally:
             server.terminate()
 
