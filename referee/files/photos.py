@@ -74,7 +74,7 @@ def _plain_jpeg(image: Image.Image, content: bytes) -> Array | None:
     if not is_usual or image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         return None
     try:
-        return np.asarray(simplejpeg.decode_jpeg(content, "BGR"))
+        return from_jpeg(content)
     except ValueError as error:
         if "premature end of data" in str(error):
             raise
@@ -132,6 +132,11 @@ def jpeg(pixels: Array, quality: int = 90) -> bytes:
         cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
     ]
     return cv2.imencode(".jpg", pixels, options)[1].tobytes()
+
+
+def from_jpeg(content: bytes) -> Array:
+    """The reverse of `jpeg`: at the same size, and free to draw on. Anything from outside needs `decode_photo`."""
+    return np.asarray(simplejpeg.decode_jpeg(content, "BGR"))
 
 
 def save_picture(path: Path, pixels: Array) -> None:

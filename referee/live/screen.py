@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.files.photos import decode_photo
+from referee.files.photos import from_jpeg
 from referee.live.display import Display, display
 from referee.live.session import Session
 from referee.show.overlay import STATUS_COLOURS, Card, dice_of, draw_answer, draw_doubts
@@ -105,4 +105,4 @@ def _replayed(session: Session) -> Array:
     frames = session.replay
     start, length = frames[0][0], frames[-1][0] - frames[0][0] + 0.3
     t = start + (session.t - (session.replay_since or 0)) * _REPLAY_SPEED % length
-    return decode_photo([picture for at, picture in frames if at <= t][-1], "replay").pixels
+    return from_jpeg([picture for at, picture in frames if at <= t][-1])

@@ -5,12 +5,11 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field
 
-import simplejpeg
 from flask import Blueprint, Response, request
 
 from referee.arrays import Array
 from referee.box.box import Box
-from referee.files.photos import jpeg
+from referee.files.photos import from_jpeg, jpeg
 from referee.rules.pieces import Way
 from referee.rules.ring import parse_way
 from referee.ruling import Ruling, rule, with_piece
@@ -88,7 +87,7 @@ def state(key: str) -> Json:
 @routes.get("/disputes/<key>/picture")
 def picture(key: str) -> Response:
     dispute = _dispute(key)
-    pen, step = Pen(simplejpeg.decode_jpeg(dispute.photo, "BGR")), request.args.get("step", type=int)
+    pen, step = Pen(from_jpeg(dispute.photo)), request.args.get("step", type=int)
     draw_marks(pen, dispute.ruling, say(), dispute.slapped, None if step is None else max(0, step))
     return picture_response(pen.picture, 1600)
 
