@@ -13,9 +13,9 @@ from referee.files.photos import Photo, load_photo
 from referee.rules.pieces import Way
 from referee.rules.ring import Roll
 from referee.rules.trail import Verdict
-from referee.ruling import Ruling, rule
 from referee.show.wording import Wording
-from referee.vision.reader import interpret, sight
+from referee.table.reader import interpret, sight
+from referee.table.ruling import Ruling, rule
 
 
 @dataclass(frozen=True)
@@ -42,5 +42,5 @@ def check(
     with ThreadPoolExecutor(1) as worker:  # preparing a box for its first use takes as long as finding the pieces
         knowledge = worker.submit(lambda: box.knowledge)
         loaded = load_photo(Path(photo))
-        sampler, sightings = sight(loaded.pixels)
-    return Checked(loaded, rule(interpret(sampler, sightings, knowledge.result()), box, hands, roll))
+        pyramid, sightings = sight(loaded.pixels)
+    return Checked(loaded, rule(interpret(pyramid, sightings, knowledge.result()), box, hands, roll))

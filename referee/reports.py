@@ -21,8 +21,8 @@ from referee.rules.options import parse_hands, parse_point
 from referee.rules.pieces import Way
 from referee.rules.ring import Roll
 from referee.rules.words import meaning
-from referee.ruling import rule
-from referee.vision.reader import read
+from referee.table.reader import read
+from referee.table.ruling import rule
 
 FORMAT, VERSION = "referee-report", 1
 _PICTURE, _SUMMARY = "picture.png", "report.json"
@@ -75,7 +75,7 @@ def replay_report(path: Path) -> Replay:
         wanted = str(summary["expected"] or recorded)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise RefereeError(f"{path}: {_SUMMARY} is damaged") from None
-    checked = Checked(photo, rule(read(pixels, box.knowledge), box, hands, roll))
+    checked = Checked(photo, rule(read(pixels, box), box, hands, roll))
     return Replay(checked, summary["expected"], _meets(checked, wanted))
 
 

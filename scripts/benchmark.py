@@ -39,8 +39,8 @@ from referee.process import prepare_process
 from referee.rules.game import Claim, Start, Throw
 from referee.rules.pieces import Tile
 from referee.show.wording import Wording
+from scripts.evaluate.photos import held_out_edition, taught
 from scripts.evaluate_games import PLAYERS
-from scripts.evaluate_photos import held_out_edition, taught
 from scripts.memory import PEAK, megabytes
 from scripts.sift_baseline import SiftMatcher
 from scripts.synth.footage import Footage, write_video

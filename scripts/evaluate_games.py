@@ -18,7 +18,7 @@ from referee.live.seats import Player
 from referee.live.session import Session, Setup
 from referee.rules.game import STACK, Choice
 from referee.show.wording import Wording
-from scripts.evaluate_photos import held_out_edition, taught
+from scripts.evaluate.photos import held_out_edition, taught
 from scripts.synth.footage import Footage
 from scripts.synth.games import STORIES, Round, Script
 from scripts.synth.scenes import TIERS, lay_table

@@ -16,7 +16,7 @@ class SiftMatcher:
     def __init__(self, box: Box) -> None:
         self._sift = cv2.SIFT.create()
         self._taught = [
-            (piece.label, *self._features(piece.sampler().patch(piece.outline.matrix, _SIDE_PX)))
+            (piece.label, *self._features(piece.pyramid().patch(piece.outline.matrix, _SIDE_PX)))
             for piece in box.pieces
             if piece.label.kind != "house"
         ]

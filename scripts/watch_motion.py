@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid
 from referee.live.frames import VideoFile
 from referee.live.motion import STILL_S, Moment, Motion, difference, lies_still
-from referee.vision.find import find_pieces, find_spots
-from referee.vision.sampler import Sampler
+from referee.vision.detect.find import find_pieces, find_spots
 
 _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 
@@ -25,15 +25,15 @@ class _Dice:
     """With no box to name them by, dice are what the models take for dice and the first frame did not show."""
 
     def __init__(self, first: Array) -> None:
-        self._first = Sampler(first)
+        self._first = Pyramid(first)
         self._lying: list[Array] = []
         self._rolling: list[tuple[float, Array]] = []
 
     def one_has_stopped(self, moment: Moment) -> bool:
-        sampler, t, count = Sampler(moment.frame.picture), moment.frame.t, len(self._lying)
-        for sighting in find_pieces(sampler, find_spots(sampler, (1.0,))):
+        pyramid, t, count = Pyramid(moment.frame.picture), moment.frame.t, len(self._lying)
+        for sighting in find_pieces(pyramid, find_spots(pyramid, (1.0,))):
             outline, frame = sighting.outline, sighting.outline.surroundings(1.1)
-            is_new = difference(sampler.patch(frame, 32), self._first.patch(frame, 32)) > 0.35
+            is_new = difference(pyramid.patch(frame, 32), self._first.patch(frame, 32)) > 0.35
             if sighting.confidence < 0.55 or not is_new or moment.covers(outline.polygon()).any():
                 continue
             if not lies_still(moment, frame):

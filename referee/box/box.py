@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from referee.arrays import Array
+from referee.box.knowledge import DIE_STYLE, TILE_STYLE, Knowledge
 from referee.files.photos import decode_photo
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Face, GemFace, House, Piece, StartFace, Switch, Tile
-from referee.vision.gallery import Exemplar, Gallery
-from referee.vision.houses import PRINT_STYLE, Grey, TaughtHouse, print_frame
-from referee.vision.knowledge import DIE_STYLE, TILE_STYLE, Knowledge
-from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler
+from referee.vision.naming.gallery import Exemplar, Gallery
+from referee.vision.naming.houses import PRINT_STYLE, Grey, TaughtHouse, print_frame
 
 _MOST_PRINTS = 24
 
 
-def picture_sampler(jpeg: bytes) -> Sampler:
-    return Sampler(decode_photo(jpeg, "a picture of the box").pixels)
+def picture_pyramid(jpeg: bytes) -> Pyramid:
+    return Pyramid(decode_photo(jpeg, "a picture of the box").pixels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,10 @@ class TaughtPiece:
     paint: Array | None = None  # this and the following are for houses
     hand_way: Array | None = None
     prints: tuple[tuple[str, Outline], ...] = ()
+    added: str | None = None  # for a picture that a person confirmed at the table: when, in ISO 8601
 
-    def sampler(self) -> Sampler:
-        return picture_sampler(self.jpeg)
+    def pyramid(self) -> Pyramid:
+        return picture_pyramid(self.jpeg)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +68,12 @@ class Box:
         houses = []
         for piece in self.pieces:
             if isinstance(piece.label, Tile):
-                tiles.append(Exemplar.cut(piece.label, piece.sampler(), piece.outline, TILE_STYLE))
+                tiles.append(Exemplar.cut(piece.label, piece.pyramid(), piece.outline, TILE_STYLE))
             elif isinstance(piece.label, Face):
-                dice.append(Exemplar.cut(piece.label, piece.sampler(), piece.outline, DIE_STYLE))
+                dice.append(Exemplar.cut(piece.label, piece.pyramid(), piece.outline, DIE_STYLE))
             elif piece.paint is not None:
                 houses.append(TaughtHouse(piece.label.colour, piece.paint))
                 for name, outline in piece.prints:
                     if sum(known.label == name for known in prints) < _MOST_PRINTS:
-                        prints.append(Exemplar.cut(name, Grey(piece.sampler()), print_frame(outline), PRINT_STYLE))
+                        prints.append(Exemplar.cut(name, Grey(piece.pyramid()), print_frame(outline), PRINT_STYLE))
         return Knowledge(Gallery(tiles, TILE_STYLE), Gallery(dice, DIE_STYLE), houses, Gallery(prints, PRINT_STYLE))

@@ -10,11 +10,11 @@ import numpy as np
 from referee.arrays import Array
 from referee.box.box import TaughtPiece
 from referee.files.photos import jpeg
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid, unit_from_pixels
 from referee.rules.pieces import House, Piece
-from referee.vision.find import Print, Sighting
-from referee.vision.houses import paint_of
-from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler, unit_from_pixels
+from referee.vision.detect.find import Detection, Print
+from referee.vision.naming.houses import paint_of
 
 _PICTURE_PX, _PICTURE_RADII = 224, 1.85
 
@@ -27,19 +27,19 @@ class Cutout:
     prints: tuple[Print, ...] = ()
 
     @classmethod
-    def of(cls, sampler: Sampler, sighting: Sighting, form: str) -> Cutout:
+    def of(cls, pyramid: Pyramid, sighting: Detection, form: str) -> Cutout:
         side_px = int(np.clip(2 * _PICTURE_RADII * sighting.outline.radius, 64, _PICTURE_PX))
         frame = sighting.outline.surroundings(_PICTURE_RADII)
         to_picture = np.linalg.inv(frame @ unit_from_pixels(side_px))
         picture, outline = (
-            jpeg(sampler.patch(frame, side_px, cv2.BORDER_REPLICATE), 94),
+            jpeg(pyramid.patch(frame, side_px, cv2.BORDER_REPLICATE), 94),
             sighting.outline.moved(to_picture),
         )
         if form != "house":
             return cls(picture, outline)
         facing = [seen for seen in sighting.prints if seen.outline.side > 0.9 * seen.outline.radius]
         prints = tuple(Print(seen.outline.moved(to_picture), seen.way) for seen in facing)
-        return cls(picture, outline, paint_of(sampler, sighting, np.ones(3)), prints)
+        return cls(picture, outline, paint_of(pyramid, sighting, np.ones(3)), prints)
 
     @classmethod
     def of_taught(cls, piece: TaughtPiece) -> Cutout:

@@ -11,21 +11,21 @@ from typing import Any
 import numpy as np
 
 from referee.arrays import Array
-from referee.box.box import Box, picture_sampler
+from referee.box.box import Box, picture_pyramid
 from referee.box.cutout import Cutout
+from referee.box.knowledge import DIE_STYLE
 from referee.box.labels import MOST_PIECES, Spellings, parse_label
 from referee.box.locate import locate, locate_all
 from referee.box.review import picture_remarks, twin_in
 from referee.box.steady import steadied
 from referee.errors import RefereeError
 from referee.files import document
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Piece, Switch, as_label, form_of
-from referee.vision.find import Sighting
-from referee.vision.gallery import Exemplar, Gallery
-from referee.vision.houses import hand_way, paint_distance
-from referee.vision.identify import Limits
-from referee.vision.knowledge import DIE_STYLE
-from referee.vision.sampler import Sampler
+from referee.vision.detect.find import Detection
+from referee.vision.naming.gallery import Exemplar, Gallery
+from referee.vision.naming.houses import hand_way, paint_distance
+from referee.vision.naming.identify import Limits
 
 _SAME_FACE = Limits(overall=0.3, local=0.09, drift=0.35)
 _SAME_PAINT = 0.11
@@ -74,27 +74,27 @@ class Draft:
                 return item
         raise RefereeError("that piece is no longer there")
 
-    def add_photo(self, photo: str, sampler: Sampler) -> None:
-        sightings = locate_all(sampler)
+    def add_photo(self, photo: str, pyramid: Pyramid) -> None:
+        sightings = locate_all(pyramid)
         if not sightings:
             raise RefereeError("no pieces were found in the photo")
         self._require_room(len(sightings))
         self.photos.append(photo)
         for sighting in sightings:
-            self._add(photo, sampler, sighting, sighting.kind)
+            self._add(photo, pyramid, sighting, sighting.kind)
 
-    def add_piece(self, photo: str, sampler: Sampler, form: str, point: Array) -> None:
+    def add_piece(self, photo: str, pyramid: Pyramid, form: str, point: Array) -> None:
         self._require_room(1)
-        self._add(photo, sampler, locate(sampler, [(form, point)])[0], form)
+        self._add(photo, pyramid, locate(pyramid, [(form, point)])[0], form)
 
-    def retake(self, item: Item, sampler: Sampler) -> None:
+    def retake(self, item: Item, pyramid: Pyramid) -> None:
         """Give an item the picture of the piece nearest a photo's middle. Its label stays."""
-        middle = np.array(sampler.size_wh) / 2
-        found = [sighting for sighting in locate_all(sampler) if sighting.kind == item.form]
+        middle = np.array(pyramid.size_wh) / 2
+        found = [sighting for sighting in locate_all(pyramid) if sighting.kind == item.form]
         sighting = min(
-            found or locate(sampler, [(item.form, middle)]), key=lambda s: float(np.hypot(*(s.outline.centre - middle)))
+            found or locate(pyramid, [(item.form, middle)]), key=lambda s: float(np.hypot(*(s.outline.centre - middle)))
         )
-        item.cutout, item.flaws = Cutout.of(sampler, sighting, item.form), picture_remarks(sampler, sighting)
+        item.cutout, item.flaws = Cutout.of(pyramid, sighting, item.form), picture_remarks(pyramid, sighting)
         item.photo, item.polygon, item.hand_way = None, [], None
 
     def remove_photo(self, photo: str) -> None:
@@ -128,7 +128,7 @@ class Draft:
         )
         for i, (item, _) in enumerate(finished):
             if ways[i] is None and item.cutout.prints:  # one tap per house teaches the prints; they tell the rest
-                ways[i] = hand_way(picture_sampler(item.cutout.jpeg), item.cutout.prints, told.knowledge.prints, False)
+                ways[i] = hand_way(picture_pyramid(item.cutout.jpeg), item.cutout.prints, told.knowledge.prints, False)
         pieces = tuple(item.cutout.taught(piece, way) for (item, piece), way in zip(finished, ways, strict=True))
         return steadied(Box(pieces)), [item for item, _ in finished]
 
@@ -142,12 +142,12 @@ class Draft:
         if len(self.items) + count > MOST_PIECES:
             raise RefereeError(f"more than the limit of {MOST_PIECES} pieces")
 
-    def _add(self, photo: str, sampler: Sampler, sighting: Sighting, form: str) -> None:
+    def _add(self, photo: str, pyramid: Pyramid, sighting: Detection, form: str) -> None:
         label: dict[str, Any] = {"kind": "thief", "gems": [], "features": []} if form == "tile" else {"kind": form}
         item = Item(
-            form, Cutout.of(sampler, sighting, form), label, photo=photo, flaws=picture_remarks(sampler, sighting)
+            form, Cutout.of(pyramid, sighting, form), label, photo=photo, flaws=picture_remarks(pyramid, sighting)
         )
-        item.polygon = (sighting.outline.polygon() / sampler.size_wh).round(4).tolist()
+        item.polygon = (sighting.outline.polygon() / pyramid.size_wh).round(4).tolist()
         if twin := self._twin(item):
             item.group, item.label = twin.group, dict(twin.label)
         self.items.append(item)
@@ -155,8 +155,8 @@ class Draft:
     def _twin(self, new: Item) -> Item | None:
         others = [item for item in self.items if item.form == new.form]
         if new.form == "die":
-            faces = [Exemplar.cut(i.group, picture_sampler(i.cutout.jpeg), i.cutout.outline, DIE_STYLE) for i in others]
-            index = twin_in(Gallery(faces, DIE_STYLE), picture_sampler(new.cutout.jpeg), new.cutout.outline, _SAME_FACE)
+            faces = [Exemplar.cut(i.group, picture_pyramid(i.cutout.jpeg), i.cutout.outline, DIE_STYLE) for i in others]
+            index = twin_in(Gallery(faces, DIE_STYLE), picture_pyramid(new.cutout.jpeg), new.cutout.outline, _SAME_FACE)
             return None if index is None else others[index]
         if new.cutout.paint is None:
             return None

@@ -14,7 +14,7 @@ from referee.box.draft import Draft, Item
 from referee.box.store import MOST_PICTURE_BYTES, outline_numbers, outline_of, picture_name
 from referee.errors import RefereeError
 from referee.files.disk import MB, read_bytes, write_bytes
-from referee.vision.find import Print
+from referee.vision.detect.find import Print
 
 FORMAT, VERSION = "referee-draft", 1
 INDEX = "draft.json"

@@ -8,17 +8,26 @@ from dataclasses import replace
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.edges import mended, snapped
-from referee.vision.find import Sighting, Spot, find_pieces, find_spots, inspect, look_again, look_around, scrutinise
-from referee.vision.gallery import ROUND_BELOW
-from referee.vision.sampler import Sampler
+from referee.imaging.pyramid import Pyramid
+from referee.vision.detect.edges import mended, snapped
+from referee.vision.detect.find import (
+    Detection,
+    Proposal,
+    find_pieces,
+    find_spots,
+    inspect,
+    look_again,
+    look_around,
+    scrutinise,
+)
+from referee.vision.naming.gallery import ROUND_BELOW
 
 TEACHING_ZOOMS = (1.0, 0.55, 0.28, 1.6)
 
 
-def locate_all(sampler: Sampler) -> list[Sighting]:
+def locate_all(pyramid: Pyramid) -> list[Detection]:
     """With no clicks to go by: every clear piece, row by row, and no symbol that is printed on one."""
-    clear = [s for s in find_pieces(sampler, find_spots(sampler)) if s.confidence > 0.5]
+    clear = [s for s in find_pieces(pyramid, find_spots(pyramid)) if s.confidence > 0.5]
     outer = [
         s
         for s in clear
@@ -26,10 +35,10 @@ def locate_all(sampler: Sampler) -> list[Sighting]:
     ]
     outer = [s.taken_for("die") if _has_size_of_die(s, outer) else s for s in outer]
     row_px = 1.2 * max((s.outline.side for s in outer), default=1)
-    return _settled(sampler, sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0])))
+    return _settled(pyramid, sorted(outer, key=lambda s: (s.outline.centre[1] // row_px, s.outline.centre[0])))
 
 
-def _has_size_of_die(sighting: Sighting, others: Sequence[Sighting]) -> bool:
+def _has_size_of_die(sighting: Detection, others: Sequence[Detection]) -> bool:
     """From straight above, a die with sharp edges looks like a small tile."""
     side = sighting.outline.side
     large = [s.outline.side for s in others if s.kind != "die"]
@@ -39,9 +48,9 @@ def _has_size_of_die(sighting: Sighting, others: Sequence[Sighting]) -> bool:
     )
 
 
-def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighting]:
+def locate(pyramid: Pyramid, clicks: Sequence[tuple[str, Array]]) -> list[Detection]:
     """The piece under each click, given its kind. Pieces of a kind are taken to be of one size."""
-    found = find_pieces(sampler, find_spots(sampler, TEACHING_ZOOMS))
+    found = find_pieces(pyramid, find_spots(pyramid, TEACHING_ZOOMS))
     first = [max(found, key=lambda s: _merit(s, kind, at, None), default=None) for kind, at in clicks]
     located = []
     for kind, at in clicks:
@@ -53,12 +62,12 @@ def locate(sampler: Sampler, clicks: Sequence[tuple[str, Array]]) -> list[Sighti
         usual = float(np.median(peers)) if len(peers) > 1 else None
         sighting = max(found, key=lambda s: _merit(s, kind, at, usual), default=None)
         if sighting is None or _merit(sighting, kind, at, usual) < 0.15:
-            sighting = _search(sampler, kind, at, usual)
+            sighting = _search(pyramid, kind, at, usual)
         located.append(sighting.taken_for(kind))
-    return _settled(sampler, located, [at for _, at in clicks])
+    return _settled(pyramid, located, [at for _, at in clicks])
 
 
-def _merit(sighting: Sighting, kind: str, at: Array, usual_radius: float | None) -> float:
+def _merit(sighting: Detection, kind: str, at: Array, usual_radius: float | None) -> float:
     outline = sighting.outline
     centred = np.exp(-((outline.reach(at) / 1.05) ** 4))
     sized = np.exp(-((np.log(outline.radius / usual_radius) / 0.35) ** 2)) if usual_radius else 1.0
@@ -68,28 +77,28 @@ def _merit(sighting: Sighting, kind: str, at: Array, usual_radius: float | None)
     )
 
 
-def _search(sampler: Sampler, kind: str, at: Array, usual_radius: float | None) -> Sighting:
+def _search(pyramid: Pyramid, kind: str, at: Array, usual_radius: float | None) -> Detection:
     """Try close-ups of every size round a click that the overview could not explain."""
-    radii = np.geomspace(8, max(9, min(sampler.size_wh) / (3 if kind == "tile" else 5)), 14)
-    sightings = inspect(sampler, [Spot(at, float(radius), 1.0, kind) for radius in radii])
-    sightings = look_again(sampler, look_again(sampler, sightings))
+    radii = np.geomspace(8, max(9, min(pyramid.size_wh) / (3 if kind == "tile" else 5)), 14)
+    sightings = inspect(pyramid, [Proposal(at, float(radius), 1.0, kind) for radius in radii])
+    sightings = look_again(pyramid, look_again(pyramid, sightings))
     return max(
         sightings, key=lambda sighting: _merit(sighting, kind, at, usual_radius) * (0.05 + sighting.chances[kind])
     )
 
 
-def _settled(sampler: Sampler, sightings: Sequence[Sighting], clicks: Sequence[Array] = ()) -> list[Sighting]:
+def _settled(pyramid: Pyramid, sightings: Sequence[Detection], clicks: Sequence[Array] = ()) -> list[Detection]:
     """A last, slow look: every later reading rests on these outlines."""
     closer = []
-    for first, again in zip(sightings, look_again(sampler, sightings), strict=True):
-        centred = look_around(sampler, again.spot)[0] if first.kind == "die" else again
-        closer.append(scrutinise(sampler, centred.taken_for(first.kind)).taken_for(first.kind))
+    for first, again in zip(sightings, look_again(pyramid, sightings), strict=True):
+        centred = look_around(pyramid, again.spot)[0] if first.kind == "die" else again
+        closer.append(scrutinise(pyramid, centred.taken_for(first.kind)).taken_for(first.kind))
     tiles = [s for s in closer if s.kind == "tile"]
     if not tiles or np.median([s.outline.squareness for s in tiles]) < ROUND_BELOW:
         return closer
-    on_edges = {id(s): snapped(sampler, s.outline) for s in tiles}
+    on_edges = {id(s): snapped(pyramid, s.outline) for s in tiles}
     return [
-        replace(s, outline=mended(sampler, s.outline, [o for key, o in on_edges.items() if key != id(s)], at))
+        replace(s, outline=mended(pyramid, s.outline, [o for key, o in on_edges.items() if key != id(s)], at))
         if id(s) in on_edges
         else s
         for s, at in zip(closer, clicks or [first.spot.centre for first in sightings], strict=True)

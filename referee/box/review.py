@@ -11,6 +11,9 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.box.box import Box, TaughtPiece
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
+from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import (
     FEATURES,
     PRINTS,
@@ -25,13 +28,10 @@ from referee.rules.pieces import (
     as_label,
 )
 from referee.rules.ring import HOUSES
-from referee.vision.find import Sighting
-from referee.vision.gallery import Gallery, Label
-from referee.vision.houses import paint_distance
-from referee.vision.identify import Identification, Limits
-from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler, unit_from_pixels, warped
-from referee.vision.sharpness import is_blurred
+from referee.vision.detect.find import Detection
+from referee.vision.naming.gallery import Gallery, Label
+from referee.vision.naming.houses import paint_distance
+from referee.vision.naming.identify import Identification, Limits
 
 _FULL_BOX = {"thief": 36, "switch": 3, "subway": 3}
 _ALIKE_TILES, _ALIKE_FACES = Limits(overall=0.2, local=0.035, drift=0.3), Limits(overall=0.14, local=0.06, drift=0.3)
@@ -48,11 +48,11 @@ class Remark:
     count: int = 0
 
 
-def picture_remarks(sampler: Sampler, sighting: Sighting) -> list[str]:
+def picture_remarks(pyramid: Pyramid, sighting: Detection) -> list[str]:
     """What is wrong with one piece's photo."""
     outline, causes = sighting.outline, []
     inner = outline.centre + 0.92 * (outline.polygon() - outline.centre)
-    if inner.min() < 0 or np.any(inner > sampler.size_wh):
+    if inner.min() < 0 or np.any(inner > pyramid.size_wh):
         causes.append("cut_off")
     elif sum(sighting.chances.values()) < 0.5 or sighting.crispness < 0.85:
         causes.append("no_outline")
@@ -64,7 +64,7 @@ def picture_remarks(sampler: Sampler, sighting: Sighting) -> list[str]:
     if outline.side < (20 if sighting.kind == "die" else 44):
         causes.append("small")
     elif sighting.kind != "house" and is_blurred(
-        sampler.patch(outline.surroundings(1.2), 48 if sighting.kind == "die" else 112)
+        pyramid.patch(outline.surroundings(1.2), 48 if sighting.kind == "die" else 112)
     ):
         causes.append("blurred")
     return causes
@@ -101,7 +101,7 @@ def _look_alikes(box: Box) -> list[Remark]:
         for i in members:
             if (
                 twin := twin_in(
-                    gallery.without(box.pieces[i].label), box.pieces[i].sampler(), box.pieces[i].outline, limits
+                    gallery.without(box.pieces[i].label), box.pieces[i].pyramid(), box.pieces[i].outline, limits
                 )
             ) is not None:
                 pairs.add((min(i, members[twin]), max(i, members[twin])))
@@ -112,11 +112,11 @@ def _look_alikes(box: Box) -> list[Remark]:
     return [Remark("alike", pair) for pair in sorted(pairs)]
 
 
-def twin_in(gallery: Gallery[Label], sampler: Sampler, outline: Outline, limits: Limits) -> int | None:
+def twin_in(gallery: Gallery[Label], pyramid: Pyramid, outline: Outline, limits: Limits) -> int | None:
     """The exemplar that looks the same as this piece, if any."""
     if not gallery.exemplars:
         return None
-    attempt = Identification(gallery, sampler, outline.matrix, 48)
+    attempt = Identification(gallery, pyramid, outline.matrix, 48)
     light = attempt.light
     return attempt.name(np.full(3, 1.0 if light is None else light.mean()), limits).exemplar
 
@@ -140,7 +140,7 @@ def contact_sheet(box: Box, remarks: list[Remark]) -> Array:
 
 def _outlined(piece: TaughtPiece, side_px: int) -> Array:
     frame = piece.outline.surroundings(1.5)
-    cell, to_cell = piece.sampler().patch(frame, side_px), np.linalg.inv(frame @ unit_from_pixels(side_px))
+    cell, to_cell = piece.pyramid().patch(frame, side_px), np.linalg.inv(frame @ unit_from_pixels(side_px))
     for outline in (piece.outline, *(outline for _, outline in piece.prints)):
         cv2.polylines(
             cell, [np.round(outline.moved(to_cell).polygon()).astype(np.int32)], True, (0, 255, 0), 1, cv2.LINE_AA

@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from referee.box.box import Box, TaughtPiece
+from referee.imaging.outline import Outline, turned
 from referee.rules.pieces import Tile
-from referee.vision.edges import edge_strength
-from referee.vision.identify import Identification
-from referee.vision.outline import Outline, turned
+from referee.vision.detect.edges import edge_strength
+from referee.vision.naming.identify import Identification
 
 
 def steadied(box: Box) -> Box:
@@ -22,8 +22,8 @@ def steadied(box: Box) -> Box:
 
 def _steadied(piece: TaughtPiece, box: Box) -> TaughtPiece:
     """The median of its own outline and those that its look-alikes would give it."""
-    gallery, own, sampler = box.knowledge.tiles, piece.outline, piece.sampler()
-    attempt = Identification(gallery.without(piece.label), sampler, own.matrix, 48 if gallery.is_round else 4)
+    gallery, own, pyramid = box.knowledge.tiles, piece.outline, piece.pyramid()
+    attempt = Identification(gallery.without(piece.label), pyramid, own.matrix, 48 if gallery.is_round else 4)
     votes = [np.eye(3)]
     for frame in attempt.frames_of_look_alikes():
         vote = Outline.of_frame(np.linalg.solve(own.matrix, frame), 1.0)
@@ -35,4 +35,4 @@ def _steadied(piece: TaughtPiece, box: Box) -> TaughtPiece:
         return piece
     agreed = Outline.of_frame(own.matrix @ np.median(votes, axis=0), own.squareness)
     # Pictures that are blank towards the edge vote poorly, so the photo's edges have the last word.
-    return replace(piece, outline=max((own, agreed), key=lambda outline: edge_strength(sampler, outline)))
+    return replace(piece, outline=max((own, agreed), key=lambda outline: edge_strength(pyramid, outline)))

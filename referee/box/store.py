@@ -20,8 +20,8 @@ from referee.errors import RefereeError
 from referee.files import document
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.files.document import Node
+from referee.imaging.outline import Outline
 from referee.rules.pieces import PRINTS, as_label
-from referee.vision.outline import Outline
 
 FORMAT, VERSION = "referee-box", 1
 INDEX, PREVIOUS_INDEX, SHEET = "box.yaml", "box.previous.yaml", "contact_sheet.jpg"

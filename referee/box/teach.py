@@ -16,8 +16,8 @@ from referee.box.review import Remark, contact_sheet, picture_remarks, review
 from referee.box.steady import steadied
 from referee.box.store import SHEET, require_room_for_box, save_box
 from referee.files.photos import load_photo, save_picture
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import form_of
-from referee.vision.sampler import Sampler
 
 
 @dataclass(frozen=True)
@@ -47,20 +47,20 @@ def learn(labels: str | Path, box: str | Path, progress: Callable[[int, int], No
 
 def _teach_photo(labelled: LabelledPhoto) -> list[tuple[TaughtPiece, list[str]]]:
     photo = load_photo(labelled.path)
-    sampler = Sampler(photo.pixels)
+    pyramid = Pyramid(photo.pixels)
     points = [np.array(click.at) / photo.scale for click in labelled.clicks]
     for click, point in zip(labelled.clicks, points, strict=True):
-        if point.min() < 0 or np.any(point > sampler.size_wh):
-            width, height = (round(side * photo.scale) for side in sampler.size_wh)
+        if point.min() < 0 or np.any(point > pyramid.size_wh):
+            width, height = (round(side * photo.scale) for side in pyramid.size_wh)
             raise click.origin.error(f"'at' lies outside {labelled.path.name}, which is {width} x {height} pixels")
-    sightings = locate(sampler, [(form_of(click.label), p) for click, p in zip(labelled.clicks, points, strict=True)])
+    sightings = locate(pyramid, [(form_of(click.label), p) for click, p in zip(labelled.clicks, points, strict=True)])
     taught = []
     for click, sighting in zip(labelled.clicks, sightings, strict=True):
         hand_way = None if click.hand_at is None else np.subtract(click.hand_at, click.at)
         taught.append(
             (
-                Cutout.of(sampler, sighting, form_of(click.label)).taught(click.label, hand_way),
-                picture_remarks(sampler, sighting),
+                Cutout.of(pyramid, sighting, form_of(click.label)).taught(click.label, hand_way),
+                picture_remarks(pyramid, sighting),
             )
         )
     return taught

@@ -20,9 +20,9 @@ from referee.live.profile import load_profile
 from referee.live.view import assess
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.ring import Roll
-from referee.ruling import rule, with_piece
 from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
+from referee.table.ruling import rule, with_piece
 
 
 def check(args: Namespace) -> int:

@@ -84,7 +84,7 @@ def _models() -> str:
     import numpy as np
 
     from referee.checking import check
-    from referee.vision.hands import find_hands
+    from referee.vision.hands.arms import find_hands
 
     blank = np.zeros((64, 64, 3), np.uint8)
     find_hands(blank, blank)

@@ -12,7 +12,7 @@ from referee.live.seats import Player, owner
 from referee.live.slaps import Landing
 from referee.rules.game import Claim
 from referee.rules.trail import Verdict
-from referee.vision.reading import Reading
+from referee.table.reading import Reading
 
 _ON_TILE, _FINGERTIP_ON_TILE = 0.85, 0.5  # in tile sides from its centre
 _CLEARLY_NEARER = 0.2

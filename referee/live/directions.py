@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from referee.arrays import Array
 from referee.rules.pieces import House, Way, opposite
 from referee.rules.words import meaning
-from referee.vision.reading import Reading
+from referee.table.reading import Reading
 
 
 @dataclass

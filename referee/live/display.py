@@ -8,9 +8,9 @@ from referee.live.match import Play
 from referee.live.session import Session
 from referee.rules.game import Claim, Round
 from referee.rules.pieces import Unknown
-from referee.ruling import Ruling
 from referee.show.wording import Wording
-from referee.vision.reading import Seen
+from referee.table.reading import Observation
+from referee.table.ruling import Ruling
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Display:
     lines: list[str] = field(default_factory=list)
     ruling: Ruling | None = None  # of the round; only its dice may be shown unless `shows_answer`
     shows_answer: bool = False
-    marks: tuple[Seen, ...] = ()
+    marks: tuple[Observation, ...] = ()
     scores: dict[str, int] = field(default_factory=dict)
     out: list[str] = field(default_factory=list)
     question: Claim | None = None

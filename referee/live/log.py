@@ -20,9 +20,9 @@ from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.files.photos import jpeg
 from referee.live.seats import Player, checked
 from referee.rules.game import Adjust, Choice, Claim, End, Game, Move, Rejudge, Start, Throw, Undo, Void
-from referee.ruling import Ruling
 from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
+from referee.table.ruling import Ruling
 
 FORMAT, VERSION = "referee-game", 1
 LOG_NAME, MOST_BYTES = "log.jsonl", 4 * MB

@@ -16,8 +16,8 @@ from referee.live.throws import by_die
 from referee.rules.game import Claim, End, Game, Move, Rejudge, Throw
 from referee.rules.pieces import Face, Piece, Unknown, Way
 from referee.rules.trail import unsure
-from referee.ruling import Ruling, rule, with_piece
-from referee.vision.reading import Reading, Seen
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import Ruling, rule, with_piece
 
 Event = dict[str, object]
 
@@ -79,7 +79,7 @@ class Match:
                 play.picture = picture
                 self._announce(now, play)
 
-    def note_gaps(self, now: float, gaps: Sequence[Seen], is_hidden: Callable[[Seen], bool]) -> None:
+    def note_gaps(self, now: float, gaps: Sequence[Observation], is_hidden: Callable[[Observation], bool]) -> None:
         """A place stays empty from when it is seen bare until a tile is seen there."""
         if self.play:
             places = {self.play.ruling.reading.place_at(gap.outline.centre, 1.2): gap for gap in gaps}

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid, mapped
 from referee.live.background import CHANGE, Background, Grain, differs, grown
 from referee.live.frames import Frame
 from referee.live.people import find_people
-from referee.vision.hands import Hand
-from referee.vision.sampler import Sampler, mapped
+from referee.vision.hands.arms import Hand
 
 STILL_S = 0.09  # nothing counts as lying still for less
 
@@ -98,7 +98,7 @@ def _in_picture(hand: Hand, to_picture: Array) -> Hand:
 
 def lies_still(moment: Moment, frame_of_piece: Array) -> bool:
     """Whether a piece looks the same, in full detail, as a moment ago."""
-    now, before = (Sampler(frame.picture).patch(frame_of_piece, 32) for frame in (moment.frame, moment.before))
+    now, before = (Pyramid(frame.picture).patch(frame_of_piece, 32) for frame in (moment.frame, moment.before))
     return moment.frame.t - moment.before.t >= STILL_S and difference(now, before) < 0.09
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.live.background import Grain, differs, grown
-from referee.vision.hands import Hand, find_hands
+from referee.vision.hands.arms import Hand, find_hands
 
 _SMALLEST = 0.0028  # of the picture
 _FAINT = 0.35

@@ -24,7 +24,7 @@ from referee.live.watcher import Watcher
 from referee.rules.game import Game, Move, Start
 from referee.rules.pieces import Piece, Way
 from referee.show.wording import Wording
-from referee.vision.reading import Reading
+from referee.table.reading import Reading
 
 REPLAY_S, _REPLAY_FPS = 3.0, 31
 _IDLE_AFTER_S, _NOTICE_S, _FRAMES_TIMED = 1.0, 15.0, 10
@@ -73,7 +73,7 @@ class Session:
             log = GameLog.begin(game.start, players, setup.say)
         heard = partial(Session._heard, weakref.proxy(self))  # a cycle would keep an ended game's frames in memory
         self.match = Match(setup.box, game, players, setup.directions.given, log if setup.keeps_log else None, heard)
-        self._watcher = Watcher(setup.box.knowledge, self.match, threaded=setup.is_live)
+        self._watcher = Watcher(setup.box, self.match, threaded=setup.is_live)
         self.reveal = setup.reveal or ("decided" if players else "always")
         self.scores_at_throw = game.scores
 
@@ -107,7 +107,7 @@ class Session:
             return
         if self.frame and self.frame.picture.shape != item.picture.shape:  # another camera, or another mode
             self._watcher.close()
-            self._watcher = Watcher(self.setup.box.knowledge, self.match, threaded=self.setup.is_live)
+            self._watcher = Watcher(self.setup.box, self.match, threaded=self.setup.is_live)
             self.match.play = None
         self.frame = item
         if len(self._first_times) < _FRAMES_TIMED:

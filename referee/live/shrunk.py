@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.sampler import scaled
+from referee.imaging.pyramid import scaled
 
 _SMALL_PIXELS = 320 * 192
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.hands import Hand
+from referee.vision.hands.arms import Hand
 
 _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
 _APPROACH, _APPROACH_SPEED = 0.7, 2.5  # and came this far, at least this fast

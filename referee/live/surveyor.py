@@ -10,7 +10,7 @@ import numpy as np
 from referee.box.box import Box
 from referee.live.frames import Frame
 from referee.live.view import View, assess
-from referee.vision.reader import read
+from referee.table.reader import read
 
 _EVERY_S = 0.8
 
@@ -37,7 +37,7 @@ class Surveyor:
         return True
 
     def _assess(self, frame: Frame, fps: float | None) -> View:
-        return assess(frame.picture, read(frame.picture, self._box.knowledge), self._box_is_theirs, fps)
+        return assess(frame.picture, read(frame.picture, self._box), self._box_is_theirs, fps)
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)

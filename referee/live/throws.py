@@ -9,21 +9,21 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.rules.pieces import DICE, Face
-from referee.vision.reading import Seen
+from referee.table.reading import Observation
 
 _FARTHEST_NUDGE = 2.5  # in die sides
 
 
-def by_die(dice: Sequence[Seen]) -> dict[str, Seen]:
+def by_die(dice: Sequence[Observation]) -> dict[str, Observation]:
     return {seen.options[0].die: seen for seen in dice if seen.options and isinstance(seen.options[0], Face)}
 
 
 @dataclass
 class Throws:
-    _lying: dict[str, Seen] = field(default_factory=dict)  # where the last throw's dice are
+    _lying: dict[str, Observation] = field(default_factory=dict)  # where the last throw's dice are
     _thrown: set[str] = field(default_factory=lambda: set(DICE))
 
-    def see(self, dice: Sequence[Seen], is_hidden: Callable[[Seen], bool]) -> bool:
+    def see(self, dice: Sequence[Observation], is_hidden: Callable[[Observation], bool]) -> bool:
         """Take in the dice that lie still. True if all three have left their places since `accept`."""
         now = by_die(dice)
         for name, before in self._lying.items():
@@ -39,7 +39,7 @@ class Throws:
                 self._lying[name] = seen
         return len(self._thrown) == len(DICE)
 
-    def accept(self, dice: Sequence[Seen]) -> None:
+    def accept(self, dice: Sequence[Observation]) -> None:
         """These dice belong to the round that is being played."""
         self._lying = by_die(dice)
         self._thrown = set(DICE) - set(self._lying)
@@ -48,5 +48,5 @@ class Throws:
         self._lying = {name: seen.moved(affine) for name, seen in self._lying.items()}
 
 
-def _apart(one: Seen, other: Seen) -> float:
+def _apart(one: Observation, other: Observation) -> float:
     return float(np.hypot(*(one.outline.centre - other.outline.centre))) / (2 * one.outline.radius)

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid
+from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import Unknown
-from referee.vision.reading import Reading, Seen
-from referee.vision.sampler import Sampler
-from referee.vision.sharpness import is_blurred
+from referee.table.reading import Observation, Reading
 
 _SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 46, 70, 12
 _SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
@@ -31,8 +31,8 @@ class View:
 
 
 def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: float | None = None) -> View:
-    sampler = Sampler(picture)
-    small = sampler.whole(160 / max(sampler.size_wh))[0]
+    pyramid = Pyramid(picture)
+    small = pyramid.whole(160 / max(pyramid.size_wh))[0]
     is_dark = np.quantile(small.max(2), 0.99) < _DARKEST
     tiles = [seen for seen in reading.ring or reading.loose if seen.form == "tile"]
     if reading.plane is None or not tiles:
@@ -44,21 +44,21 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
         "far_small" if plane.tilt_deg > 35 else "small": shortest < _SMALLEST_TILE_PX,
         "steep": plane.tilt_deg > _STEEPEST_DEG and shortest >= _SMALLEST_TILE_PX,
         "dark": is_dark,
-        "blurred": np.mean([is_blurred(sampler.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
+        "blurred": np.mean([is_blurred(pyramid.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
         > 0.5,
-        "cut_off": corners.min() < 0 or np.any(corners > sampler.size_wh),
+        "cut_off": corners.min() < 0 or np.any(corners > pyramid.size_wh),
         "slow": fps is not None and fps < _SLOWEST_FPS,
         "unread": box_is_theirs and any(isinstance(seen.piece, Unknown) for seen in reading.ring),
     }
-    advice = [name for name, found in problems.items() if found] + _glare(sampler, tiles)
+    advice = [name for name, found in problems.items() if found] + _glare(pyramid, tiles)
     colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8
     tile_px = float(np.median([seen.outline.side for seen in tiles]))
     return View(reading, tuple(advice), tile_px, plane.tilt_deg, tuple((colour / colour.sum()).tolist()))
 
 
-def _glare(sampler: Sampler, tiles: list[Seen]) -> list[str]:
+def _glare(pyramid: Pyramid, tiles: list[Observation]) -> list[str]:
     """Glare lifts a tile's darkest parts above those of the other tiles."""
-    greys = [cv2.cvtColor(sampler.patch(seen.outline.matrix, 32), cv2.COLOR_BGR2GRAY)[3:-3, 3:-3] for seen in tiles]
+    greys = [cv2.cvtColor(pyramid.patch(seen.outline.matrix, 32), cv2.COLOR_BGR2GRAY)[3:-3, 3:-3] for seen in tiles]
     blacks = np.array([np.quantile(grey, 0.01) for grey in greys])
     centres = np.array([seen.outline.centre for seen in tiles])
     nearest = np.argsort(np.linalg.norm(centres[:, None] - centres, axis=2), axis=1)[:, :3]

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from referee.arrays import Array
+from referee.box.box import Box
+from referee.imaging.plane import Plane
 from referee.live.frames import Frame
 from referee.live.match import Match
 from referee.live.memory import Look, Memory
@@ -15,8 +17,6 @@ from referee.live.motion import STILL_S, Moment, Motion
 from referee.live.slaps import Landing, Landings
 from referee.live.throws import Throws, by_die
 from referee.rules.pieces import DICE
-from referee.vision.knowledge import Knowledge
-from referee.vision.plane import Plane
 
 _RETRIES_S = (0.15, 0.25, 0.4, 0.8, 1.0, 1.5)  # between looks while something is unread and nothing changes
 _LOST_DIE_S = 0.6  # until two dice count as a throw whose third cannot be seen
@@ -26,8 +26,8 @@ _BUSY_GAP_S = 0.3  # between looks while no throw is awaited
 class Watcher:
     """With `threaded`, the table is read on a worker while frames go on; otherwise results repeat exactly."""
 
-    def __init__(self, knowledge: Knowledge, match: Match, threaded: bool = False) -> None:
-        self._match, self._memory = match, Memory(knowledge)
+    def __init__(self, box: Box, match: Match, threaded: bool = False) -> None:
+        self._match, self._memory = match, Memory(box)
         self._motion, self._landings, self._throws = Motion(), Landings(), Throws()
         self._worker = ThreadPoolExecutor(1, "reader") if threaded else None
         self._pending: Future[Look] | None = None

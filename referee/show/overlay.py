@@ -9,13 +9,13 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.box.box import Box
+from referee.imaging.outline import turned
 from referee.rules.pieces import Face, Unknown
 from referee.rules.trail import Step, Verdict
-from referee.ruling import Ruling, faces_of
 from referee.show.pen import GREEN, INK, PAPER, RED, SKY, WHITE, YELLOW, Colour, Pen
 from referee.show.wording import Wording
-from referee.vision.outline import turned
-from referee.vision.reading import Reading, Seen
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import Ruling, faces_of
 
 STATUS_COLOURS = {"thief": GREEN, "vanished": SKY, "unsure": YELLOW}
 _CARD_WIDTH, _DIE_SIDE, _MARGIN = 420, 104, 14
@@ -54,7 +54,7 @@ def draw_answer(pen: Pen, ruling: Ruling, say: Wording, last_step: int | None = 
             _trail(pen, ruling.reading, answer, say, None, maybe=True)
 
 
-def draw_doubts(pen: Pen, marks: Sequence[Seen]) -> None:
+def draw_doubts(pen: Pen, marks: Sequence[Observation]) -> None:
     for seen in marks:
         pen.line(_around(seen, 1.2), YELLOW, 6, closed=True)
         corner = seen.outline.centre + np.array([1, -1]) * (seen.outline.radius + pen.px(12))
@@ -62,7 +62,7 @@ def draw_doubts(pen: Pen, marks: Sequence[Seen]) -> None:
         pen.text("?", corner, 36)
 
 
-def _around(seen: Seen, reach: float) -> Array:
+def _around(seen: Observation, reach: float) -> Array:
     return seen.outline.centre + (seen.outline.polygon() - seen.outline.centre) * reach
 
 
@@ -97,7 +97,7 @@ def _trail(
 
 
 def _step(
-    pen: Pen, seen: Seen, step: Step, number: int, point: Array, middle: Array, say: Wording, maybe: bool
+    pen: Pen, seen: Observation, step: Step, number: int, point: Array, middle: Array, say: Wording, maybe: bool
 ) -> None:
     inward = (middle - point) / np.linalg.norm(middle - point)
     ways = [turned(angle) @ inward * (pen.px(85), pen.px(52)) for angle in (0, 0.5, -0.5, 0.9, -0.9)]
@@ -158,7 +158,7 @@ def _die(pen: Pen, box: Box, face: Face, words: str, centre_x: int, top: int) ->
     side = pen.px(_DIE_SIDE)
     if taught := box.piece(face):
         area = pen.picture[top : top + side, max(0, centre_x - side // 2) :][:, :side]
-        area[:] = np.maximum(taught.sampler().patch(taught.outline.matrix, side), 16)[: area.shape[0], : area.shape[1]]
+        area[:] = np.maximum(taught.pyramid().patch(taught.outline.matrix, side), 16)[: area.shape[0], : area.shape[1]]
     size = min(22, 22 * pen.px(_CARD_WIDTH / 3 - 8) / max(1, pen.width(words, 22)))
     pen.text(words, (centre_x, top + side + pen.px(18)), size)
 

@@ -9,7 +9,7 @@ import numpy as np
 from referee.rules.pieces import House, Way
 from referee.show.pen import GREEN, SKY, WHITE, YELLOW, Pen
 from referee.show.wording import Wording
-from referee.vision.reading import Reading
+from referee.table.reading import Reading
 
 
 def draw_found(pen: Pen, reading: Reading) -> None:

@@ -1,1 +1,1 @@
-"""Arrays in, a Reading out. No user files, and no rulings."""
+"""Pixels in, observations out. Labels are opaque here."""

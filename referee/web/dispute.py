@@ -12,11 +12,11 @@ from referee.box.box import Box
 from referee.files.photos import from_jpeg, jpeg
 from referee.rules.pieces import Way
 from referee.rules.ring import parse_way
-from referee.ruling import Ruling, rule, with_piece
 from referee.show.overlay import draw_marks
 from referee.show.pen import Pen
-from referee.vision.reader import read
-from referee.vision.reading import Reading
+from referee.table.reader import read
+from referee.table.reading import Reading
+from referee.table.ruling import Ruling, rule, with_piece
 from referee.web.exchange import (
     Explained,
     Json,
@@ -59,7 +59,7 @@ def _dispute(key: str) -> Dispute:
 def open_dispute() -> Json:
     with home().work:
         picture, box, key = uploaded_photo().pixels, home().shelf.box(), secrets.token_hex(6)
-        home().disputes[key] = Dispute(jpeg(picture), box, read(picture, box.knowledge))
+        home().disputes[key] = Dispute(jpeg(picture), box, read(picture, box))
         for old in list(home().disputes)[:-_MOST_KEPT]:
             del home().disputes[old]
     return state(key)

@@ -13,16 +13,16 @@ import numpy as np
 from flask import Response, current_app, request
 
 from referee.arrays import Array
-from referee.box.box import Box, picture_sampler
+from referee.box.box import Box, picture_pyramid
 from referee.errors import RefereeError
 from referee.files.photos import Photo, decode_photo
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 from referee.live.directions import Directions
 from referee.rules.pieces import DICE, Face, Piece, form_of
-from referee.ruling import Ruling, faces_of
 from referee.show.wording import LANGUAGES, Wording
-from referee.vision.outline import Outline
-from referee.vision.reading import Reading
-from referee.vision.sampler import Sampler
+from referee.table.reading import Reading
+from referee.table.ruling import Ruling, faces_of
 from referee.web.guard import Access
 from referee.web.shelf import Shelf
 from referee.web.station import Station
@@ -105,13 +105,13 @@ def uploaded_photo() -> Photo:
 
 def picture_response(picture: Array, longest_px: int = 1280) -> Response:
     scale = longest_px / max(picture.shape[:2])
-    small = Sampler(picture).whole(scale)[0] if scale < 1 else picture
+    small = Pyramid(picture).whole(scale)[0] if scale < 1 else picture
     return Response(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 84])[1].tobytes(), mimetype="image/jpeg")
 
 
 def thumbnail_response(jpeg: bytes, outline: Outline) -> Response:
     reach = np.abs(outline.polygon() - outline.centre).max() / outline.radius
-    response = picture_response(picture_sampler(jpeg).patch(outline.surroundings(1.08 * reach), 200))
+    response = picture_response(picture_pyramid(jpeg).patch(outline.surroundings(1.08 * reach), 200))
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
 

@@ -16,7 +16,7 @@ from referee.live.log import games_folder, latest_game, load_game
 from referee.live.session import Session, Setup
 from referee.rules.game import STACK, Adjust, Choice, End, Undo, Void
 from referee.rules.words import keyword
-from referee.vision.reading import Reading
+from referee.table.reading import Reading
 from referee.web.exchange import (
     Explained,
     Json,

@@ -17,9 +17,9 @@ from referee.box.review import Remark, review
 from referee.errors import RefereeError
 from referee.files.disk import write_bytes
 from referee.files.photos import jpeg, load_photo
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Thief
-from referee.vision.find import KINDS
-from referee.vision.sampler import Sampler
+from referee.vision.detect.find import KINDS
 from referee.web.exchange import (
     Explained,
     Json,
@@ -70,7 +70,7 @@ def add_photo(box_id: str) -> Json:
         write_bytes(path, jpeg(pixels, 92))
         try:
             with explained("no_pieces"):
-                draft.add_photo(photo, Sampler(pixels))
+                draft.add_photo(photo, Pyramid(pixels))
         except RefereeError:
             path.unlink()
             raise
@@ -96,8 +96,8 @@ def add_piece(box_id: str, photo: str) -> Json:
     if given("form", str) not in KINDS:
         raise RefereeError("there is no such kind of piece")
     with _editing(box_id) as draft:
-        sampler = Sampler(load_photo(_photo_path(box_id, photo)).pixels)
-        draft.add_piece(photo, sampler, given("form", str), tapped(sampler.size_wh))
+        pyramid = Pyramid(load_photo(_photo_path(box_id, photo)).pixels)
+        draft.add_piece(photo, pyramid, given("form", str), tapped(pyramid.size_wh))
     return state(box_id)
 
 
@@ -140,7 +140,7 @@ def point_to_hand(box_id: str, item_id: str) -> Json:
 @routes.post("/drafts/<box_id>/items/<item_id>/retake")
 def retake(box_id: str, item_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.retake(draft.item(item_id), Sampler(uploaded_photo().pixels))
+        draft.retake(draft.item(item_id), Pyramid(uploaded_photo().pixels))
     return state(box_id)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.vision.outline import turned
+from referee.imaging.outline import turned
 
 Colour = tuple[float, ...]
 T = TypeVar("T")

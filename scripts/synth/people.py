@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.vision.outline import turned
+from referee.imaging.outline import turned
 from scripts.synth import paint
 from scripts.synth.paint import Colour, capsule, pick
 from scripts.synth.stage import Stage

@@ -11,6 +11,7 @@ from numpy.random import Generator
 from referee.arrays import Array
 from referee.files import document
 from referee.files.photos import jpeg
+from referee.imaging.outline import Outline
 from referee.rules.pieces import (
     FeatureFace,
     GemFace,
@@ -26,7 +27,6 @@ from referee.rules.pieces import (
 )
 from referee.rules.ring import Ring, Roll
 from referee.rules.trail import Verdict, solve
-from referee.vision.outline import Outline
 from scripts.synth import layout, people
 from scripts.synth.edition import Edition
 from scripts.synth.film import Film

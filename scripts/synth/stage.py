@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.outline import turned
+from referee.imaging.outline import turned
 from scripts.synth.paint import Colour, hull
 
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)

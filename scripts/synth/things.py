@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.outline import turned
 from referee.rules.pieces import Piece
-from referee.vision.outline import turned
 from scripts.synth import paint
 from scripts.synth.edition import Edition
 from scripts.synth.paint import Colour, hull

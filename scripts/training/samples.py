@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.vision.hands import evidence
-from referee.vision.outline import Outline
+from referee.imaging.outline import Outline
+from referee.vision.hands.arms import evidence
 from scripts.synth import layout, paint, people
 from scripts.synth.edition import Edition
 from scripts.synth.film import Film

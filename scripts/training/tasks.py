@@ -15,8 +15,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits as bce
 from torch.nn.functional import cross_entropy, logsigmoid
 
 from referee.arrays import Array
-from referee.vision.find import CLOSE_UP_PX, CLOSE_UP_RADII, FINDER_STRIDE
-from referee.vision.outline import turned
+from referee.imaging.outline import turned
+from referee.vision.detect.find import CLOSE_UP_PX, CLOSE_UP_RADII, FINDER_STRIDE
 from scripts.synth.paint import clouds, pick
 from scripts.training.network import UNet
 from scripts.training.samples import CROP_PX, CROP_RADII, KINDS, CloseUp, HandsPair, Overview

@@ -5,7 +5,7 @@ import numpy as np
 from referee.live.background import CHANGE, Background, Grain, differs
 from referee.live.people import find_people
 from referee.live.shrunk import detail_of
-from referee.vision.hands import Hand
+from referee.vision.hands.arms import Hand
 
 TABLE = np.full((180, 320, 3), 90, np.uint8)
 NOBODY = np.zeros(TABLE.shape[:2], np.uint8)

@@ -9,8 +9,8 @@ from referee.live.profile import load_profile
 from referee.live.session import Session, Setup
 from referee.live.view import assess
 from referee.show.wording import Wording
-from referee.vision.reader import read
-from scripts.evaluate_photos import held_out_edition
+from referee.table.reader import read
+from scripts.evaluate.photos import held_out_edition
 from scripts.synth.scenes import game_scene
 
 
@@ -53,12 +53,12 @@ def glare(picture):
     ],
 )
 def test_advice(picture, kit_box, spoil, advice):
-    assert advice in assess(spoil(picture), read(spoil(picture), kit_box.knowledge)).advice
+    assert advice in assess(spoil(picture), read(spoil(picture), kit_box)).advice
 
 
 def test_a_low_camera_is_noticed_before_any_box_is_taught(kit_box):
     picture = game_scene(np.random.default_rng(2), held_out_edition(1), "steep").picture
-    view = assess(picture, read(picture, kit_box.knowledge), box_is_theirs=False)
+    view = assess(picture, read(picture, kit_box), box_is_theirs=False)
     assert {"far_small", "steep"} & set(view.advice)
     assert "unread" not in view.advice
 
@@ -68,12 +68,12 @@ def test_another_place_is_noticed(picture, kit_box):
     farther = cv2.warpAffine(
         picture, np.array([[0.7, 0, 290], [0, 0.7, 160]]), (1920, 1080), borderMode=cv2.BORDER_REPLICATE
     )
-    views = [assess(one, read(one, kit_box.knowledge)) for one in (picture, farther)]
+    views = [assess(one, read(one, kit_box)) for one in (picture, farther)]
     assert [profile.mismatch(view, None) for view in views] == [None, "other_place"]
 
 
 def test_stored_directions_count_only_once_confirmed(picture, kit_box):
-    reading = read(picture, kit_box.knowledge)
+    reading = read(picture, kit_box)
     directions = Directions.of(None, {"red": "ccw"})
     assert directions.to_ask(reading) == {}
     reading.hands.clear()

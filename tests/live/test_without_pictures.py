@@ -8,6 +8,8 @@ import pytest
 
 from referee import Ring, Roll
 from referee.box.box import Box
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
 from referee.live.display import display
 from referee.live.match import Match
 from referee.live.seats import Player, owner, parse_players, throwing_order
@@ -16,12 +18,10 @@ from referee.live.throws import Throws
 from referee.rules.game import Choice, Game, Start
 from referee.rules.pieces import FeatureFace, Unknown
 from referee.rules.ring import parse_place
-from referee.ruling import faces_of
 from referee.show.wording import Wording
-from referee.vision.hands import Hand
-from referee.vision.outline import Outline
-from referee.vision.plane import Plane
-from referee.vision.reading import Reading, Seen
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import faces_of
+from referee.vision.hands.arms import Hand
 
 DOWN, UP = np.array([0.0, 1]), np.array([0.0, -1])
 PLAYERS = [Player("Anna", 6), Player("Ben", 12)]
@@ -65,7 +65,8 @@ def test_an_arm_belongs_to_the_seat_it_points_to():
 def dice(roll="green,hand,red,cap", shift=(0, 0, 0)):
     faces = faces_of(Roll.parse(roll))
     return tuple(
-        Seen(face, Outline(np.array([i - 1.0, shift[i]]), np.eye(2) * 0.2), "die") for i, face in enumerate(faces)
+        Observation(face, Outline(np.array([i - 1.0, shift[i]]), np.eye(2) * 0.2), "die")
+        for i, face in enumerate(faces)
     )
 
 
@@ -92,7 +93,9 @@ def table(places="thief:blue:cap thief:red:cap", roll="green,hand,red,cap"):
     angles = np.arange(12) * np.pi / 6
     centres = np.c_[np.cos(angles), np.sin(angles)] * 2.4
     forms = [{"house": "house", "unknown": "gap"}.get(piece.kind, "tile") for piece in pieces]
-    ring = tuple(Seen(p, Outline(at, np.eye(2) / 2), form) for p, at, form in zip(pieces, centres, forms, strict=True))
+    ring = tuple(
+        Observation(p, Outline(at, np.eye(2) / 2), form) for p, at, form in zip(pieces, centres, forms, strict=True)
+    )
     return Reading((10, 10), ring, dice(roll), hands={"green": "cw"}, plane=Plane(np.eye(3), np.zeros(2)))
 
 

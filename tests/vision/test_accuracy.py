@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.evaluate_photos import evaluate_edition
+from scripts.evaluate.photos import evaluate_edition
 
 BASELINE = json.loads((Path(__file__).parent / "baseline.json").read_text())
 

@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 
 from referee import Roll
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
 from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, Unknown
-from referee.ruling import faces_of
-from referee.vision.doubles import dice_told_apart, houses_told_apart, without_doubles
-from referee.vision.find import Spot
-from referee.vision.outline import Outline
-from referee.vision.plane import Plane
-from referee.vision.reader import Known
-from referee.vision.reading import Reading, Seen
+from referee.table.doubles import dice_told_apart, houses_told_apart, without_doubles
+from referee.table.reader import Known
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import faces_of
+from referee.vision.detect.find import Proposal
 
 TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
 
 
 def seen(piece, form, x, y, radius=0.2, confidence=0.9):
-    return Seen(piece, Outline(np.array([x, y], float), np.eye(2) * radius), form, confidence)
+    return Observation(piece, Outline(np.array([x, y], float), np.eye(2) * radius), form, confidence)
 
 
 @pytest.mark.parametrize("top", [StartFace("red", "hand"), Unknown()])
@@ -66,5 +66,5 @@ def test_a_second_gem_die_is_a_flower_only_if_its_size_is_wrong(radius, count):
 
 def test_a_faint_die_is_believed_only_where_something_came_to_rest():
     known = Known(Reading((99, 99)), (), lambda outline: True, [np.array([50.0, 50])])
-    thrown, flower = (known.credited(Spot(np.array([x, 50.0]), 10, 0.3, "die")).score for x in (55, 90))
+    thrown, flower = (known.credited(Proposal(np.array([x, 50.0]), 10, 0.3, "die")).score for x in (55, 90))
     assert thrown > flower == 0.3

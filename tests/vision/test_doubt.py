@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from referee.box.box import Box
+from referee.box.knowledge import TILE_STYLE
 from referee.box.teach import learn
-from referee.vision.gallery import Exemplar, Gallery
-from referee.vision.identify import Identification, Limits
-from referee.vision.knowledge import TILE_STYLE
-from referee.vision.reader import read
-from referee.vision.sampler import Sampler
-from referee.vision.shade import unshaded
-from scripts.evaluate_photos import held_out_edition
+from referee.imaging.pyramid import Pyramid
+from referee.table.reader import read
+from referee.vision.naming.gallery import Exemplar, Gallery
+from referee.vision.naming.identify import Identification, Limits
+from referee.vision.naming.shade import unshaded
+from scripts.evaluate.photos import held_out_edition
 from scripts.synth.scenes import game_scene, write_lesson
 
 
@@ -36,7 +36,7 @@ def misnamed(reading, scene):
 def test_an_untaught_tile_is_not_taken_for_its_near_twin(near_twins):
     box, scene = near_twins
     untaught = [place for place in scene.ring.places if place.kind == "thief"][::3]
-    reading = read(scene.picture, Box(tuple(p for p in box.pieces if p.label not in untaught)).knowledge)
+    reading = read(scene.picture, Box(tuple(p for p in box.pieces if p.label not in untaught)))
     assert len(reading.ring) == len(scene.ring.places)
     assert misnamed(reading, scene) == []
 
@@ -45,13 +45,13 @@ def test_an_untaught_tile_is_not_taken_for_its_near_twin(near_twins):
 def test_a_thumb_on_a_corner_misnames_nothing(near_twins, corner):
     box, scene = near_twins
     picture = scene.picture.copy()
-    for seen in read(picture, box.knowledge).ring[::2]:
+    for seen in read(picture, box).ring[::2]:
         at = (
             seen.outline.centre
             + seen.outline.axes @ [(0.65, 0.65), (-0.65, 0.65), (-0.65, -0.65), (0.65, -0.65)][corner]
         )
         cv2.circle(picture, at.astype(int), int(seen.outline.side * 0.2), (120, 150, 205), -1)
-    reading = read(picture, box.knowledge)
+    reading = read(picture, box)
     assert reading.ring
     assert misnamed(reading, scene) == []
 
@@ -66,7 +66,7 @@ def test_a_hidden_difference_leaves_both_tiles_possible():
     gallery = Gallery([Exemplar("one gem", smudged, False), Exemplar("two gems", other, False)], TILE_STYLE)
     cover = cv2.circle(np.zeros((48, 48), np.float32), (36, 36), 11, 1, -1)
     picture = np.clip(one + rng.normal(0, 5, one.shape), 0, 255).astype(np.uint8)
-    naming = Identification(gallery, Sampler(picture), frame, 4, (cover, np.eye(3))).name(
+    naming = Identification(gallery, Pyramid(picture), frame, 4, (cover, np.eye(3))).name(
         np.ones(3), Limits(0.4, 0.1, 1)
     )
     assert set(naming.labels) == {"one gem", "two gems"}
@@ -76,6 +76,6 @@ def test_a_shadows_edge_is_divided_out_but_no_tile_is_painted_onto_a_cloth(kit_b
     gallery, frame = kit_box.knowledge.tiles, np.array([[24, 0, 23.5], [0, 24, 23.5], [0, 0, 1]])
     tile = gallery.exemplars[0].patch
     shaded = (tile * np.interp(np.arange(48), (22, 26), (1, 0.45))[:, None]).astype(np.uint8)
-    gains = unshaded(Sampler(shaded), frame, gallery, 4).patch(frame, 48).mean((0, 2)) / tile.mean((0, 2))
+    gains = unshaded(Pyramid(shaded), frame, gallery, 4).patch(frame, 48).mean((0, 2)) / tile.mean((0, 2))
     assert gains[4:18].mean() == pytest.approx(gains[30:44].mean(), rel=0.15)
-    assert unshaded(Sampler(np.full_like(tile, 150)), frame, gallery, 4) is None
+    assert unshaded(Pyramid(np.full_like(tile, 150)), frame, gallery, 4) is None

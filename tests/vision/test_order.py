@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from referee.rules.ring import LAYOUT_SIZES
-from referee.vision.order import ring_order, with_gaps
+from referee.table.order import ring_order, with_gaps
 
 
 def circle(count=21):

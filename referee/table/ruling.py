@@ -12,12 +12,13 @@ import numpy as np
 from referee.arrays import Array
 from referee.box.box import Box
 from referee.errors import RefereeError
+from referee.imaging.outline import Outline
 from referee.rules.pieces import DICE, Face, FeatureFace, GemFace, House, Piece, StartFace, Unknown, Way, as_label
 from referee.rules.ring import Ring, Roll
 from referee.rules.slap import SlapRuling, judge_slap
 from referee.rules.trail import Verdict, solve, unsure
-from referee.vision.outline import Outline
-from referee.vision.reading import Reading, Seen
+from referee.table.reading import Observation, Reading
+from referee.vision.form import Form
 
 _SURELY_A_DIE = 0.85
 _MOST_UNREAD = 0.4  # of the ring; beyond it the order of the rest is not to be trusted
@@ -29,7 +30,7 @@ class Ruling:
     ring: Ring
     roll: Roll | None  # None unless all three dice are known
     verdict: Verdict
-    marks: tuple[Seen, ...] = ()  # what the doubt is about
+    marks: tuple[Observation, ...] = ()  # what the doubt is about
     candidates: tuple[Verdict, ...] = ()  # for an unclear die or direction: the verdict under each reading
 
     def clears(self, index: int) -> bool:
@@ -53,7 +54,7 @@ class Ruling:
         return index, judge_slap(self.ring, self.roll, self.verdict, index)
 
     def as_json(self, scale: float = 1.0) -> dict[str, object]:
-        def listed(pieces: tuple[Seen, ...]) -> list[dict[str, object]]:
+        def listed(pieces: tuple[Observation, ...]) -> list[dict[str, object]]:
             return [as_label(seen.piece) | {"at": [round(v * scale) for v in seen.at]} for seen in pieces]
 
         return {
@@ -108,7 +109,7 @@ def _table_doubt(reading: Reading) -> str | None:
     return "half_ring" if sum(not seen.found for seen in reading.ring) > _MOST_UNREAD * len(reading.ring) else None
 
 
-def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple[Seen, ...]]:
+def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple[Observation, ...]]:
     """The rolls that the dice may show, or the doubt that stands in the way; and the dice to mark."""
     unread = tuple(seen for seen in reading.dice if isinstance(seen.piece, Unknown))
     faces: dict[str, list[Piece]] = {}
@@ -131,7 +132,7 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
     return rolls, None, unread
 
 
-def _is_inside_ring(reading: Reading, seen: Seen) -> bool:
+def _is_inside_ring(reading: Reading, seen: Observation) -> bool:
     loop = np.array([place.at for place in reading.ring], np.float32)
     return len(loop) > 2 and cv2.pointPolygonTest(loop, seen.at, False) > 0
 
@@ -148,7 +149,7 @@ def with_piece(reading: Reading, piece: Piece, point: Array | None = None) -> Re
         ]
         outline = same[-1].outline if same else Outline(np.full(2, -99.0), np.eye(2))
         others = (seen for seen in reading.dice if not any(seen is one for one in same))
-        return replace(reading, dice=(*others, Seen(piece, outline, "die")))
+        return replace(reading, dice=(*others, Observation(piece, outline, Form.DIE)))
     gaps = [i for i, seen in enumerate(reading.ring) if not seen.found]
     if point is None and len(gaps) != 1:
         raise RefereeError(f"the ring has {len(gaps)} gaps; say where the tile lay by adding @X,Y")
@@ -156,5 +157,5 @@ def with_piece(reading: Reading, piece: Piece, point: Array | None = None) -> Re
     if index is None:
         raise RefereeError("there is no place of the ring at that point")
     return reading.with_place(
-        index, replace(reading.ring[index], piece=piece, form="house" if isinstance(piece, House) else "tile")
+        index, replace(reading.ring[index], piece=piece, form=Form.HOUSE if isinstance(piece, House) else Form.TILE)
     )

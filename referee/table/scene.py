@@ -8,28 +8,29 @@ from dataclasses import replace
 import numpy as np
 
 from referee.arrays import Array
+from referee.box.knowledge import Knowledge
+from referee.imaging.plane import Plane
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import DICE, House
 from referee.rules.ring import HOUSES
-from referee.vision import houses
-from referee.vision.find import Sighting, look_again
-from referee.vision.knowledge import Knowledge
-from referee.vision.namer import MIRROR, Attempt, Namer, turns_of
-from referee.vision.plane import Plane
-from referee.vision.reading import Seen
-from referee.vision.sampler import Sampler
-from referee.vision.second_look import die_confirmed, second_opinion, tops_above
+from referee.table.namer import MIRROR, Attempt, Namer, turns_of
+from referee.table.reading import Observation
+from referee.table.second_look import die_confirmed, second_opinion, tops_above
+from referee.vision.detect.find import Detection, look_again
+from referee.vision.form import Form
+from referee.vision.naming import houses
 
 _MOST_RETRIES, _FEWEST_FOR_PLANE = 10, 6
 _ROUGH_DIE = 0.33
 
 
 class Scene:
-    def __init__(self, sampler: Sampler, knowledge: Knowledge, mirrored: bool, light: Array | None) -> None:
+    def __init__(self, pyramid: Pyramid, knowledge: Knowledge, mirrored: bool, light: Array | None) -> None:
         """Without `light`, it is measured on the first pieces that are named."""
-        self.namer = Namer(sampler, knowledge, mirrored, np.ones(3) if light is None else light)
+        self.namer = Namer(pyramid, knowledge, mirrored, np.ones(3) if light is None else light)
         self._is_lit = light is not None
 
-    def name(self, sightings: Sequence[Sighting], known: Sequence[Seen]) -> list[Seen]:
+    def name(self, sightings: Sequence[Detection], known: Sequence[Observation]) -> list[Observation]:
         """Tiles come first: those that are recognised give the plane, which cloth patterns would spoil."""
         namer = self.namer
         namer.standing = [s for s in sightings if s.kind == "house" and s.confidence > 0.5]
@@ -38,7 +39,7 @@ class Scene:
         named = [namer.seen(s, "tile", attempt) for s, attempt in zip(tiles, attempts, strict=True)]
         namer.plane = _plane_of([*known, *named])
         if namer.up:
-            solids = look_again(namer.sampler, solids, namer.up)
+            solids = look_again(namer.pyramid, solids, namer.up)
         solids += [s for s, seen in zip(tiles, named, strict=True) if not seen.options and namer.form(s) == "die"]
         solids = [s for s in solids if namer.form(s)]
         attempts += self._attempts(solids)
@@ -56,7 +57,7 @@ class Scene:
         found = [named[i] for i in real if namer.has_usual_size(named[i].outline, named[i].form)]
         return found + tops_above(namer, found)
 
-    def with_missing_houses(self, ring: Sequence[Seen]) -> list[Seen]:
+    def with_missing_houses(self, ring: Sequence[Observation]) -> list[Observation]:
         """From straight above, a plain house looks like a blank tile. Its paint tells, if that house is missing."""
         standing = {option for seen in ring for option in seen.options}
         # With more unread places than missing houses, the house may be at another, and this may be a hand.
@@ -64,20 +65,22 @@ class Scene:
         told = []
         for seen in ring:
             is_blank = is_certain and seen.form == "tile" and not seen.options
-            paint = houses.flat_paint(self.namer.sampler, seen.outline, self.namer.light) if is_blank else None
+            paint = houses.flat_paint(self.namer.pyramid, seen.outline, self.namer.light) if is_blank else None
             colours = [] if paint is None else houses.colours_of(paint, self.namer.knowledge.houses)
             is_house = len(colours) == 1 and House(colours[0]) not in standing
-            told.append(replace(seen, piece=House(colours[0]), form="house") if is_house else seen)
+            told.append(replace(seen, piece=House(colours[0]), form=Form.HOUSE) if is_house else seen)
         return told
 
-    def _attempts(self, sightings: Sequence[Sighting]) -> list[Attempt]:
+    def _attempts(self, sightings: Sequence[Detection]) -> list[Attempt]:
         attempts = [self.namer.attempt(s, self.namer.form(s) or s.kind) for s in sightings]
         lights = [light for attempt in attempts if attempt and (light := attempt.light) is not None]
         if lights and not self._is_lit:
             self.namer.light, self._is_lit = np.median(lights, axis=0), True
         return attempts
 
-    def _doubted(self, real: list[int], named: list[Seen], attempts: list[Attempt], known: Sequence[Seen]) -> list[int]:
+    def _doubted(
+        self, real: list[int], named: list[Observation], attempts: list[Attempt], known: Sequence[Observation]
+    ) -> list[int]:
         """Those of the real pieces that are worth a second look, most promising first."""
         plane = self.namer.plane
         doubted = [i for i in real if len(named[i].options) != 1 and named[i].confidence > 0.4]
@@ -90,7 +93,7 @@ class Scene:
         return sorted(doubted, key=lambda i: -(attempt.likeness if (attempt := attempts[i]) else 0.6))
 
 
-def _plane_of(pieces: Sequence[Seen]) -> Plane | None:
+def _plane_of(pieces: Sequence[Observation]) -> Plane | None:
     tiles = [seen for seen in pieces if seen.form == "tile"]
     for some in ([s for s in tiles if s.options], [s for s in tiles if s.confidence > 0.6]):
         if len(some) >= _FEWEST_FOR_PLANE:
@@ -98,11 +101,11 @@ def _plane_of(pieces: Sequence[Seen]) -> Plane | None:
     return None
 
 
-def is_mirrored(sampler: Sampler, sightings: Sequence[Sighting], knowledge: Knowledge) -> bool:
+def is_mirrored(pyramid: Pyramid, sightings: Sequence[Detection], knowledge: Knowledge) -> bool:
     gallery, leads = knowledge.tiles, list[float]()
     for tile in [s for s in sightings if s.kind == "tile" and gallery.exemplars][:80]:
         frames = (tile.outline.matrix, tile.outline.matrix @ MIRROR)
-        plain, mirrored = (gallery.guesses(sampler, frame, turns_of(tile), np.ones(3), 1)[0].score for frame in frames)
+        plain, mirrored = (gallery.guesses(pyramid, frame, turns_of(tile), np.ones(3), 1)[0].score for frame in frames)
         if max(plain, mirrored) > 0.7:
             leads.append(mirrored - plain)
         if len(leads) == 8:

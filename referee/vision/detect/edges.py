@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 
 _PX, _REACH = 120, 1.5  # the patch, and how far it reaches from the centre
 _SLOPES = np.linspace(-0.18, 0.18, 13)
@@ -19,13 +19,13 @@ _OFFSETS = np.linspace(0.65, 1.4, 46)
 _CORNERS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)], float)
 
 
-def _around(sampler: Sampler, outline: Outline) -> Array:
+def _around(pyramid: Pyramid, outline: Outline) -> Array:
     """The picture's own border must not look like an edge."""
-    return sampler.patch(outline.matrix @ np.diag([_REACH, _REACH, 1]), _PX, cv2.BORDER_REPLICATE).astype(np.float32)
+    return pyramid.patch(outline.matrix @ np.diag([_REACH, _REACH, 1]), _PX, cv2.BORDER_REPLICATE).astype(np.float32)
 
 
-def snapped(sampler: Sampler, outline: Outline, innermost: bool = False) -> Outline:
-    patch = _around(sampler, outline)
+def snapped(pyramid: Pyramid, outline: Outline, innermost: bool = False) -> Outline:
+    patch = _around(pyramid, outline)
     sides = []
     for quarter, outward in enumerate(np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])):
         offset, slope = _edge(np.ascontiguousarray(np.rot90(patch, quarter)), innermost)
@@ -56,9 +56,9 @@ def _edge(patch: Array, innermost: bool) -> tuple[float, float]:
     return float(_OFFSETS[chosen]), float(_SLOPES[scores[:, chosen].argmax()])
 
 
-def edge_strength(sampler: Sampler, outline: Outline) -> float:
+def edge_strength(pyramid: Pyramid, outline: Outline) -> float:
     """How well the picture's edges bear an outline out, all the way round."""
-    patch = _around(sampler, outline)
+    patch = _around(pyramid, outline)
     corners = (Outline(np.zeros(2), np.eye(2), outline.squareness).polygon() / _REACH + 1) * _PX / 2 - 0.5
     rim = np.linspace(corners, np.roll(corners, -1, axis=0), 12)[1:-1].astype(np.float32)
     dx, dy = (
@@ -68,20 +68,20 @@ def edge_strength(sampler: Sampler, outline: Outline) -> float:
     return float(np.sqrt(np.linalg.norm(np.hypot(dx, dy), axis=2)).mean())
 
 
-def mended(sampler: Sampler, outline: Outline, neighbours: Sequence[Outline], click: Array | None = None) -> Outline:
+def mended(pyramid: Pyramid, outline: Outline, neighbours: Sequence[Outline], click: Array | None = None) -> Outline:
     """The outline that lies best on the picture's edges and has the size of its neighbours."""
     nearest = sorted(neighbours, key=lambda other: float(np.hypot(*(other.centre - outline.centre))))[:5]
-    own = snapped(sampler, snapped(sampler, replace(outline, squareness=1.0)))
+    own = snapped(pyramid, snapped(pyramid, replace(outline, squareness=1.0)))
     if len(nearest) < 2:
         return own
     usual = np.median([_sides(other) for other in nearest], axis=0)
 
     def merit(candidate: Outline) -> float:
-        return edge_strength(sampler, candidate) * float(np.exp(-3 * np.abs(np.log(_sides(candidate) / usual)).max()))
+        return edge_strength(pyramid, candidate) * float(np.exp(-3 * np.abs(np.log(_sides(candidate) / usual)).max()))
 
     centres = [outline.centre] if click is None else [outline.centre, click]
-    borrowed = [snapped(sampler, Outline(centre, other.axes)) for centre in centres for other in nearest[:2]]
-    best = max((snapped(sampler, start, innermost=True) for start in (own, *borrowed)), key=merit)
+    borrowed = [snapped(pyramid, Outline(centre, other.axes)) for centre in centres for other in nearest[:2]]
+    best = max((snapped(pyramid, start, innermost=True) for start in (own, *borrowed)), key=merit)
     return best if merit(best) > 1.08 * merit(own) else own
 
 

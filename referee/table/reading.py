@@ -8,25 +8,27 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
 from referee.rules.pieces import Piece, Unknown, Way
-from referee.vision.outline import Outline
-from referee.vision.plane import Plane
+from referee.vision.form import Form
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observation:
     piece: Piece | Unknown
     outline: Outline
-    form: str = "tile"  # tile, die or house; "gap" for a place of the ring at which nothing was seen
+    form: Form = Form.TILE
     confidence: float = 1.0  # that it is a piece at all
     misfit: float = 0.0  # how unlike its taught picture it is
     ground: Array | None = None  # for a house: the point of the table under it
     hand_way: Array | None = None  # and where its hand side faces
     covered_px: Array | None = None  # for a named tile: the points at which it was not compared
+    guesses: tuple[Piece, ...] = ()  # for a piece in doubt: what it may be, likeliest first
 
     @property
     def found(self) -> bool:
-        return self.form != "gap"
+        return self.form != Form.GAP
 
     @property
     def options(self) -> list[Piece]:
@@ -36,11 +38,11 @@ class Seen:
     def standing_at(self) -> Array:
         return self.outline.centre if self.ground is None else self.ground
 
-    def narrowed(self, options: Sequence[Piece]) -> Seen:
+    def narrowed(self, options: Sequence[Piece]) -> Observation:
         """The same, as one of these pieces."""
         return replace(self, piece=options[0] if len(options) == 1 else Unknown(frozenset(options)))
 
-    def moved(self, affine: Array) -> Seen:
+    def moved(self, affine: Array) -> Observation:
         ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)
         covered = None if self.covered_px is None else self.covered_px @ affine[:2, :2].T + affine[:2, 2]
         return replace(self, outline=self.outline.moved(affine), ground=ground, covered_px=covered)
@@ -55,9 +57,9 @@ class Reading:
     """What lies on the table, in pixels of the upright picture. The ring runs clockwise."""
 
     size_wh: tuple[int, int]
-    ring: tuple[Seen, ...] = ()
-    dice: tuple[Seen, ...] = ()
-    loose: tuple[Seen, ...] = ()
+    ring: tuple[Observation, ...] = ()
+    dice: tuple[Observation, ...] = ()
+    loose: tuple[Observation, ...] = ()
     hands: dict[str, Way] = field(default_factory=dict)
     mirrored: bool = False
     plane: Plane | None = None
@@ -68,7 +70,7 @@ class Reading:
         ring, dice, loose = (tuple(seen.moved(affine) for seen in some) for some in (self.ring, self.dice, self.loose))
         return replace(self, ring=ring, dice=dice, loose=loose, plane=self.plane and self.plane.moved(affine))
 
-    def with_place(self, index: int, seen: Seen) -> Reading:
+    def with_place(self, index: int, seen: Observation) -> Reading:
         return replace(self, ring=(*self.ring[:index], seen, *self.ring[index + 1 :]))
 
     def place_at(self, point: Array, within: float = 1.5) -> int | None:

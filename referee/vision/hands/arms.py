@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision import nets
-from referee.vision.find import peaks
+from referee.imaging import nets
 
 _STRIDE = 4
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 14)
@@ -46,7 +45,7 @@ def find_hands(frame: Array, background: Array) -> tuple[Array, list[Hand]]:
     maps = nets.run("hands", evidence(frame, background)[None])[0]
     person = nets.sigmoid(maps[0])
     hands: list[Hand] = []
-    for row, column in sorted(peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
+    for row, column in sorted(nets.peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
         offset, tip, way = maps[2:8, row, column].astype(float).reshape(3, 2)
         contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5
         hand = Hand(

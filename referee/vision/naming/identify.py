@@ -8,10 +8,10 @@ from typing import Generic
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.gallery import BLUR_LEVELS_PX, Gallery, Guess, Label
-from referee.vision.look import opponent
-from referee.vision.sampler import Sampler, mapped, unit_from_pixels, warped
-from referee.vision.trial import Trial
+from referee.imaging.pyramid import Pyramid, mapped, unit_from_pixels, warped
+from referee.vision.naming.gallery import BLUR_LEVELS_PX, Gallery, Guess, Label
+from referee.vision.naming.look import opponent
+from referee.vision.naming.trial import Trial
 
 _LEAST_LIKENESS, _MOST_OPTIONS = 0.35, 8
 _UNMOVED, _HALF_TURN = np.eye(3), np.diag([-1.0, -1, 1])
@@ -45,17 +45,17 @@ class Identification(Generic[Label]):
     def __init__(
         self,
         gallery: Gallery[Label],
-        sampler: Sampler,
+        pyramid: Pyramid,
         frame: Array,
         turns: int,
         cover: tuple[Array, Array] | None = None,
     ) -> None:
         """`cover` is a mask of what lies over the piece, with the map from its pixels to the picture's."""
-        self._gallery, self._sampler, self._outline, self._turns, self._cover = gallery, sampler, frame, turns, cover
+        self._gallery, self._pyramid, self._outline, self._turns, self._cover = gallery, pyramid, frame, turns, cover
         self._side = gallery.style.side_px
         step = self._side / (2 * np.sqrt(abs(np.linalg.det(frame[:2, :2]))))
         self._blur = _nearest_blur(0.85 * step - 0.15)
-        guess = gallery.guesses(sampler, frame, turns, _DAYLIGHT, 1)[0]
+        guess = gallery.guesses(pyramid, frame, turns, _DAYLIGHT, 1)[0]
         self.likeness = guess.score
         self._first = self._align(guess, _DAYLIGHT, 6 if guess.score > _LEAST_LIKENESS else 1, any_tint=True)
         if self._first.overall < 0.4:
@@ -65,6 +65,10 @@ class Identification(Generic[Label]):
     def light(self) -> Array | None:
         """The light's colour, if this piece resembles a taught one enough to tell."""
         return self._first.fit.light if self._first.overall < 0.5 else None
+
+    def likeliest(self) -> tuple[Label, ...]:
+        guesses = self._gallery.guesses(self._pyramid, self._outline, self._turns, _DAYLIGHT, 8)
+        return tuple(dict.fromkeys(self._label(guess) for guess in guesses))
 
     def name(self, light: Array, limits: Limits) -> Naming[Label]:
         if self.likeness < _LEAST_LIKENESS:
@@ -98,7 +102,7 @@ class Identification(Generic[Label]):
 
     def frames_of_look_alikes(self) -> list[Array]:
         """The piece's frame according to each exemplar that is nearly the same picture."""
-        guesses = self._gallery.guesses(self._sampler, self._first.frame, self._turns, _DAYLIGHT, 5)
+        guesses = self._gallery.guesses(self._pyramid, self._first.frame, self._turns, _DAYLIGHT, 5)
         trials = [self._align(guess, _DAYLIGHT, 6, any_tint=True) for guess in guesses if guess.score > 0.75]
         return [trial.frame for trial in trials if trial.overall < 0.45 and self._drift(trial.frame) < 0.3]
 
@@ -109,7 +113,7 @@ class Identification(Generic[Label]):
         """The exemplars that are in the running, each aligned, best first."""
         frame = self._first.frame if self._first.overall < 0.42 else self._outline
         guesses = self._varied(
-            self._gallery.guesses(self._sampler, frame, self._turns, light, 16 if self._cover is None else 48)
+            self._gallery.guesses(self._pyramid, frame, self._turns, light, 16 if self._cover is None else 48)
         )
         reach = 1.6 * (1 - guesses[0].score) + (0.03 if self._cover is None else 0.12)
         close = min(max(sum(1 - guess.score < reach for guess in guesses), 1), 4 if self._cover is None else 48)
@@ -145,7 +149,7 @@ class Identification(Generic[Label]):
     def _align(self, guess: Guess, light: Array, rounds: int, any_tint: bool = False) -> Trial:
         look, frame = self._gallery.look(guess.exemplar, self._blur), guess.frame
         for remaining in reversed(range(rounds)):
-            observed, seen = opponent(self._sampler.patch(frame, self._side), light), self._seen(frame)
+            observed, seen = opponent(self._pyramid.patch(frame, self._side), light), self._seen(frame)
             fit = look.fit(observed, seen, any_tint)
             correction = fit.correction
             if not remaining or np.abs(correction - _UNMOVED).max() < 0.6 / self._side:

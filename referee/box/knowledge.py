@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.rules.pieces import Piece
-from referee.vision.gallery import Gallery
-from referee.vision.houses import TaughtHouse
-from referee.vision.look import Style
+from referee.vision.naming.gallery import Gallery
+from referee.vision.naming.houses import TaughtHouse
+from referee.vision.naming.look import Style
 
 TILE_STYLE = Style(side_px=48, inset=0.09, corner=0.3, tint=0.04, slack=0.06, perspective=0.02)
 DIE_STYLE = Style(side_px=32, inset=0.06, corner=0.4, tint=0.05, slack=0.05, perspective=0.005)

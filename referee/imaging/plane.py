@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.outline import Outline, derivative
-from referee.vision.sampler import mapped
+from referee.imaging.outline import Outline, derivative
+from referee.imaging.pyramid import mapped
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rule on rendered scenes of editions that no model has seen: python -m scripts.evaluate_photos"""
+"""Rule on rendered scenes of editions that no model has seen: python -m scripts.evaluate.photos"""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ import numpy as np
 from referee.box.box import Box
 from referee.box.teach import learn
 from referee.rules.pieces import Unknown
-from referee.ruling import Ruling, rule
-from referee.vision.reader import read
+from referee.table.reader import read
+from referee.table.ruling import Ruling, rule
 from scripts.synth.edition import Edition, invent
 from scripts.synth.scenes import Scene, game_scene, write_lesson
 from scripts.synth.stock import Stock
@@ -59,7 +59,7 @@ def evaluate_edition(number: int, scenes: int) -> dict[str, Counter[str]]:
     for i in range(scenes):
         tier = TIER_CYCLE[i % len(TIER_CYCLE)]
         scene = game_scene(np.random.default_rng([HELD_OUT, number, i, 1]), edition, tier, stranger)
-        ruling = rule(read(scene.picture, box.knowledge), box, None if scene.hands_visible else scene.ring.hands)
+        ruling = rule(read(scene.picture, box), box, None if scene.hands_visible else scene.ring.hands)
         counts = tally(scene, ruling)
         totals[tier].update(counts)
         if counts["WRONG"] or counts["tiles misnamed"] or (counts["unsure"] and tier == "plain"):

@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
 from referee.rules.pieces import Piece
-from referee.vision.gallery import Gallery
-from referee.vision.look import grid
-from referee.vision.sampler import Sampler, unit_from_pixels, warped
+from referee.vision.naming.gallery import Gallery
+from referee.vision.naming.look import grid
 
 _RIM_PX, _LEAST_DEPTH, _MOST_UNEXPLAINED = 3, 0.22, 0.2
 
 
-class Unshaded(Sampler):
-    def __init__(self, shaded: Sampler, shade: Array, to_picture: Array) -> None:
+class Unshaded(Pyramid):
+    def __init__(self, shaded: Pyramid, shade: Array, to_picture: Array) -> None:
         """`shade` is the share of light at each of its pixels, and `to_picture` says where those are."""
         self._shaded, self._shade, self._to_picture, self.size_wh = shaded, shade, to_picture, shaded.size_wh
 
@@ -25,7 +25,7 @@ class Unshaded(Sampler):
         return np.clip(self._shaded.patch(frame, side_px, border) / shade[..., None], 0, 255).astype(np.uint8)
 
 
-def unshaded(sampler: Sampler, frame: Array, gallery: Gallery[Piece], turns: int) -> Sampler | None:
+def unshaded(pyramid: Pyramid, frame: Array, gallery: Gallery[Piece], turns: int) -> Pyramid | None:
     """None if the tile is evenly lit. The shade is measured against many likely tiles, so it favours none."""
     side = gallery.style.side_px
     to_picture = frame @ unit_from_pixels(side)
@@ -36,13 +36,13 @@ def unshaded(sampler: Sampler, frame: Array, gallery: Gallery[Piece], turns: int
             side,
             cv2.BORDER_REPLICATE,
         )
-        for guess in gallery.guesses(sampler, frame, turns, np.ones(3), 24)
+        for guess in gallery.guesses(pyramid, frame, turns, np.ones(3), 24)
     ]
-    ratio = (sampler.patch(frame, side).max(2) + 5.0) / (np.median(likely, axis=0) + 5)
+    ratio = (pyramid.patch(frame, side).max(2) + 5.0) / (np.median(likely, axis=0) + 5)
     inner = np.clip(100 * ratio[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX], 1, 255).astype(np.uint8)
     broad = np.pad(cv2.medianBlur(inner, side // 6 * 2 + 1), _RIM_PX, mode="edge").astype(np.float32)
     shade = _straight_edge(np.log(broad))
-    return None if shade is None else Unshaded(sampler, shade, to_picture)
+    return None if shade is None else Unshaded(pyramid, shade, to_picture)
 
 
 def _straight_edge(levels: Array) -> Array | None:

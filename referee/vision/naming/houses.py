@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.find import Print, Sighting
-from referee.vision.gallery import Gallery
-from referee.vision.identify import Identification, Limits
-from referee.vision.look import Style
-from referee.vision.outline import Outline
-from referee.vision.sampler import Sampler, unit_from_pixels
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid, unit_from_pixels
+from referee.vision.detect.find import Detection, Print
+from referee.vision.naming.gallery import Gallery
+from referee.vision.naming.identify import Identification, Limits
+from referee.vision.naming.look import Style
 
 PRINT_STYLE = Style(side_px=24, inset=0.1, corner=1.1, tint=0.3, slack=0.15, perspective=0.005)
 _PRINT_LIMITS = Limits(overall=0.5, local=0.4, drift=0.5)
@@ -27,19 +27,19 @@ class TaughtHouse:
     paint: Array
 
 
-def paint_of(sampler: Sampler, sighting: Sighting, light: Array) -> Array:
+def paint_of(pyramid: Pyramid, sighting: Detection, light: Array) -> Array:
     """The house's colour as BGR from 0 to 1: the median of its more colourful half."""
     side = len(sighting.body)
-    pixels = sampler.patch(sighting.to_picture @ np.linalg.inv(unit_from_pixels(side)), side) / 255 / light
+    pixels = pyramid.patch(sighting.to_picture @ np.linalg.inv(unit_from_pixels(side)), side) / 255 / light
     inner = cv2.erode(sighting.body, np.ones((3, 3), np.uint8))
     body = pixels[inner >= min(0.5, float(inner.max()))]
     strength = np.ptp(body, axis=1)
     return np.median(body[strength >= np.median(strength)], axis=0)
 
 
-def flat_paint(sampler: Sampler, outline: Outline, light: Array) -> Array | None:
+def flat_paint(pyramid: Pyramid, outline: Outline, light: Array) -> Array | None:
     """The colour inside an outline, if it is one strong colour in different shades."""
-    pixels = sampler.patch(outline.matrix @ np.diag([0.7, 0.7, 1]), 8).reshape(-1, 3) / 255 / light
+    pixels = pyramid.patch(outline.matrix @ np.diag([0.7, 0.7, 1]), 8).reshape(-1, 3) / 255 / light
     paint = np.median(pixels, axis=0)
     is_even = np.mean([paint_distance(paint, pixel) < 0.22 for pixel in pixels]) > 0.6
     return paint if is_even and np.ptp(paint) > 0.35 * paint.max() else None
@@ -73,10 +73,10 @@ def print_frame(outline: Outline) -> Outline:
     return Outline(outline.centre, outline.axes * 1.3, 0.0)
 
 
-class Grey(Sampler):
+class Grey(Pyramid):
     """Prints are compared without colour, as each house has its own."""
 
-    def __init__(self, colour: Sampler) -> None:
+    def __init__(self, colour: Pyramid) -> None:
         self._colour, self.size_wh = colour, colour.size_wh
 
     def patch(self, frame: Array, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Array:
@@ -85,7 +85,7 @@ class Grey(Sampler):
         )
 
 
-def hand_way(sampler: Sampler, visible: Sequence[Print], prints: Gallery[str], mirrored: bool) -> Array | None:
+def hand_way(pyramid: Pyramid, visible: Sequence[Print], prints: Gallery[str], mirrored: bool) -> Array | None:
     """The direction in the picture that the hand side faces, if the visible prints agree on it."""
     if {exemplar.label for exemplar in prints.exemplars} != {"hand", "foot"}:
         return None
@@ -93,7 +93,7 @@ def hand_way(sampler: Sampler, visible: Sequence[Print], prints: Gallery[str], m
     for seen in visible:
         if np.linalg.norm(seen.way) > 0.6 and seen.outline.side > 6:
             frame = print_frame(seen.outline).matrix * (-1 if mirrored else 1, 1, 1)
-            labels = Identification(prints, Grey(sampler), frame, 36).name(np.ones(3), _PRINT_LIMITS).labels
+            labels = Identification(prints, Grey(pyramid), frame, 36).name(np.ones(3), _PRINT_LIMITS).labels
             if len(labels) == 1:
                 ways.append(seen.way / np.linalg.norm(seen.way) * (1 if labels[0] == "hand" else -1))
     if not ways or np.linalg.norm(np.mean(ways, axis=0)) < 0.85:

@@ -9,15 +9,16 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.box.knowledge import Knowledge
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
+from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
 from referee.rules.pieces import House, Piece, Unknown
-from referee.vision import houses
-from referee.vision.find import Sighting
-from referee.vision.identify import Identification, Limits
-from referee.vision.knowledge import Knowledge
-from referee.vision.outline import Outline
-from referee.vision.plane import Plane
-from referee.vision.reading import Seen
-from referee.vision.sampler import Sampler, unit_from_pixels, warped
+from referee.table.reading import Observation
+from referee.vision.detect.find import Detection
+from referee.vision.form import Form
+from referee.vision.naming import houses
+from referee.vision.naming.identify import Identification, Limits
 
 MIRROR = np.diag([-1.0, 1, 1])
 _TILE_LIMITS = Limits(overall=0.42, local=0.07, drift=0.35)
@@ -30,12 +31,12 @@ Attempt = Identification[Piece] | None
 
 @dataclass
 class Namer:
-    sampler: Sampler
+    pyramid: Pyramid
     knowledge: Knowledge
     mirrored: bool
     light: Array
     plane: Plane | None = None
-    standing: Sequence[Sighting] = ()  # the houses, which may hide part of a tile
+    standing: Sequence[Detection] = ()  # the houses, which may hide part of a tile
 
     @property
     def up(self) -> float:
@@ -49,20 +50,20 @@ class Namer:
     def has_usual_size(self, outline: Outline, form: str) -> bool:
         return self.plane is None or _SIDES[form][0] < self.plane.shape(outline).side < _SIDES[form][1]
 
-    def form(self, sighting: Sighting) -> str | None:
+    def form(self, sighting: Detection) -> str | None:
         """The model's kind, unless the piece's size beside the tiles rules it out."""
         if self.has_usual_size(sighting.outline, sighting.kind):
             return sighting.kind
         return "die" if sighting.chances["die"] > 0.02 and self.has_usual_size(sighting.outline, "die") else None
 
-    def name(self, sighting: Sighting, form: str) -> Seen:
+    def name(self, sighting: Detection, form: str) -> Observation:
         return self.seen(sighting, form, self.attempt(sighting, form))
 
-    def attempt(self, sighting: Sighting, form: str) -> Attempt:
+    def attempt(self, sighting: Detection, form: str) -> Attempt:
         if form == "tile":
             return self.tile_attempt(sighting.outline, turns_of(sighting), sighting.covered > 0.4, sighting.to_picture)
         top = self._squared(sighting.outline) if form == "die" and self.knowledge.dice.exemplars else None
-        return None if top is None else Identification(self.knowledge.dice, self.sampler, self.frame(top), 48)
+        return None if top is None else Identification(self.knowledge.dice, self.pyramid, self.frame(top), 48)
 
     def tile_attempt(self, outline: Outline, turns: int, covered: Array, to_picture: Array) -> Attempt:
         """`covered` marks what lies over the tile, and `to_picture` maps its pixels."""
@@ -71,20 +72,22 @@ class Namer:
         if share >= _MOST_COVERED or not self.knowledge.tiles.exemplars:
             return None
         cover = (covered, to_picture) if share > 0.005 else None
-        return Identification(self.knowledge.tiles, self.sampler, self.frame(outline), turns, cover)
+        return Identification(self.knowledge.tiles, self.pyramid, self.frame(outline), turns, cover)
 
-    def seen(self, sighting: Sighting, form: str, attempt: Attempt) -> Seen:
-        seen = Seen(Unknown(), sighting.outline, form, sighting.confidence)
+    def seen(self, sighting: Detection, form: str, attempt: Attempt) -> Observation:
+        seen = Observation(Unknown(), sighting.outline, Form(form), sighting.confidence)
         if form != "house":
             return self.named(seen, attempt)
-        colours = houses.colours_of(houses.paint_of(self.sampler, sighting, self.light), self.knowledge.houses)
+        colours = houses.colours_of(houses.paint_of(self.pyramid, sighting, self.light), self.knowledge.houses)
         options = [House(colour) for colour in colours if sighting.chances["house"] > 0.25 and seen.confidence > 0.4]
-        way = houses.hand_way(self.sampler, sighting.prints, self.knowledge.prints, self.mirrored)
+        way = houses.hand_way(self.pyramid, sighting.prints, self.knowledge.prints, self.mirrored)
         return replace(seen.narrowed(options), ground=sighting.ground, hand_way=way)
 
-    def named(self, seen: Seen, attempt: Attempt) -> Seen:
+    def named(self, seen: Observation, attempt: Attempt) -> Observation:
         if seen.form == "die" and self.plane and seen.confidence < _LEAST_SURE_DIE:
             return seen
+        if attempt is not None:
+            seen = replace(seen, guesses=attempt.likeliest())
         if attempt is None or not (naming := attempt.name(self.light, self._limits(seen, attempt.likeness))).labels:
             return seen
         squareness = 0.0 if seen.form == "tile" and self.knowledge.tiles.is_round else 1.0
@@ -95,7 +98,7 @@ class Namer:
             covered_px=attempt.covered_px,
         )
 
-    def _limits(self, seen: Seen, likeness: float) -> Limits:
+    def _limits(self, seen: Observation, likeness: float) -> Limits:
         if seen.form == "tile":
             return _TILE_LIMITS
         if self.plane is None:  # the top's true shape is unknown, so it fits less well; and no verdict rests on it
@@ -124,5 +127,5 @@ class Namer:
         return Outline(outline.centre, square) if long < 1.75 * short else None
 
 
-def turns_of(tile: Sighting) -> int:
+def turns_of(tile: Detection) -> int:
     return 4 if tile.outline.squareness > 0.6 else 48

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.look import Fit, Look, smoothed
-from referee.vision.sampler import unit_from_pixels, warped
+from referee.imaging.pyramid import unit_from_pixels, warped
+from referee.vision.naming.look import Fit, Look, smoothed
 
 _LOCAL_WEIGHTS = np.array([0.45, 1, 1], np.float32)  # a spot that differs in brightness alone may be a shadow
 _SHADOW_TINT = 0.035  # shadows are lit by other lamps, so their colour differs a little

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+import cv2
 import numpy as np
 import onnxruntime
 
@@ -35,3 +36,9 @@ def run(name: str, pictures: Array) -> Array:
 
 def sigmoid(logits: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def peaks(logits: Array, least: float) -> Array:
+    """Row and column of each local maximum with at least this chance."""
+    highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+    return np.argwhere((logits == highest) & (logits > np.log(least / (1 - least))))

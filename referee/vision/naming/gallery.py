@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.vision.look import TO_OPPONENT, Look, Style, face_mask, grid
-from referee.vision.outline import Outline, turned
-from referee.vision.sampler import Sampler
+from referee.imaging.outline import Outline, turned
+from referee.imaging.pyramid import Pyramid
+from referee.vision.naming.look import TO_OPPONENT, Look, Style, face_mask, grid
 
 Label = TypeVar("Label", bound=Hashable)
 ROUND_BELOW = 0.3  # squareness
@@ -30,8 +30,8 @@ class Exemplar(Generic[Label]):
     is_round: bool
 
     @classmethod
-    def cut(cls, label: Label, sampler: Sampler, outline: Outline, style: Style) -> Exemplar[Label]:
-        return cls(label, sampler.patch(outline.matrix, style.side_px), outline.squareness < ROUND_BELOW)
+    def cut(cls, label: Label, pyramid: Pyramid, outline: Outline, style: Style) -> Exemplar[Label]:
+        return cls(label, pyramid.patch(outline.matrix, style.side_px), outline.squareness < ROUND_BELOW)
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ class Gallery(Generic[Label]):
         inset = style.inset + 1.2 * blur_px / style.side_px
         return Look(taught.patch, face_mask(style.side_px, inset, self._corner(taught.is_round)), style, blur_px)
 
-    def guesses(self, sampler: Sampler, frame: Array, turns: int, light: Array, most: int) -> list[Guess]:
+    def guesses(self, pyramid: Pyramid, frame: Array, turns: int, light: Array, most: int) -> list[Guess]:
         """The likeliest exemplars, each at the best of `turns` evenly spaced turns."""
-        views = self._views(self._detail(sampler.patch(frame, self.style.side_px), light), turns)
+        views = self._views(self._detail(pyramid.patch(frame, self.style.side_px), light), turns)
         straight = np.maximum(self._thumbs @ views.T, 0)
         hopeful = np.argsort(-straight.max(1), kind="stable")[: max(most, 6)]
         # Without the bends, an exemplar with a slightly wrong outline loses to its look-alikes.

@@ -8,14 +8,14 @@ from itertools import permutations
 
 import numpy as np
 
+from referee.imaging.plane import Plane
 from referee.rules.pieces import DICE, Face, House, Unknown
-from referee.vision.plane import Plane
-from referee.vision.reading import Seen
+from referee.table.reading import Observation
 
 _SAME_SIZE, _OTHER_SIZE = 0.06, 0.14  # of a die's side
 
 
-def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
+def without_doubles(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:
     dice = [seen for seen in pieces if seen.form == "die"]
     doubles = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
     tiles = [seen for seen in pieces if seen.form == "tile" and len(seen.options) == 1]
@@ -24,7 +24,7 @@ def without_doubles(pieces: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     return [seen for seen in pieces if not any(seen is double for double in doubles)]
 
 
-def _is_printed_on(die: Seen, tile: Seen) -> bool:
+def _is_printed_on(die: Observation, tile: Observation) -> bool:
     """A tile's gem or boots look just like a die's face. A real die would have spoilt the tile's fit, or hidden it."""
     reach = tile.outline.reach(die.outline.centre)
     if reach >= 1 or die.confidence < 0.85:
@@ -33,7 +33,7 @@ def _is_printed_on(die: Seen, tile: Seen) -> bool:
     return reach < 0.85 and not (np.linalg.norm(covered - die.outline.centre, axis=1) < 0.4 * die.outline.radius).any()
 
 
-def _is_side_of(side: Seen, top: Seen, plane: Plane | None) -> bool:
+def _is_side_of(side: Observation, top: Observation, plane: Plane | None) -> bool:
     """A cube's top is its face farthest from the camera, even if only a side could be read."""
     apart, radius = side.outline.centre - top.outline.centre, top.outline.radius
     distance = float(np.hypot(*apart))
@@ -48,7 +48,7 @@ def _is_side_of(side: Seen, top: Seen, plane: Plane | None) -> bool:
     return same_die and distance < 2.3 * radius and rise > 0.3 * radius
 
 
-def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:
+def _crowded_houses(pieces: Sequence[Observation], plane: Plane) -> list[Observation]:
     """Houses for which a surer house or a recognised tile leaves no room."""
     tiles = [seen.standing_at for seen in pieces if seen.form == "tile" and seen.options]
     taken = [(point, 0.6) for point in plane.on_table(np.array(tiles))] if tiles else []
@@ -62,12 +62,12 @@ def _crowded_houses(pieces: Sequence[Seen], plane: Plane) -> list[Seen]:
     return crowded
 
 
-def _has_rival(house: Seen, ring: Sequence[Seen]) -> bool:
+def _has_rival(house: Observation, ring: Sequence[Observation]) -> bool:
     rivals = (other for other in ring if other is not house and other.piece == house.piece)
     return isinstance(house.piece, House) and any(other.confidence > house.confidence - 0.2 for other in rivals)
 
 
-def houses_told_apart(ring: Sequence[Seen]) -> list[Seen]:
+def houses_told_apart(ring: Sequence[Observation]) -> list[Observation]:
     """No two houses share a colour. Of two that seem to, one may be a flower or a hand in a tile's place."""
     ring = [replace(seen, piece=Unknown()) if _has_rival(seen, ring) else seen for seen in ring]
     sure = {seen.piece for seen in ring if isinstance(seen.piece, House)}
@@ -79,7 +79,7 @@ def houses_told_apart(ring: Sequence[Seen]) -> list[Seen]:
     return told
 
 
-def dice_told_apart(dice: Sequence[Seen], plane: Plane | None) -> list[Seen]:
+def dice_told_apart(dice: Sequence[Observation], plane: Plane | None) -> list[Observation]:
     """There is one die of each kind, which may say what a blurred one is."""
     dice = _without_other_sizes(dice, plane) if plane else list(dice)
     read = [seen for seen in dice if seen.options]
@@ -93,11 +93,11 @@ def dice_told_apart(dice: Sequence[Seen], plane: Plane | None) -> list[Seen]:
     return told + [seen for seen in dice if not seen.options]
 
 
-def _dice_of(seen: Seen) -> set[str]:
+def _dice_of(seen: Observation) -> set[str]:
     return {face.die for face in seen.options if isinstance(face, Face)}
 
 
-def _without_other_sizes(dice: Sequence[Seen], plane: Plane) -> list[Seen]:
+def _without_other_sizes(dice: Sequence[Observation], plane: Plane) -> list[Observation]:
     """Flowers on a cloth pass for the gem die. If one claimant is as large as the other two dice, the rest go."""
     claims = sorted(([seen for seen in dice if _dice_of(seen) == {die}] for die in DICE), key=len)
     if not len(claims[0]) == len(claims[1]) == 1 < len(claims[2]):

@@ -1,0 +1,1 @@
+"""Which taught picture a piece is."""

@@ -1,0 +1,1 @@
+"""Measuring accuracy on rendered scenes and games."""
