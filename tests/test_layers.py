@@ -25,7 +25,6 @@ LAYERS = [
     "reports",
     "live",
     "web",
-    "commands",
     "cli",
 ]
 

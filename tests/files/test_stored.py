@@ -66,7 +66,7 @@ def test_a_kill_in_the_middle_of_any_write_leaves_what_was_stored(tmp_path, sync
 CAPPED = """
 import resource, sys
 from referee.cli import main
-import referee.commands.learn, referee.commands.check
+import referee.cli.learn, referee.cli.check
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
 sys.exit(main(sys.argv[1:]))

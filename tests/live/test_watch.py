@@ -105,7 +105,7 @@ def test_an_unusable_video_leaves_old_events_alone(referee, tmp_path, content, c
 
 def test_the_demo_writes_a_video_where_there_is_no_screen(referee, tmp_path, monkeypatch, samples):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("referee.commands.watch.screen_problem", lambda: "no screen")
+    monkeypatch.setattr("referee.cli.watch.screen_problem", lambda: "no screen")
     assert referee("demo")[0] == 0
     with closing(VideoFile(tmp_path / "referee-demo.mp4")) as made, closing(VideoFile(samples / "demo.mp4")) as played:
         assert abs(made.seconds - played.seconds) < 0.1

@@ -1,22 +1,16 @@
-"""The command line. Exit status: 0 a verdict or success, 3 unsure, 2 an unusable file or wrong usage."""
+"""The commands and their arguments."""
 
 from __future__ import annotations
 
 import argparse
-import gc
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from referee import __version__
-from referee.commands.console import UNUSABLE, complain
 from referee.errors import RefereeError
-from referee.process import import_for_good, prepare_process
 from referee.rules.words import keyword
-
-_INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -87,7 +81,7 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "--replay": _file("REPORT.zip", "read a report's picture again and compare"),
     "--lang": _one_of("language", "en", "de") | {"help": "default: the system's"},
 }
-_COMMANDS = {  # module, help, arguments
+COMMANDS = {  # module, help, arguments
     "serve": (
         "serve",
         "open the page that does everything by tapping (the default)",
@@ -122,12 +116,12 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="referee", description='A camera referee for the table game "Auf heißer Spur".')
     parser.add_argument("--version", action="version", version=f"referee {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, (_, summary, arguments) in _COMMANDS.items():
+    for name, (_, summary, arguments) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         for argument in [*arguments.split(), "--lang"]:
             command.add_argument(argument, **_ARGUMENTS[argument])  # type: ignore[arg-type]
     words = list(words)
-    if words[:1] == ["--lang"] and words[2:3] and words[2] in _COMMANDS:
+    if words[:1] == ["--lang"] and words[2:3] and words[2] in COMMANDS:
         words = [*words[2:], *words[:2]]
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
@@ -137,27 +131,3 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     elif rest:
         parser.error(f"unrecognised: {' '.join(rest)}; put quotes round a value with spaces")
     return args
-
-
-def run() -> NoReturn:
-    """The `referee` command."""
-    status = main()
-    gc.freeze()  # spares a last search for garbage
-    sys.exit(status)
-
-
-def main(words: Sequence[str] | None = None) -> int:
-    prepare_process()
-    try:
-        args = parse_arguments(sys.argv[1:] if words is None else words)
-        module = import_for_good(f"referee.commands.{_COMMANDS[args.command][0]}")
-        return int(getattr(module, args.command)(args))
-    except RefereeError as error:
-        complain(str(error))
-    except ImportError as error:
-        complain(f"the installation is incomplete ({error}); `referee doctor` names the remedy")
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return UNUSABLE

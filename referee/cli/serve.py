@@ -16,7 +16,7 @@ import segno
 from waitress.server import create_server
 
 from referee.assets import data_folder
-from referee.commands.console import SUCCESS, tell
+from referee.cli.console import SUCCESS, tell
 from referee.errors import RefereeError
 from referee.show.wording import Wording
 from referee.web.app import MOST_UPLOAD_BYTES, create_app

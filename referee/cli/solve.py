@@ -7,7 +7,7 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import asdict, replace
 
-from referee.commands.console import SUCCESS, UNSURE, tell
+from referee.cli.console import SUCCESS, UNSURE, tell
 from referee.errors import RefereeError
 from referee.rules import trail
 from referee.rules.pieces import House

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from referee.assets import data_folder, shipped, versions
-from referee.commands.console import SUCCESS, UNUSABLE, tell
+from referee.cli.console import SUCCESS, UNUSABLE, tell
 from referee.errors import RefereeError
 from referee.files.disk import naming
 

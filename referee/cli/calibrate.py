@@ -10,7 +10,7 @@ from pathlib import Path
 
 from referee.arrays import Array
 from referee.box.store import load_box
-from referee.commands.console import SUCCESS, UNSURE, tell
+from referee.cli.console import SUCCESS, UNSURE, tell
 from referee.errors import RefereeError
 from referee.files.photos import is_photo, load_photo
 from referee.live.camera import Camera, CameraError, open_source

@@ -12,7 +12,7 @@ import numpy as np
 from referee import checking
 from referee.assets import shipped
 from referee.box.store import load_box
-from referee.commands.console import SUCCESS, UNSURE, UNUSABLE, Progress, complain, tell
+from referee.cli.console import SUCCESS, UNSURE, UNUSABLE, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import refuse_overwriting
 from referee.files.photos import PHOTO_SUFFIXES, photos_in, save_picture

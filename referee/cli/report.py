@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.box.store import load_box
 from referee.checking import check
-from referee.commands.console import SUCCESS, UNSURE, tell
+from referee.cli.console import SUCCESS, UNSURE, tell
 from referee.errors import RefereeError
 from referee.files.disk import refuse_overwriting, write_bytes
 from referee.reports import pack_report, replay_report

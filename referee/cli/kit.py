@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from pathlib import Path
 
-from referee.commands.console import SUCCESS, tell
+from referee.cli.console import SUCCESS, tell
 from referee.files.disk import write_bytes
 from referee.kit.pdf import PAPERS, kit_pdf
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from referee.box import teach
 from referee.box.store import SHEET
-from referee.commands.console import SUCCESS, Progress, tell
+from referee.cli.console import SUCCESS, Progress, tell
 from referee.errors import RefereeError
 from referee.show.wording import Wording
 

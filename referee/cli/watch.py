@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from referee.box.store import load_box
-from referee.commands.console import SUCCESS, Progress, complain, tell
+from referee.cli.console import SUCCESS, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import naming, refuse_overwriting
 from referee.live.camera import Camera, open_source

@@ -1,0 +1,40 @@
+"""The command line. Exit status: 0 a verdict or success, 3 unsure, 2 an unusable file or wrong usage."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from referee.cli.arguments import COMMANDS, parse_arguments
+from referee.cli.console import UNUSABLE, complain
+from referee.errors import RefereeError
+from referee.process import import_for_good, prepare_process
+
+_INTERRUPTED = 130
+
+
+def run() -> NoReturn:
+    """The `referee` command."""
+    status = main()
+    gc.freeze()  # spares a last search for garbage
+    sys.exit(status)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    prepare_process()
+    try:
+        args = parse_arguments(sys.argv[1:] if words is None else words)
+        module = import_for_good(f"referee.cli.{COMMANDS[args.command][0]}")
+        return int(getattr(module, args.command)(args))
+    except RefereeError as error:
+        complain(str(error))
+    except ImportError as error:
+        complain(f"the installation is incomplete ({error}); `referee doctor` names the remedy")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return UNUSABLE
