@@ -6,6 +6,8 @@ from typing import Any
 
 # Windows otherwise takes up to 20 s to open a camera. OpenCV reads this when it is imported.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+# onnxruntime otherwise stores a device id and queues details of the machine. It reads this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = ["RefereeError", "Ring", "Roll", "Verdict", "check", "learn", "load_box", "solve"]

@@ -13,6 +13,8 @@ from referee.arrays import Array
 from referee.assets import shipped
 from referee.errors import RefereeError
 
+onnxruntime.disable_telemetry_events()  # for a program that imported it before ORT_DISABLE_TELEMETRY was set
+
 
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
