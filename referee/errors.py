@@ -1,5 +1,22 @@
 """The one error that users are meant to see."""
 
+from __future__ import annotations
+
 
 class RefereeError(Exception):
-    """Input or equipment that cannot be used. The message is one line and names the cause."""
+    """Input or equipment that cannot be used. The message is one line and names the cause.
+
+    Whatever a player can meet is worded twice: `RefereeError("the file is empty", de="die Datei ist leer")`.
+    `str()` gives the English; the command line and the page show `worded(language)`.
+    """
+
+    def __init__(self, *message: object, de: str | None = None) -> None:
+        super().__init__(*message)
+        self.german = de
+
+    def worded(self, language: str) -> str:
+        return self.german if language == "de" and self.german else str(self)
+
+    def about(self, subject: object, de: str | None = None) -> RefereeError:
+        """The same error with a file's name, or another subject, before it."""
+        return RefereeError(f"{subject}: {self}", de=f"{de or subject}: {self.worded('de')}")

@@ -10,6 +10,7 @@ import referee
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "errors",
+    "language",
     "arrays",
     "assets",
     "process",

@@ -11,6 +11,7 @@ from typing import NoReturn
 from referee.cli.arguments import COMMANDS, parse_arguments
 from referee.cli.console import UNUSABLE, complain
 from referee.errors import RefereeError
+from referee.language import system_language
 from referee.process import import_for_good, prepare_process
 
 _INTERRUPTED = 130
@@ -25,14 +26,22 @@ def run() -> NoReturn:
 
 def main(words: Sequence[str] | None = None) -> int:
     prepare_process()
+    language = system_language()
     try:
         args = parse_arguments(sys.argv[1:] if words is None else words)
+        language = args.lang or language
         module = import_for_good(f"referee.cli.{COMMANDS[args.command][0]}")
         return int(getattr(module, args.command)(args))
     except RefereeError as error:
-        complain(str(error))
+        complain(error.worded(language))
     except ImportError as error:
-        complain(f"the installation is incomplete ({error}); `referee doctor` names the remedy")
+        complain(
+            f"die Installation ist unvollständig ({error}); `referee doctor` nennt die Abhilfe"
+            if language == "de"
+            else f"the installation is incomplete ({error}); `referee doctor` names the remedy"
+        )
+    except MemoryError:
+        complain("der Arbeitsspeicher reicht nicht" if language == "de" else "not enough memory")
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import locale
-import os
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import yaml
 
+from referee.language import LANGUAGES, system_language
 from referee.rules.pieces import (
     FEATURES,
     FeatureFace,
@@ -31,19 +30,11 @@ from referee.rules.words import COLOURS_IN_GERMAN
 if TYPE_CHECKING:
     from referee.box.review import Remark
 
-LANGUAGES = ("en", "de")
-
 
 @cache
 def phrases() -> dict[str, list[str]]:
     text = files("referee.show").joinpath("phrases.yaml").read_text("utf-8")
     return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
-
-
-def system_language() -> str:
-    names = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE")]
-    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "de" if name.lower().startswith(("de", "german")) else "en"
 
 
 class Wording:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import mimetypes
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -10,20 +11,21 @@ from importlib.resources import files
 import segno
 import yaml
 from flask import Flask, Response, abort, request, send_file
-from werkzeug.exceptions import HTTPException
 
 from referee.box.store import MOST_ARCHIVE_BYTES
-from referee.errors import RefereeError
 from referee.files.disk import MB
 from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
 from referee.show.wording import LANGUAGES, phrases
 from referee.web import boxes, dispute, play, table, teach
-from referee.web.exchange import Explained, Home, Json, home, say
+from referee.web.exchange import Home, Json, home, say
 from referee.web.guard import guard
+from referee.web.refusals import word_refusals
 
 MOST_UPLOAD_BYTES = MOST_ARCHIVE_BYTES
 _MOST_JSON_BYTES = 20_000
+# Windows' registry may call a script plain text, and browsers then refuse to run it.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
 
 
 @cache
@@ -38,6 +40,8 @@ def _sentence(key: str) -> str:
 
 
 def create_app(state: Home) -> Flask:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.extensions["referee"] = state
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
@@ -50,8 +54,7 @@ def create_app(state: Home) -> Flask:
     app.add_url_rule("/api/phone", view_func=_phone)
     app.add_url_rule("/api/phone/<int:index>.svg", view_func=_qr_code)
     app.add_url_rule("/kit/<paper>.pdf", view_func=_kit)
-    app.register_error_handler(RefereeError, _refusal)
-    app.register_error_handler(HTTPException, _http_refusal)
+    word_refusals(app, _sentence)
     return app
 
 
@@ -88,14 +91,3 @@ def _kit(paper: str) -> Response:
     if paper not in PAPERS:
         abort(404)
     return send_file(io.BytesIO(kit_pdf(paper)), as_attachment=True, download_name=f"referee-kit-{paper}.pdf")
-
-
-def _refusal(error: RefereeError) -> tuple[Json, int]:
-    return {"error": _sentence(error.key if isinstance(error, Explained) else "other"), "detail": str(error)}, 400
-
-
-def _http_refusal(error: HTTPException) -> tuple[Json, int]:
-    return {
-        "error": _sentence("too_large") if error.code == 413 else error.description,
-        "detail": "",
-    }, error.code or 500

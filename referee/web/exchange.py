@@ -46,8 +46,8 @@ class Home:
 class Explained(RefereeError):
     """An error with a sentence for the page, in its language; the message itself is the detail."""
 
-    def __init__(self, key: str, detail: str = "") -> None:
-        super().__init__(detail)
+    def __init__(self, key: str, detail: str = "", de: str | None = None) -> None:
+        super().__init__(detail, de=de)
         self.key = key
 
 
@@ -58,7 +58,7 @@ def explained(key: str) -> Iterator[None]:
     except Explained:
         raise
     except RefereeError as error:
-        raise Explained(key, str(error)) from error
+        raise Explained(key, str(error), error.german) from error
 
 
 def home() -> Home:

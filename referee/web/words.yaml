@@ -156,6 +156,7 @@ phone.off: ["Phones are locked out for now. To let them in, close the referee an
 phone.no_network: [This computer is in no network., Dieser Computer ist in keinem Netzwerk.]
 
 error.other: [That did not work., Das hat nicht geklappt.]
+error.not_found: [That is no longer there., Das gibt es nicht mehr.]
 error.offline: ["The referee does not answer. Is it still running?", "Der Schiedsrichter antwortet nicht. Läuft er noch?"]
 error.too_large: ["That file is larger than {megabytes} MB.", "Die Datei ist größer als {megabytes} MB."]
 error.bad_photo: [I cannot open that as a photo. Nothing is lost; try another., Das kann ich nicht als Foto öffnen. Nichts ist verloren; nimm ein anderes.]
