@@ -17,7 +17,7 @@ from referee.box.teach import learn
 from referee.checking import check
 from referee.cli import main as referee
 from referee.files.photos import jpeg
-from referee.live.demo import PLAYERS
+from referee.play.demo import PLAYERS
 from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
 from scripts.synth.edition import Edition

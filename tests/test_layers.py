@@ -24,7 +24,11 @@ LAYERS = [
     "show",
     "checking",
     "reports",
-    "live",
+    "sources",
+    "tracking",
+    "calibrate",
+    "play",
+    "window",
     "web",
     "cli",
 ]

@@ -10,23 +10,24 @@ from pathlib import Path
 
 from referee.arrays import Array
 from referee.box.store import load_box
+from referee.calibrate.directions import Directions
+from referee.calibrate.grader import ViewGrader
+from referee.calibrate.profile import Profile, default_profile_path, require_room_for_profile, save_profile
+from referee.calibrate.quality import ViewQuality
 from referee.cli.console import SUCCESS, UNSURE, tell
 from referee.errors import RefereeError
 from referee.files.photos import is_photo, load_photo
-from referee.live.camera import Camera, CameraError, open_source
-from referee.live.directions import Directions
-from referee.live.frames import Fault, Frame, Source
-from referee.live.profile import Profile, default_profile_path, require_room_for_profile, save_profile
-from referee.live.seats import Player, checked, hour_at, parse_players
-from referee.live.surveyor import Surveyor
-from referee.live.view import View
-from referee.live.window import ENTER, Window
+from referee.play.seats import hour_at
 from referee.rules.game import MOST_PLAYERS
 from referee.rules.options import parse_hands
+from referee.rules.players import Player, checked, parse_players
 from referee.show.overlay import Card
 from referee.show.pen import GREEN, RED, YELLOW, Pen
 from referee.show.setup_marks import draw_directions, draw_found, draw_seats
 from referee.show.wording import Wording
+from referee.sources.camera import Camera, CameraError, open_source
+from referee.sources.frames import Fault, Frame, Source
+from referee.window.window import ENTER, Window
 
 _LOOKING_S = 4.0
 _GRADE_COLOURS = {"good": GREEN, "fair": YELLOW, "poor": RED}
@@ -39,11 +40,11 @@ def calibrate(args: Namespace) -> int:
     require_room_for_profile(path)
     name = args.source or "0"
     source = _Still(Path(name)) if is_photo(Path(name)) else open_source(name, paced=not args.headless)
-    with closing(source), closing(Surveyor(box, args.box is not None, threaded=not args.headless)) as surveyor:
+    with closing(source), closing(ViewGrader(box, args.box is not None, threaded=not args.headless)) as grader:
         if args.headless:
-            view = _best_view(source, surveyor)
+            view = _best_view(source, grader)
         else:
-            view, hours = _ask(source, surveyor, directions, players, say)
+            view, hours = _ask(source, grader, directions, players, say)
             players = players or _named(hours, say)
     tell(say(f"grade.{view.grade}"))
     for key in view.advice:
@@ -71,14 +72,14 @@ class _Still:
         """Nothing is held open."""
 
 
-def _best_view(source: Source, surveyor: Surveyor) -> View:
+def _best_view(source: Source, grader: ViewGrader) -> ViewQuality:
     """The view with the most pieces, since hands may be in the way at times."""
     views, fault = [], "lost"
     for item in source:
         if isinstance(item, Fault):
             fault = item.cause
-        elif surveyor.update(item) and surveyor.view:
-            views.append(surveyor.view)
+        elif grader.update(item) and grader.view:
+            views.append(grader.view)
         if item.t > _LOOKING_S:
             break
     if not views:
@@ -86,27 +87,27 @@ def _best_view(source: Source, surveyor: Surveyor) -> View:
     return max(reversed(views), key=lambda view: (sum(seen.found for seen in view.reading.ring), view.tile_px > 0))
 
 
-def _pictures(source: Source, surveyor: Surveyor) -> Iterator[Array]:
+def _pictures(source: Source, grader: ViewGrader) -> Iterator[Array]:
     """The source's pictures, and then its last one for as long as the window is open."""
     last = None
     for item in source:
         if isinstance(item, Frame):
-            surveyor.update(last := item)
+            grader.update(last := item)
         elif last is None:
             raise CameraError(source.name, item.cause)
         yield last.picture
     while last:
-        surveyor.update(last)
+        grader.update(last)
         yield last.picture
 
 
 def _ask(
-    source: Source, surveyor: Surveyor, directions: Directions, players: list[Player], say: Wording
-) -> tuple[View, list[float]]:
+    source: Source, grader: ViewGrader, directions: Directions, players: list[Player], say: Wording
+) -> tuple[ViewQuality, list[float]]:
     hours: list[float] = []
     with closing(Window()) as window:
-        for picture in _pictures(source, surveyor):
-            view, pen = surveyor.view, Pen(picture.copy())
+        for picture in _pictures(source, grader):
+            view, pen = grader.view, Pen(picture.copy())
             draw_seats(
                 pen, {p.hour: p.name for p in players if p.hour} or {hour: f"#{i}" for i, hour in enumerate(hours, 1)}
             )

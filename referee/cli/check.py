@@ -12,12 +12,12 @@ import numpy as np
 from referee import checking
 from referee.assets import shipped
 from referee.box.store import load_box
+from referee.calibrate.profile import load_profile
+from referee.calibrate.quality import assess
 from referee.cli.console import SUCCESS, UNSURE, UNUSABLE, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import refuse_overwriting
 from referee.files.photos import PHOTO_SUFFIXES, photos_in, save_picture
-from referee.live.profile import load_profile
-from referee.live.view import assess
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.ring import Roll
 from referee.show.overlay import draw_ruling

@@ -34,7 +34,7 @@ class _Advice(RefereeError):
 
 
 def cameras(args: Namespace) -> int:
-    from referee.live.devices import list_cameras
+    from referee.sources.devices import list_cameras
 
     found = list_cameras()
     for device in found:
@@ -122,7 +122,7 @@ def _storage() -> str:
 
 
 def _screen() -> str:
-    from referee.live.window import screen_problem
+    from referee.window.window import screen_problem
 
     if problem := screen_problem():
         raise _Advice(f"{problem}; `referee serve` and --headless work without one")
@@ -132,9 +132,9 @@ def _screen() -> str:
 def _cameras() -> str:
     from contextlib import closing
 
-    from referee.live.camera import open_source
-    from referee.live.devices import list_cameras
-    from referee.live.frames import Frame
+    from referee.sources.camera import open_source
+    from referee.sources.devices import list_cameras
+    from referee.sources.frames import Frame
 
     lines = []
     for device in list_cameras():

@@ -10,23 +10,23 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from referee.box.store import load_box
+from referee.calibrate.directions import Directions
+from referee.calibrate.profile import Profile, default_profile_path, load_profile
 from referee.cli.console import SUCCESS, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import naming, refuse_overwriting
-from referee.live.camera import Camera, open_source
-from referee.live.demo import demo_setup, demo_source
-from referee.live.directions import Directions
-from referee.live.frames import Source, VideoFile
-from referee.live.log import latest_game
-from referee.live.match import Event
-from referee.live.profile import Profile, default_profile_path, load_profile
-from referee.live.recorder import Recorder
-from referee.live.screen import Screen
-from referee.live.seats import parse_players
-from referee.live.session import Session, Setup
-from referee.live.window import Window, press, screen_problem
+from referee.play.demo import demo_setup, demo_source
+from referee.play.log import latest_game
+from referee.play.match import Event
+from referee.play.screen import Screen
+from referee.play.session import Session, Setup
 from referee.rules.options import parse_hands
+from referee.rules.players import parse_players
+from referee.show.recorder import Recorder
 from referee.show.wording import Wording
+from referee.sources.camera import Camera, open_source
+from referee.sources.frames import Source, VideoFile
+from referee.window.window import Window, press, screen_problem
 
 
 def watch(args: Namespace) -> int:

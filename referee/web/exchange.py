@@ -14,11 +14,11 @@ from flask import Response, current_app, request
 
 from referee.arrays import Array
 from referee.box.box import Box, picture_pyramid
+from referee.calibrate.directions import Directions
 from referee.errors import RefereeError
 from referee.files.photos import Photo, decode_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
-from referee.live.directions import Directions
 from referee.rules.pieces import DICE, Face, Piece, form_of
 from referee.show.wording import LANGUAGES, Wording
 from referee.table.reading import Reading

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, send_file
 
+from referee.calibrate.directions import Directions
 from referee.errors import RefereeError
-from referee.live.demo import demo_setup
-from referee.live.directions import Directions
-from referee.live.display import display
-from referee.live.log import games_folder, latest_game, load_game
-from referee.live.session import Session, Setup
+from referee.play.demo import demo_setup
+from referee.play.display import display
+from referee.play.log import games_folder, latest_game, load_game
+from referee.play.session import Session, Setup
 from referee.rules.game import STACK, Adjust, Choice, End, Undo, Void
 from referee.rules.words import keyword
 from referee.table.reading import Reading

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from referee.box.box import Box
+from referee.calibrate.grader import ViewGrader
 from referee.errors import RefereeError
-from referee.live.camera import Camera, CameraError, open_source
-from referee.live.demo import demo_source
-from referee.live.frames import Fault, Frame, Source
-from referee.live.screen import Screen
-from referee.live.session import Session, Setup
-from referee.live.surveyor import Surveyor
+from referee.play.demo import demo_source
+from referee.play.screen import Screen
+from referee.play.session import Session, Setup
+from referee.sources.camera import Camera, CameraError, open_source
+from referee.sources.frames import Fault, Frame, Source
 
 _UNWATCHED_S = 15.0  # without a game, the camera is switched off this long after the last look at it
 
@@ -29,7 +29,7 @@ class Station:
         self.frame: Frame | None = None
         self.fault: str | None = None  # a key of the wording
         self.session: Session | None = None
-        self.surveyor: Surveyor | None = None
+        self.grader: ViewGrader | None = None
         self.screen = Screen(with_words=False)
         self.is_demo = self.has_ended = False
         self._surveyed: tuple[Box, bool] | None = None
@@ -44,12 +44,12 @@ class Station:
         self._watched_at = time.monotonic()
         if self._surveyed != (box, box_is_theirs):
             self._end_survey()
-            self.surveyor, self._surveyed = Surveyor(box, box_is_theirs, threaded=True), (box, box_is_theirs)
+            self.grader, self._surveyed = ViewGrader(box, box_is_theirs, threaded=True), (box, box_is_theirs)
 
     def _end_survey(self) -> None:
-        if self.surveyor:
-            self.surveyor.close()
-        self.surveyor = self._surveyed = None
+        if self.grader:
+            self.grader.close()
+        self.grader = self._surveyed = None
 
     def use_source(self, name: str) -> None:
         self.source_name = name
@@ -139,7 +139,7 @@ class Station:
             self.fault = item.cause if isinstance(item, Fault) else None
             if isinstance(item, Frame):
                 self.frame = item
-                if self.surveyor and self._is_surveying():
-                    self.surveyor.update(item)
+                if self.grader and self._is_surveying():
+                    self.grader.update(item)
             if self.session:
                 self.session.update(item)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from flask import Blueprint, Response, request
 
+from referee.calibrate.directions import Directions
+from referee.calibrate.profile import Profile, default_profile_path, load_profile, save_profile
+from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
-from referee.live.devices import list_cameras
-from referee.live.directions import Directions
-from referee.live.profile import Profile, default_profile_path, load_profile, save_profile
-from referee.live.seats import Player, checked
-from referee.live.view import View
+from referee.rules.players import Player, checked
 from referee.show.pen import Pen
 from referee.show.setup_marks import draw_directions, draw_found
+from referee.sources.devices import list_cameras
 from referee.web.exchange import Json, explained, given, home, picture_response, say, tapped
 
 routes = Blueprint("table", __name__)
@@ -32,11 +32,11 @@ def given_players() -> list[Player]:
         return checked([Player(entry["name"].strip(), entry.get("hour")) for entry in entries]) if entries else []
 
 
-def _view() -> View | None:
+def _view() -> ViewQuality | None:
     station = home().station
     with station.lock:
         station.survey(home().shelf.box(), box_is_theirs="untaught" not in request.args)
-        return station.surveyor.view if station.surveyor and station.frame and not station.fault else None
+        return station.grader.view if station.grader and station.frame and not station.fault else None
 
 
 @routes.get("/table")

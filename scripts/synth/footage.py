@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.live.frames import Frame
+from referee.sources.frames import Frame
 from scripts.synth import people
 from scripts.synth.film import Film
 from scripts.synth.games import Script

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.live.seats import Player, seat_direction
+from referee.play.seats import seat_direction
 from referee.rules.pieces import Thief
+from referee.rules.players import Player
 from referee.rules.ring import Roll
 from referee.rules.trail import Verdict, solve
 from scripts.synth.paint import pick

@@ -7,8 +7,8 @@ from referee.reports import replay_report
 
 
 def test_the_doctor_passes_a_sound_install_and_notes_a_missing_screen(referee, monkeypatch):
-    monkeypatch.setattr("referee.live.window.screen_problem", lambda: "there is no screen")
-    monkeypatch.setattr("referee.live.devices.list_cameras", list)
+    monkeypatch.setattr("referee.window.window.screen_problem", lambda: "there is no screen")
+    monkeypatch.setattr("referee.sources.devices.list_cameras", list)
     status, out, _ = referee("doctor")
     assert status == 0
     assert "ok    models" in out
@@ -17,7 +17,7 @@ def test_the_doctor_passes_a_sound_install_and_notes_a_missing_screen(referee, m
 
 
 def test_the_doctor_names_the_remedy_for_a_broken_install(referee, monkeypatch):
-    monkeypatch.setattr("referee.live.devices.list_cameras", list)
+    monkeypatch.setattr("referee.sources.devices.list_cameras", list)
     monkeypatch.setitem(sys.modules, "waitress", None)
     status, out, _ = referee("doctor")
     assert status == 2

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from referee import RefereeError, Ring, Roll, load_box
 from referee.box.labels import parse_labels
 from referee.box.store import box_files, unpack_box, zipped
+from referee.calibrate.profile import parse_profile
 from referee.cli import parse_arguments
 from referee.files import document
-from referee.live.log import parse_log
-from referee.live.profile import parse_profile
-from referee.live.seats import parse_players
+from referee.play.log import parse_log
 from referee.rules.options import parse_hands, parse_point, parse_taken
+from referee.rules.players import parse_players
 
 STORED = Path(__file__).parents[1] / "stored" / "version_1"
 LABELS = """photos:

@@ -10,8 +10,8 @@ import pytest
 from referee import load_box
 from referee.assets import shipped
 from referee.box.draft_store import load_draft
-from referee.live.log import load_game
-from referee.live.profile import load_profile
+from referee.calibrate.profile import load_profile
+from referee.play.log import load_game
 from referee.web.shelf import Shelf
 
 STORED = Path(__file__).parents[1] / "stored" / "version_1"
@@ -33,7 +33,8 @@ import os, sys
 from pathlib import Path
 from dataclasses import replace
 from referee.box import draft_store, store
-from referee.live import log, profile
+from referee.calibrate import profile
+from referee.play import log
 from referee.rules.game import Adjust
 from referee.web.shelf import Shelf
 folder, left = Path(sys.argv[1]), int(sys.argv[2])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from referee.live.background import CHANGE, Background, Grain, differs
-from referee.live.people import find_people
-from referee.live.shrunk import detail_of
+from referee.sources.shrunk import detail_of
+from referee.tracking.background import CHANGE, Background, NoiseLevel, differs
+from referee.tracking.people import find_people
 from referee.vision.hands.arms import Hand
 
 TABLE = np.full((180, 320, 3), 90, np.uint8)
@@ -16,20 +16,20 @@ def grainy(picture, rng, sigma):
 
 
 def test_a_clean_camera_keeps_its_sensitivity():
-    rng, grain = np.random.default_rng(0), Grain()
+    rng, noise = np.random.default_rng(0), NoiseLevel()
     for _ in range(20):
-        grain.measure(grainy(TABLE, rng, 1))
-    assert grain.above(CHANGE) == CHANGE
+        noise.measure(grainy(TABLE, rng, 1))
+    assert noise.above(CHANGE) == CHANGE
 
 
 def test_a_tile_becomes_part_of_the_table_under_a_noisy_camera():
-    rng, grain, background = np.random.default_rng(0), Grain(), Background(TABLE, detail_of(TABLE), 0)
+    rng, noise, background = np.random.default_rng(0), NoiseLevel(), Background(TABLE, detail_of(TABLE), 0)
     with_tile = TABLE.copy()
     with_tile[60:100, 60:100] = 200
     for frame in range(45):
         small = grainy(with_tile, rng, 4)
-        grain.measure(small)
-        background.update(small, NOBODY, frame / 30, grain)
+        noise.measure(small)
+        background.update(small, NOBODY, frame / 30, noise)
     assert background.picture[60:100, 60:100].min() > 170
 
 
@@ -44,6 +44,6 @@ def test_an_arm_in_the_first_frame_leaves_no_ghost(monkeypatch):
     with_arm, chance = TABLE.copy(), NOBODY.astype(np.float32)
     with_arm[70:110, :150], chance[70:110, :150] = (120, 150, 205), 1
     hand = Hand(np.array([130.0, 90]), np.array([150.0, 90]), np.array([-1.0, 0]), 0.6)
-    monkeypatch.setattr("referee.live.people.find_hands", lambda frame, background: (chance, [hand]))
-    assert find_people(with_arm, TABLE, NOBODY, NOBODY, Grain())[0].any()
-    assert not find_people(TABLE, with_arm, NOBODY, NOBODY, Grain())[0].any()
+    monkeypatch.setattr("referee.tracking.people.find_hands", lambda frame, background: (chance, [hand]))
+    assert find_people(with_arm, TABLE, NOBODY, NOBODY, NoiseLevel())[0].any()
+    assert not find_people(TABLE, with_arm, NOBODY, NOBODY, NoiseLevel())[0].any()

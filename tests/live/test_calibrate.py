@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 
 from referee.assets import shipped
-from referee.live.directions import Directions
-from referee.live.frames import Frame
-from referee.live.profile import load_profile
-from referee.live.session import Session, Setup
-from referee.live.view import assess
+from referee.calibrate.directions import Directions
+from referee.calibrate.profile import load_profile
+from referee.calibrate.quality import assess
+from referee.play.session import Session, Setup
 from referee.show.wording import Wording
+from referee.sources.frames import Frame
 from referee.table.reader import read
 from scripts.evaluate.photos import held_out_edition
 from scripts.synth.scenes import game_scene

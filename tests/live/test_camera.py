@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from referee import RefereeError
-from referee.live.camera import Camera, Patience, open_source
-from referee.live.devices import Device, open_device
-from referee.live.frames import Fault, Frame
-from referee.live.seats import Player
-from referee.live.session import Session, Setup
+from referee.play.session import Session, Setup
 from referee.rules.game import Adjust
+from referee.rules.players import Player
 from referee.show.wording import Wording
+from referee.sources.camera import Camera, Patience, open_source
+from referee.sources.devices import Device, open_device
+from referee.sources.frames import Fault, Frame
 
 
 class Webcam:
@@ -71,8 +71,8 @@ def test_a_fault_is_named_the_camera_comes_back_and_the_score_is_kept(kit_box, m
     ("devices", "words"), [([], "No such camera"), ([Device(7, "Webcam", "usb-7")], "Webcam: The camera")]
 )
 def test_a_camera_that_does_not_open_names_the_cause(monkeypatch, devices, words):
-    monkeypatch.setattr("referee.live.camera.list_cameras", lambda: devices)
-    monkeypatch.setattr("referee.live.camera.open_device", lambda device: cv2.VideoCapture())
+    monkeypatch.setattr("referee.sources.camera.list_cameras", lambda: devices)
+    monkeypatch.setattr("referee.sources.camera.open_device", lambda device: cv2.VideoCapture())
     with pytest.raises(RefereeError, match=words):
         open_source("7")
 
@@ -116,8 +116,10 @@ class Driver:
 
 @pytest.mark.parametrize(("rates", "width"), [({1920: 30}, 1920), ({1920: 0}, 1920), ({1920: 5, 1280: 10}, 1280)])
 def test_a_fallback_opens_the_same_camera_at_a_size_that_it_can_deliver(monkeypatch, rates, width):
-    monkeypatch.setattr("referee.live.devices._backends", lambda: [cv2.CAP_MSMF, cv2.CAP_DSHOW])
-    monkeypatch.setattr("referee.live.devices.list_cameras", lambda _: [Device(0, "Lid", ""), Device(1, "Table", "")])
+    monkeypatch.setattr("referee.sources.devices._backends", lambda: [cv2.CAP_MSMF, cv2.CAP_DSHOW])
+    monkeypatch.setattr(
+        "referee.sources.devices.list_cameras", lambda _: [Device(0, "Lid", ""), Device(1, "Table", "")]
+    )
     monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: Driver(index, backend, rates))
     capture = open_device(Device(0, "Table", ""))
     assert (capture.index, capture.settings[cv2.CAP_PROP_FRAME_WIDTH]) == (1, width)

@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.live.frames import Frame, VideoFile
-from referee.live.log import GameLog, latest_game, load_game
-from referee.live.seats import Player
+from referee.play.log import GameLog, latest_game, load_game
 from referee.rules.game import Adjust, Start
+from referee.rules.players import Player
 from referee.show.wording import Wording
-from scripts.evaluate_games import PLAYERS, referee_footage, score
+from referee.sources.frames import Frame, VideoFile
+from scripts.evaluate.games import PLAYERS, referee_footage, score
 from scripts.synth.footage import Footage, write_video
 from scripts.synth.games import Script
 from scripts.synth.scenes import TIERS, lay_table

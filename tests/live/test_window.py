@@ -10,8 +10,8 @@ import time
 import cv2
 import pytest
 
-from referee.live.frames import Frame
-from referee.live.profile import load_profile
+from referee.calibrate.profile import load_profile
+from referee.sources.frames import Frame
 from scripts.synth.footage import write_video
 
 pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")

@@ -10,17 +10,18 @@ from referee import Ring, Roll
 from referee.box.box import Box
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
-from referee.live.display import display
-from referee.live.match import Match
-from referee.live.seats import Player, owner, parse_players, throwing_order
-from referee.live.slaps import Landing, Landings
-from referee.live.throws import Throws
+from referee.play.display import display
+from referee.play.match import Match
+from referee.play.seats import owner
 from referee.rules.game import Choice, Game, Start
 from referee.rules.pieces import FeatureFace, Unknown
+from referee.rules.players import Player, parse_players, throwing_order
 from referee.rules.ring import parse_place
 from referee.show.wording import Wording
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import faces_of
+from referee.tracking.dice import Throws
+from referee.tracking.knuckles import KnuckleDetector, Touch
 from referee.vision.hands.arms import Hand
 
 DOWN, UP = np.array([0.0, 1]), np.array([0.0, -1])
@@ -29,7 +30,7 @@ PLAYERS = [Player("Anna", 6), Player("Ben", 12)]
 
 def landings_of(keyframes, fps, score=1.0):
     """For a hand that moves in straight lines between (t, x, y)."""
-    rng, tracker, (times, xs, ys) = np.random.default_rng(0), Landings(), np.transpose(keyframes)
+    rng, tracker, (times, xs, ys) = np.random.default_rng(0), KnuckleDetector(), np.transpose(keyframes)
     found = []
     for t in np.arange(0, times[-1], 1 / fps):
         at = np.array([np.interp(t, times, xs), np.interp(t, times, ys)]) + rng.normal(0, 0.02, 2)
@@ -109,7 +110,7 @@ class Round:
         landings = []
         for place, way in hands:
             at = np.mean([self.reading.ring[i].outline.centre for i in np.atleast_1d(place)], axis=0)
-            landings.append(Landing(t, at, at, way, 1 / 30))
+            landings.append(Touch(t, at, at, way, 1 / 30))
         self.match.touch(t + 0.1, landings)
 
     def said(self, name):
@@ -220,7 +221,7 @@ def test_a_correction_judges_the_round_again():
 
 
 def test_a_hand_that_is_covered_at_once_was_still_first():
-    tracker, found, left = Landings(), [], np.array([-1.0, 0])
+    tracker, found, left = KnuckleDetector(), [], np.array([-1.0, 0])
     under = [(0, 3), (0, 1.2), (0, 0.1), (0, 0), None, None, None, None, None, None]
     over = [None, None, None, (-2, 0), *[(0.1, 0)] * 6]
     for frame, points in enumerate(zip(under, over, strict=True)):
@@ -247,7 +248,7 @@ def test_an_arm_that_swings_across_and_back_does_not_land():
 def test_a_throwing_hand_that_pauses_over_a_tile_is_no_slap():
     played = Round()
     at = played.reading.ring[1].outline.centre
-    played.match.touch(2, [Landing(2, at, at, DOWN, 1 / 30)], dice_are_up=True)
+    played.match.touch(2, [Touch(2, at, at, DOWN, 1 / 30)], dice_are_up=True)
     assert played.said("slap") == []
 
 
@@ -284,7 +285,7 @@ def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
 def test_snatching_the_wrong_tile_is_a_wrong_slap():
     played = Round()
     wrong = played.reading.ring[1]
-    played.match.touch(2, [Landing(2, wrong.outline.centre, wrong.outline.centre, DOWN, 1 / 30, is_glancing=True)])
+    played.match.touch(2, [Touch(2, wrong.outline.centre, wrong.outline.centre, DOWN, 1 / 30, is_glancing=True)])
     for t in (2.4, 3):
         played.match.note_gaps(t, [wrong], lambda seen: False)
     assert played.said("slap") == [("Anna", False)]

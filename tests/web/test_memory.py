@@ -4,9 +4,9 @@ import weakref
 import cv2
 import pytest
 
-from referee.live.frames import Frame
-from referee.live.session import Setup
+from referee.play.session import Setup
 from referee.show.wording import Wording
+from referee.sources.frames import Frame
 from referee.web.station import Station
 
 
@@ -34,7 +34,7 @@ def test_an_ended_game_frees_its_frames_without_the_garbage_collector(station, k
 def test_grading_the_view_ends_with_a_new_game_and_can_begin_again(station, kit_box):
     station.survey(kit_box, box_is_theirs=True)
     station.begin_game(Setup(kit_box, Wording("en")))
-    assert station.surveyor is None
+    assert station.grader is None
     station.survey(kit_box, box_is_theirs=True)
-    assert station.surveyor is not None
+    assert station.grader is not None
     station.end_game()

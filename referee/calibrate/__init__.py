@@ -1,0 +1,1 @@
+"""The quality of the camera's view, the table profile and the houses' directions."""

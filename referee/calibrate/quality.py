@@ -1,0 +1,69 @@
+"""Grading what a camera sees, with advice. It needs tiles on the table, but no taught box."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid
+from referee.imaging.sharpness import is_blurred
+from referee.rules.pieces import Unknown
+from referee.table.reading import Observation, Reading
+
+_SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 46, 70, 12
+_SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
+
+
+@dataclass(frozen=True)
+class ViewQuality:
+    reading: Reading
+    advice: tuple[str, ...]  # keys of the wording
+    tile_px: float = 0.0
+    tilt_deg: float = 0.0
+    table_colour: tuple[float, ...] = (0.0, 0.0, 0.0)  # shares of red, green and blue
+
+    @property
+    def grade(self) -> str:
+        return "poor" if set(self.advice) & set(_SERIOUS) else "fair" if self.advice else "good"
+
+
+def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: float | None = None) -> ViewQuality:
+    pyramid = Pyramid(picture)
+    small = pyramid.whole(160 / max(pyramid.size_wh))[0]
+    is_dark = np.quantile(small.max(2), 0.99) < _DARKEST
+    tiles = [seen for seen in reading.ring or reading.loose if seen.form == "tile"]
+    if reading.plane is None or not tiles:
+        return ViewQuality(reading, ("dark",) * bool(is_dark) + ("no_tiles",))
+    plane = reading.plane
+    shortest = min(plane.tile_px(seen.outline.centre)[1] for seen in tiles)
+    corners = np.vstack([seen.outline.polygon() for seen in tiles] + [s.outline.centre[None] for s in reading.ring])
+    problems = {
+        "far_small" if plane.tilt_deg > 35 else "small": shortest < _SMALLEST_TILE_PX,
+        "steep": plane.tilt_deg > _STEEPEST_DEG and shortest >= _SMALLEST_TILE_PX,
+        "dark": is_dark,
+        "blurred": np.mean([is_blurred(pyramid.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
+        > 0.5,
+        "cut_off": corners.min() < 0 or np.any(corners > pyramid.size_wh),
+        "slow": fps is not None and fps < _SLOWEST_FPS,
+        "unread": box_is_theirs and any(isinstance(seen.piece, Unknown) for seen in reading.ring),
+    }
+    advice = [name for name, found in problems.items() if found] + _glare(pyramid, tiles)
+    colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8
+    tile_px = float(np.median([seen.outline.side for seen in tiles]))
+    return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, tuple((colour / colour.sum()).tolist()))
+
+
+def _glare(pyramid: Pyramid, tiles: list[Observation]) -> list[str]:
+    """Glare lifts a tile's darkest parts above those of the other tiles."""
+    greys = [cv2.cvtColor(pyramid.patch(seen.outline.matrix, 32), cv2.COLOR_BGR2GRAY)[3:-3, 3:-3] for seen in tiles]
+    blacks = np.array([np.quantile(grey, 0.01) for grey in greys])
+    centres = np.array([seen.outline.centre for seen in tiles])
+    nearest = np.argsort(np.linalg.norm(centres[:, None] - centres, axis=2), axis=1)[:, :3]
+    lifted = np.median(blacks[nearest], axis=1) > np.quantile(blacks, 0.3) + 45
+    if not lifted.any():
+        return []
+    x, y = (centres[lifted].mean(0) - centres.mean(0)) / (np.ptp(centres, axis=0) + 1)
+    return ["glare_" + (("left" if x < 0 else "right") if abs(x) > abs(y) else ("top" if y < 0 else "bottom"))]

@@ -1,1 +1,0 @@
-"""Following a game as it is played."""

@@ -1,0 +1,1 @@
+"""Frames in, events out. Nothing here knows players or scores."""

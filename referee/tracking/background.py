@@ -1,0 +1,94 @@
+"""The bare table in small, kept up to date while people reach over it and the camera is knocked."""
+
+from __future__ import annotations
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+
+CHANGE = 14  # grey levels
+_ABSORB_S, _ABSORB_PERSON_S = 0.45, 20.0  # what lies still this long becomes part of the table
+_PEAK_OVER_USUAL = 4  # the largest jump among a frame's pixels, over the median one
+_NEW_LIGHT = 0.08
+
+
+def differs(one: Array, other: Array, by: int = CHANGE) -> Array:
+    """Where any channel differs by more than `by`. cv2.inRange takes twice as long."""
+    channels = cv2.threshold(cv2.absdiff(one, other), by, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(cv2.cvtColor(channels, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY)[1]
+
+
+def grown(mask: Array, by_px: int) -> Array:
+    return cv2.dilate(mask, np.ones((2 * by_px + 1, 2 * by_px + 1), np.uint8))
+
+
+class NoiseLevel:
+    """How far a pixel jumps from frame to frame when nothing moves. Under a dim lamp that is more than CHANGE."""
+
+    def __init__(self) -> None:
+        self._last: Array | None = None
+        self._usual: deque[int] = deque(maxlen=15)
+        self._peak = 0.0
+
+    def measure(self, picture: Array) -> None:
+        sample = np.ascontiguousarray(picture[3::7, 3::7])
+        if self._last is not None:
+            jumps = cv2.absdiff(sample, self._last).max(2).ravel()
+            self._usual.append(int(np.partition(jumps, len(jumps) // 2)[len(jumps) // 2]))
+            # The upper middle of a moment: a lamp makes one frame jump, and an encoder repeats some unchanged.
+            self._peak = _PEAK_OVER_USUAL * sorted(self._usual)[2 * len(self._usual) // 3]
+        self._last = sample
+
+    def above(self, least: int) -> int:
+        """The change that counts: `least`, or more if the noise alone would reach it."""
+        return max(least, min(round(self._peak), 3 * least))
+
+
+class Background:
+    def __init__(self, small: Array, detail: Array, t: float) -> None:
+        self.picture = small.copy()
+        self._last, self._steady = small, detail
+        self._changed_at = np.full(small.shape[:2], t, np.float64)
+
+    def relight(self, small: Array) -> None:
+        """Follow a lamp or the camera's exposure at once, under people too, or old and new light make a patchwork."""
+        now, before = (picture[3::7, 3::7].reshape(-1, 3) + np.float32(4) for picture in (small, self.picture))
+        gain = np.median(now / before, axis=0)
+        if np.abs(gain - 1).max() > _NEW_LIGHT:
+            self.picture = cv2.transform(self.picture, np.c_[np.diag(gain), 4 * (gain - 1)])
+
+    def update(self, small: Array, person: Array, t: float, noise: NoiseLevel) -> None:
+        self._changed_at[grown(differs(small, self._last, noise.above(10)), 4) > 0] = t
+        self._last = small
+        briefly, long = (self._changed_at < t - seconds for seconds in (_ABSORB_S, _ABSORB_PERSON_S))
+        cv2.copyTo(small, (long | (briefly & (grown(person, 6) == 0))).view(np.uint8), self.picture)
+
+    def camera_shift(self, detail: Array, person: Array, change: int) -> Array | None:
+        """If most of the table's features have moved together, the camera has; the picture then moves along."""
+        steady = self._steady
+        marked = cv2.subtract(differs(steady, np.full_like(detail, 128), change), person)
+        count = cv2.countNonZero(marked)
+        if count > 100 and cv2.countNonZero(cv2.bitwise_and(differs(detail, steady, change), marked)) < 0.25 * count:
+            return None
+        self._steady = detail
+        shift = _common_shift(*(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (steady, detail)))
+        if shift is not None:
+            self.picture = cv2.warpAffine(self.picture, shift[:2], detail.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        return shift
+
+
+def _common_shift(before: Array, now: Array) -> Array | None:
+    corners = cv2.goodFeaturesToTrack(before, 120, 0.05, 6)
+    if corners is None or len(corners) < 15:
+        return None
+    moved, tracked, _ = cv2.calcOpticalFlowPyrLK(before, now, corners, corners.copy(), winSize=(15, 15), maxLevel=3)
+    if tracked.sum() < 15:
+        return None
+    affine, agreeing = cv2.estimateAffine2D(corners[tracked > 0], moved[tracked > 0], ransacReprojThreshold=1.0)
+    if affine is None or agreeing.sum() < 0.45 * len(corners):
+        return None
+    has_moved = np.abs(cv2.transform(corners, affine) - corners).max() > 0.4
+    return np.vstack([affine, (0, 0, 1)]) if has_moved else None

@@ -1,0 +1,109 @@
+"""The cheap stage that sees every frame: what moves, where people are, and when something new lies still."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.imaging.pyramid import Pyramid, mapped
+from referee.sources.frames import Frame
+from referee.tracking.background import CHANGE, Background, NoiseLevel, differs, grown
+from referee.tracking.people import find_people
+from referee.vision.hands.arms import Hand
+
+STILL_S = 0.09  # nothing counts as lying still for less
+
+
+@dataclass(frozen=True)
+class Moment:
+    frame: Frame
+    before: Frame  # at least STILL_S earlier, where the stream is that old
+    person: Array
+    hands: list[Hand]  # in the picture's pixels
+    is_moving: bool
+    settled_px: list[Array]  # where something lies still that was not there at the last look
+    camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
+
+    def covers(self, points_px: Array) -> Array:
+        """For each point, whether a person is over it."""
+        to_picture = self.frame.shrunk.to_picture
+        cells = (points_px - to_picture[:2, 2]) / to_picture.diagonal()[:2]
+        x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.person.shape[::-1]) - 1).T
+        return self.person[y, x] > 0
+
+
+class Motion:
+    _judged: Array  # the small frame in which people were last looked for
+    _judged_at: float
+    _person: Array
+    _hands: list[Hand]
+    _calm: Array
+
+    def __init__(self) -> None:
+        self._recent: deque[Frame] = deque()
+        self._noise, self._detail_noise = NoiseLevel(), NoiseLevel()
+
+    def update(self, frame: Frame) -> Moment:
+        small, detail, to_picture = frame.shrunk.small, frame.shrunk.detail, frame.shrunk.to_picture
+        if not self._recent:
+            self._begin(small, detail, frame.t)
+        self._recent.append(frame)
+        while len(self._recent) > 1 and self._recent[1].t <= frame.t - STILL_S:
+            self._recent.popleft()
+        before = self._recent[0]
+        self._noise.measure(small)
+        self._detail_noise.measure(detail)
+        detail_change = self._detail_noise.above(CHANGE)
+        is_moving = cv2.countNonZero(differs(small, self._judged, self._noise.above(CHANGE))) > 2
+        moved = grown(differs(detail, before.shrunk.detail, detail_change), 4)
+        camera_shift = self._background.camera_shift(detail, self._person, detail_change) if is_moving else None
+        if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
+            self._judged, self._judged_at = small, frame.t
+            self._background.relight(small)
+            self._person, hands = find_people(small, self._background.picture, moved, self._person, self._noise)
+            self._hands = [_in_picture(hand, to_picture) for hand in hands]
+        self._background.update(small, self._person, frame.t, self._noise)
+        self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
+        unseen = differs(detail, self._looked_at, max(22, detail_change))
+        settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
+        camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
+        return Moment(frame, before, self._person, self._hands, is_moving, settled, camera_shift)
+
+    def looked(self) -> None:
+        """Take note that the table was read as it is now."""
+        cv2.copyTo(self._recent[-1].shrunk.detail, self._calm, self._looked_at)
+
+    def _begin(self, small: Array, detail: Array, t: float) -> None:
+        self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
+        self._judged, self._judged_at = small, t
+        self._person = np.zeros(small.shape[:2], np.uint8)
+        self._hands = []
+
+
+def _middles(mask: Array, to_picture: Array) -> list[Array]:
+    if cv2.countNonZero(mask) < 4:
+        return []
+    return list(mapped(to_picture, cv2.connectedComponentsWithStats(grown(mask, 1))[3][1:]))
+
+
+def _in_picture(hand: Hand, to_picture: Array) -> Hand:
+    linear, shift = to_picture[:2, :2], to_picture[:2, 2]
+    way = linear @ hand.way
+    return replace(hand, contact=linear @ hand.contact + shift, tip=linear @ hand.tip + shift, way=way / np.hypot(*way))
+
+
+def lies_still(moment: Moment, frame_of_piece: Array) -> bool:
+    """Whether a piece looks the same, in full detail, as a moment ago."""
+    now, before = (Pyramid(frame.picture).patch(frame_of_piece, 32) for frame in (moment.frame, moment.before))
+    return moment.frame.t - moment.before.t >= STILL_S and difference(now, before) < 0.09
+
+
+def difference(one: Array, other: Array) -> float:
+    """How unlike two patches are at their worst spot, apart from exposure; 1 is the full range."""
+    a, b = (cv2.GaussianBlur(patch.astype(np.float32), (0, 0), len(patch) / 22) + 10 for patch in (one, other))
+    means = [np.array(cv2.mean(patch)[:3], np.float32) for patch in (a, b)]
+    return float(np.abs(a * (means[1] / means[0]) - b).max() / max(float(b.max()), 100))

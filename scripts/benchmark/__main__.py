@@ -1,0 +1,287 @@
+"""Speed and memory, beside decoding alone and a SIFT matcher: python -m scripts.benchmark [PART...]
+
+All pictures are rendered scenes of the kit, unless --box with --photos or --clip name others. Needs Linux.
+"""
+
+from __future__ import annotations
+
+import argparse
+import cProfile
+import os
+import pstats
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command line does
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.box.box import Box
+from referee.box.store import load_box, save_box
+from referee.checking import check
+from referee.play.log import GameLog, load_game
+from referee.play.screen import Screen
+from referee.play.session import Session, Setup
+from referee.process import prepare_process
+from referee.rules.game import Claim, Start, Throw
+from referee.rules.pieces import Tile
+from referee.show.wording import Wording
+from referee.sources.camera import Camera
+from referee.sources.frames import VideoFile
+from scripts.benchmark.memory import PEAK, megabytes
+from scripts.benchmark.sift_baseline import SiftMatcher
+from scripts.evaluate.games import PLAYERS
+from scripts.evaluate.photos import held_out_edition, taught
+from scripts.synth.footage import Footage, write_video
+from scripts.synth.games import STORIES, Script
+from scripts.synth.kit import kit_edition
+from scripts.synth.scenes import TIERS, game_scene, lay_table, write_lesson
+
+_STAGES = {
+    "decode": "load_photo",
+    "find": "find_spots",
+    "outline": "find_pieces",
+    "name": "name",
+    "order": "_ring",
+    "rule": "rule",
+}
+_PEAK = (
+    "import atexit, referee.cli; atexit.register(lambda: print(open('/proc/self/status').read())); referee.cli.run()"
+)
+
+
+def timed(work: Callable[[], object], times: int = 1) -> float:
+    seconds = []
+    for _ in range(times):
+        started = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds)
+
+
+def process(*words: str | Path, times: int = 1) -> str:
+    """Wall time and peak memory of a whole `referee` process."""
+    outputs: list[str] = []
+    command = [sys.executable, "-c", _PEAK, *map(str, words)]
+    seconds = timed(
+        lambda: outputs.append(subprocess.run(command, capture_output=True, text=True, check=False).stdout), times
+    )
+    return f"{seconds:.2f} s, {megabytes(outputs[-1], PEAK)} MB"
+
+
+def decode(clip: Path) -> None:
+    capture = cv2.VideoCapture(str(clip))
+    while capture.read()[0]:
+        pass
+
+
+class _StillWebcam:
+    """Delivers a still table as MJPG at 30 frames a second, with a sensor's noise."""
+
+    def __init__(self, picture: Array) -> None:
+        rng = np.random.default_rng(0)
+        noisy = (np.clip(picture + rng.normal(0, 2, picture.shape), 0, 255).astype(np.uint8) for _ in range(7))
+        self._jpegs = [cv2.imencode(".jpg", one, [cv2.IMWRITE_JPEG_QUALITY, 80])[1] for one in noisy]
+        self._count = 0
+
+    def isOpened(self) -> bool:
+        return True
+
+    def grab(self) -> bool:
+        time.sleep(1 / 30)
+        self._count += 1
+        return True
+
+    def retrieve(self) -> tuple[bool, Array | None]:
+        return True, cv2.imdecode(self._jpegs[self._count % 7], cv2.IMREAD_COLOR)
+
+    def release(self) -> None:
+        """Nothing is held open."""
+
+
+class Benchmark:
+    def __init__(self, work: Path, args: argparse.Namespace) -> None:
+        self._work, self._args, self._box, self._kit = work, args, load_box(args.box), kit_edition()
+        self._flags = ["--box", args.box] if args.box else []
+        self._rests: list[float] = []
+
+    @cached_property
+    def _photos(self) -> list[Path]:
+        if self._args.photos:
+            return list(self._args.photos)
+        paths = [self._work / f"scene_{seed}.jpg" for seed in range(8)]
+        for seed, path in enumerate(paths):
+            cv2.imwrite(str(path), game_scene(np.random.default_rng(seed), self._kit, "plain").picture)
+        return paths
+
+    @cached_property
+    def _clip(self) -> Path:
+        if self._args.clip:
+            return Path(self._args.clip)
+        rng = np.random.default_rng(1)
+        table = lay_table(rng, self._kit)
+        script = Script(rng, table, PLAYERS, STORIES[:4])
+        self._rests = [played.settled for played in script.rounds]
+        write_video(
+            Footage(script, *table.stage(rng, TIERS["plain"]), 30).frames(rng),
+            self._work / "game.mp4",
+            preset="veryfast",
+        )
+        return self._work / "game.mp4"
+
+    def _session(self, is_live: bool, heard: Callable[[dict[str, object]], None] = lambda event: None) -> Session:
+        return Session(
+            Setup(self._box, Wording("en"), PLAYERS, reveal="always", is_live=is_live, has_screen=is_live), heard
+        )
+
+    def photo(self) -> None:
+        box, matcher, rows, counts = self._box, SiftMatcher(self._box), [], np.zeros(3, int)
+        profile = cProfile.Profile()
+        for path in self._photos:
+            rows.append(self._time_photo(path, matcher))
+            ring = [
+                seen for seen in profile.runcall(check, path, box).ruling.reading.ring if isinstance(seen.piece, Tile)
+            ]
+            for label, at in matcher.find_tiles(np.asarray(cv2.imread(str(path)))):
+                counts[1:] += np.sum(
+                    [(s.piece == label, s.piece != label) for s in ring if s.outline.reach(at) < 1] or [(False, False)],
+                    axis=0,
+                )
+            counts[0] += len(ring)
+        decoding, product, baseline = np.median(rows, axis=0) * 1000
+        print(f"warm photo: {product:.0f} ms = {product / decoding:.1f} x decoding ({decoding:.1f} ms)")
+        print(f"SIFT baseline: {baseline:.0f} ms = {baseline / product:.1f} x the product")
+        print(f"  of {counts[0]} ring tiles, SIFT names {counts[1]} alike and {counts[2]} otherwise")
+        spent = pstats.Stats(profile).stats  # type: ignore[attr-defined]
+        whole = {stage: max(row[3] for key, row in spent.items() if key[2] == name) for stage, name in _STAGES.items()}
+        print(
+            "  stages:", ", ".join(f"{stage} {seconds / sum(whole.values()):.0%}" for stage, seconds in whole.items())
+        )
+        print("whole process:", process("check", self._photos[0], *self._flags, times=21))
+        print(
+            "teaching:",
+            process(
+                "learn",
+                write_lesson(np.random.default_rng(0), self._kit, self._work / "lesson"),
+                "--box",
+                self._work / "box",
+            ),
+        )
+
+    def _time_photo(self, path: Path, matcher: SiftMatcher) -> tuple[float, float, float]:
+        decoding, product = timed(lambda: cv2.imread(str(path)), 9), timed(lambda: check(path, self._box), 5)
+        cv2.setNumThreads(2)  # SIFT gains from the second core
+        baseline = timed(lambda: matcher.find_tiles(np.asarray(cv2.imread(str(path)))))
+        cv2.setNumThreads(1)
+        return decoding, product, baseline
+
+    def game(self) -> None:
+        clip, ratios = self._clip, []
+        words = ["--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags]
+        for _ in range(7):  # in turns, so that a slow spell of the machine hits both
+            decoding, whole = timed(lambda: decode(clip)), process("watch", *words)
+            ratios.append(float(whole.split()[0]) / decoding)
+            print(f"headless game of {VideoFile(clip).seconds:.0f} s: {whole}; decoding {decoding:.2f} s")
+        print(f"  {statistics.median(ratios):.1f} x decoding (median; {min(ratios):.1f} to {max(ratios):.1f})")
+
+    def live(self) -> None:
+        events: list[dict[str, object]] = []
+        clip, session, screen, waits, delays = self._clip, self._session(True, events.append), Screen(), [], []
+        with closing(VideoFile(clip, paced=True)) as video, closing(session):
+            for frame in video:
+                session.update(frame)
+                screen.picture(session)
+                waits.append(time.monotonic() - frame.arrived)
+                if any(event["event"] == "roll" for event in events) and self._rests:
+                    delays.append(frame.t + waits[-1] - min(self._rests, key=lambda rest: abs(rest - frame.t)))
+                events.clear()
+        median, most, worst = np.quantile(waits, [0.5, 0.99, 1]) * 1000
+        print(f"fed at 30 fps with overlay: {len(waits)} of {video.seconds * 30:.0f} frames shown")
+        print(f"  a frame waits {median:.0f} ms (median), {most:.0f} ms (99%), {worst:.0f} ms (worst)")
+        print("  from dice at rest to overlay:", ", ".join(f"{delay:.2f} s" for delay in delays))
+        self._still()
+
+    def _still(self) -> None:
+        webcam, session, screen = (
+            _StillWebcam(np.asarray(cv2.imread(str(self._photos[0])))),
+            self._session(True),
+            Screen(),
+        )
+        with closing(Camera("still", lambda: webcam, lambda: "lost")) as camera, closing(session):
+            marks = []
+            for item in camera:
+                session.update(item)
+                screen.picture(session)
+                camera.is_idle = session.is_idle
+                if item.t > 3:
+                    marks.append((time.process_time(), item.t))
+                if item.t > 11:
+                    break
+        spent, passed = np.subtract(marks[-1], marks[0])
+        print(f"still table, with MJPG decoding and overlay: {spent / passed:.0%} of a core")
+
+    def endurance(self) -> None:
+        """In a process of its own, which holds nothing of the renderer."""
+        words = [self._clip, "--minutes", self._args.minutes, *self._flags]
+        subprocess.run([sys.executable, "-m", "scripts.benchmark.endurance", *map(str, words)], check=True)
+
+    def page(self) -> None:
+        subprocess.run(
+            [sys.executable, "-m", "scripts.benchmark.page_memory", *map(str, [self._clip, *self._flags])], check=True
+        )
+
+    def tenfold(self) -> None:
+        work, photo = self._work, self._photos[0]
+        cv2.imwrite(str(work / "large.jpg"), cv2.resize(np.asarray(cv2.imread(str(photo))), (9240, 5196)))
+        print("48 MP photo:", process("check", work / "large.jpg", *self._flags))
+        for count in (50, 500):
+            (work / str(count)).mkdir()
+            for i in range(count):
+                shutil.copy(self._photos[i % len(self._photos)], work / str(count) / f"{i}.jpg")
+            print(f"{count} photos in one call:", process("check", work / str(count), "--json", *self._flags))
+        others = [p for i in range(9) for p in taught(held_out_edition(i), i).pieces if isinstance(p.label, Tile)]
+        renamed = [
+            replace(p, label=replace(p.label, gems=frozenset([f"other{i}"])))
+            for i, p in enumerate(others)
+            if isinstance(p.label, Tile)
+        ]
+        save_box(Box((*self._box.pieces, *renamed)), work / "large_box")
+        print(f"box of {len(renamed) + 42} tiles:", process("check", photo, "--box", work / "large_box", times=3))
+        log = GameLog.begin(Start(tuple(player.name for player in PLAYERS), stack=999), PLAYERS, Wording("en"))
+        for i in range(200):
+            for move in (Throw(i), Claim(i, "slap", "Ben", False), Claim(i, "slap", "Anna", True)):
+                log.append(move)
+        log.close()
+        print(f"resuming a log of 200 rounds: {timed(lambda: load_game(log.folder).game.scores, 5) * 1000:.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["photo", "game", "live", "tenfold"], help="also: endurance, page")
+    parser.add_argument("--box", type=Path)
+    parser.add_argument("--photos", nargs="+", type=Path)
+    parser.add_argument("--clip", type=Path)
+    parser.add_argument("--minutes", type=float, default=60)
+    args = parser.parse_args()
+    prepare_process()
+    print(f"models: {sum(path.stat().st_size for path in Path('models').glob('*.onnx')) / 1e6:.1f} MB")
+    with tempfile.TemporaryDirectory() as work:
+        os.environ["REFEREE_HOME"] = work
+        benchmark = Benchmark(Path(work), args)
+        for part in args.parts:
+            getattr(benchmark, part)()
+
+
+if __name__ == "__main__":
+    main()
