@@ -40,7 +40,7 @@ def truth(samples):
 
 @pytest.fixture(scope="session")
 def kit_box():
-    return load_box()
+    return load_box(shipped("calibration/kit"))
 
 
 @pytest.fixture(scope="session")

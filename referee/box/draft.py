@@ -11,24 +11,19 @@ from typing import Any
 import numpy as np
 
 from referee.arrays import Array
-from referee.box.box import Box, picture_pyramid
+from referee.box.additions import as_taught
+from referee.box.box import Box
 from referee.box.cutout import Cutout
-from referee.box.knowledge import DIE_STYLE
 from referee.box.labels import MOST_PIECES, Spellings, parse_label
+from referee.box.likeness import hand_side, same_face, same_house
 from referee.box.locate import locate, locate_all
-from referee.box.review import picture_remarks, twin_in
+from referee.box.review import picture_remarks
 from referee.box.steady import steadied
 from referee.errors import RefereeError
 from referee.files import document
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Piece, Switch, as_label, form_of
 from referee.vision.detect.find import Detection
-from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import hand_way, paint_distance
-from referee.vision.naming.identify import Limits
-
-_SAME_FACE = Limits(overall=0.3, local=0.09, drift=0.35)
-_SAME_PAINT = 0.11
 
 
 @dataclass
@@ -60,7 +55,7 @@ class Draft:
     @classmethod
     def of(cls, box: Box) -> Draft:
         draft, groups = cls(gems=sorted(box.gem_colours)), dict[Piece, str]()
-        for piece in box.pieces:
+        for piece in as_taught(box).pieces:
             item = Item(form_of(piece.label), Cutout.of_taught(piece), as_label(piece.label))
             item.hand_way = None if piece.hand_way is None else piece.hand_way.tolist()
             if item.form != "tile":
@@ -128,7 +123,7 @@ class Draft:
         )
         for i, (item, _) in enumerate(finished):
             if ways[i] is None and item.cutout.prints:  # one tap per house teaches the prints; they tell the rest
-                ways[i] = hand_way(picture_pyramid(item.cutout.jpeg), item.cutout.prints, told.knowledge.prints, False)
+                ways[i] = hand_side(item.cutout, told)
         pieces = tuple(item.cutout.taught(piece, way) for (item, piece), way in zip(finished, ways, strict=True))
         return steadied(Box(pieces)), [item for item, _ in finished]
 
@@ -154,14 +149,7 @@ class Draft:
 
     def _twin(self, new: Item) -> Item | None:
         others = [item for item in self.items if item.form == new.form]
-        if new.form == "die":
-            faces = [Exemplar.cut(i.group, picture_pyramid(i.cutout.jpeg), i.cutout.outline, DIE_STYLE) for i in others]
-            index = twin_in(Gallery(faces, DIE_STYLE), picture_pyramid(new.cutout.jpeg), new.cutout.outline, _SAME_FACE)
-            return None if index is None else others[index]
-        if new.cutout.paint is None:
+        if new.form == "tile":
             return None
-        distances = [
-            (paint_distance(new.cutout.paint, i.cutout.paint), i) for i in others if i.cutout.paint is not None
-        ]
-        distance, nearest = min(distances, key=lambda pair: pair[0], default=(np.inf, None))
-        return nearest if distance < _SAME_PAINT else None
+        index = (same_face if new.form == "die" else same_house)(new.cutout, [item.cutout for item in others])
+        return None if index is None else others[index]

@@ -61,16 +61,16 @@ class Spellings:
         return self._first.setdefault(meaning(node.text()), node.text())
 
 
-def load_labels(path: Path) -> list[LabelledPhoto]:
-    return parse_labels(document.load(path), path.parent)
+def load_labels(path: Path, known_colours: Iterable[str] = ()) -> list[LabelledPhoto]:
+    return parse_labels(document.load(path), path.parent, known_colours)
 
 
-def parse_labels(root: Node, folder: Path) -> list[LabelledPhoto]:
+def parse_labels(root: Node, folder: Path, known_colours: Iterable[str] = ()) -> list[LabelledPhoto]:
     entries = root.fields(["photos"], ["version"])["photos"].items()
     if len(entries) > MOST_PHOTOS:
         raise root.error(f"more than the limit of {MOST_PHOTOS} photos")
     photos: list[LabelledPhoto] = []
-    spellings, count = Spellings(), 0
+    spellings, count = Spellings(known_colours), 0
     for entry in entries:
         fields = entry.fields(["image"], ["pieces"])
         pieces = fields["pieces"].items() if "pieces" in fields else []

@@ -8,12 +8,14 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 
 from referee.arrays import Array
-from referee.assets import shipped
+from referee.assets import data_folder, shipped
 from referee.box.box import Box, TaughtPiece
 from referee.box.labels import MOST_PIECES, Spellings, parse_label
 from referee.errors import RefereeError
@@ -23,23 +25,46 @@ from referee.files.document import Node
 from referee.imaging.outline import Outline
 from referee.rules.pieces import PRINTS, as_label
 
-FORMAT, VERSION = "referee-box", 1
+FORMAT, VERSION = "referee-box", 2  # version 2 adds the box's name and `added`
 INDEX, PREVIOUS_INDEX, SHEET = "box.yaml", "box.previous.yaml", "contact_sheet.jpg"
 MOST_ARCHIVE_BYTES, MOST_PICTURE_BYTES = 100 * MB, MB
+Reader = Callable[[str, int], bytes]  # a file of the box, by its name and a limit in bytes
 _PICTURE_NAME = re.compile(r"pictures/[0-9a-f]{16}\.jpg")
 
 
 def load_box(path: str | Path | None = None) -> Box:
-    """From a folder or an exported file; without a path, the kit's box."""
-    folder = Path(path) if path else shipped("calibration/kit")
+    """From a folder or an exported file; without a path, the kit's box with what was added to it at the table."""
+    if path:
+        return _parse(*_opened(Path(path)))
+    kit = load_box(shipped("calibration/kit"))
+    return Box(kit.pieces + load_box(_kit_additions()).pieces) if (_kit_additions() / INDEX).exists() else kit
+
+
+def replace_box(box: Box, path: Path | None) -> None:
+    """Store a changed box where `load_box(path)` finds it, under the name that it has there."""
+    if path is None:  # the shipped files are never written to
+        save_box(Box(tuple(piece for piece in box.pieces if piece.added)), _kit_additions())
+    elif path.name != INDEX and path.is_file():
+        write_bytes(path, zipped(box_files(box, name_in(*_opened(path)))))
+    else:
+        save_box(box, path.parent if path.name == INDEX else path, name_in(*_opened(path)))
+
+
+def _kit_additions() -> Path:
+    return data_folder() / "boxes" / "kit"
+
+
+def _opened(path: Path) -> tuple[str, Reader]:
+    folder = path.parent if path.name == INDEX else path
     with naming(folder):
-        if folder.name == INDEX:
-            folder = folder.parent
         if folder.is_file():
-            return unpack_box(read_bytes(folder, MOST_ARCHIVE_BYTES), str(folder))
+            return str(folder), zip_reader(read_bytes(folder, MOST_ARCHIVE_BYTES), str(folder))
         if not (folder / INDEX).exists():
-            raise RefereeError(f"{folder}: no box here ({INDEX} is missing); teach one with `referee learn`")
-    return _parse(str(folder), lambda name, limit: read_bytes(folder / name, limit))
+            raise RefereeError(
+                f"{folder}: no box here ({INDEX} is missing); teach one first",
+                de=f"{folder}: hier liegt kein Spiel ({INDEX} fehlt); bring mir zuerst eines bei",
+            )
+    return str(folder), lambda name, limit: read_bytes(folder / name, limit)
 
 
 def require_room_for_box(folder: Path) -> None:
@@ -55,22 +80,39 @@ def require_room_for_box(folder: Path) -> None:
             raise RefereeError(f"{folder}: holds other files; give a new or empty folder for the box")
 
 
-def save_box(box: Box, folder: Path) -> None:
+def save_box(box: Box, folder: Path, name: str | None = None) -> None:
     """Pictures are named by their content and the index comes last, so an older box stays whole."""
     require_room_for_box(folder)
-    files = box_files(box)
+    files = box_files(box, name)
     index = files.pop(INDEX)
-    for name, content in files.items():
-        write_bytes(folder / name, content)
+    for picture, content in files.items():
+        with naming(folder):
+            is_there = (folder / picture).is_file() and (folder / picture).read_bytes() == content
+        if not is_there:
+            write_bytes(folder / picture, content)
     with naming(folder):
         if (folder / INDEX).exists() and (previous := (folder / INDEX).read_bytes()) != index:
             write_bytes(folder / PREVIOUS_INDEX, previous)
     write_bytes(folder / INDEX, index)
+    _drop_unused_pictures(folder)
 
 
-def box_files(box: Box) -> dict[str, bytes]:
+def _drop_unused_pictures(folder: Path) -> None:
+    """Additions come and go for years; only the pictures of the two indexes stay."""
+    with suppress(OSError):
+        indexes = b"".join(path.read_bytes() for path in folder.glob("*.yaml"))
+        for path in folder.glob("pictures/*.jpg"):
+            if _PICTURE_NAME.fullmatch(f"pictures/{path.name}") and path.name.encode() not in indexes:
+                path.unlink()
+
+
+def box_files(box: Box, name: str | None = None) -> dict[str, bytes]:
+    """In the oldest version that holds all of it, so that an earlier referee opens what it can."""
+    version = VERSION if name or any(piece.added for piece in box.pieces) else 1
     entries = [_entry(piece) for piece in box.pieces]
-    index = document.dump({"format": FORMAT, "version": VERSION, "pieces": entries})
+    index = document.dump(
+        {"format": FORMAT, "version": version} | ({"name": name} if name else {}) | {"pieces": entries}
+    )
     return {INDEX: index} | {picture_name(piece.jpeg): piece.jpeg for piece in box.pieces}
 
 
@@ -82,7 +124,7 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def zip_reader(content: bytes, source: str) -> Callable[[str, int], bytes]:
+def zip_reader(content: bytes, source: str) -> Reader:
     """Reads members by name and within a limit. Nothing is ever extracted to the disk."""
     faults = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
     try:
@@ -109,8 +151,18 @@ def unpack_box(content: bytes, source: str) -> Box:
     return _parse(source, zip_reader(content, source))
 
 
+def name_in(source: str, read: Reader) -> str | None:
+    """The name that the owner gave the box, if it was stored with one."""
+    fields = _index(source, read)
+    return fields["name"].text() if "name" in fields else None
+
+
+def picture_key(jpeg: bytes) -> str:
+    return hashlib.sha256(jpeg).hexdigest()[:16]
+
+
 def picture_name(jpeg: bytes) -> str:
-    return f"pictures/{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
+    return f"pictures/{picture_key(jpeg)}.jpg"
 
 
 def _rounded(values: Array) -> list[float]:
@@ -128,13 +180,20 @@ def _entry(piece: TaughtPiece) -> dict[str, object]:
             entry[key] = _rounded(values)
     if piece.prints:
         entry["prints"] = [{"print": name, "outline": outline_numbers(outline)} for name, outline in piece.prints]
+    if piece.added:
+        entry["added"] = piece.added
     return entry
 
 
-def _parse(source: str, read: Callable[[str, int], bytes]) -> Box:
+def _index(source: str, read: Reader) -> dict[str, Node]:
     root = document.parse(read(INDEX, document.MOST_BYTES), f"{source}/{INDEX}")
     root.require_format(FORMAT, VERSION)
-    entries = root.fields(["format", "version", "pieces"])["pieces"].items()
+    return root.fields(["format", "version", "pieces"], ["name"])
+
+
+def _parse(source: str, read: Reader) -> Box:
+    root = _index(source, read)["pieces"]
+    entries = root.items()
     if len(entries) > MOST_PIECES:
         raise root.error(f"more than the limit of {MOST_PIECES} pieces")
     pieces, spellings, total = [], Spellings(), 0
@@ -145,8 +204,8 @@ def _parse(source: str, read: Callable[[str, int], bytes]) -> Box:
     return Box(tuple(pieces))
 
 
-def _piece(entry: Node, spellings: Spellings, read: Callable[[str, int], bytes]) -> TaughtPiece:
-    stored = ["picture", "outline", "paint", "hand_way", "prints"]
+def _piece(entry: Node, spellings: Spellings, read: Reader) -> TaughtPiece:
+    stored = ["picture", "outline", "paint", "hand_way", "prints", "added"]
     label = parse_label(entry, spellings, stored)
     fields = entry.fields(stored[:2], [*stored[2:], *as_label(label), "features", "to"])
     name = fields["picture"].text()
@@ -163,7 +222,16 @@ def _piece(entry: Node, spellings: Spellings, read: Callable[[str, int], bytes])
         np.clip(fields["paint"].numbers(3), 0, 1) if "paint" in fields else None,
         np.array(fields["hand_way"].numbers(2)) if "hand_way" in fields else None,
         tuple((one["print"].keyword(PRINTS, "print"), _outline(one["outline"])) for one in prints),
+        _time(fields["added"]) if "added" in fields else None,
     )
+
+
+def _time(node: Node) -> str:
+    try:
+        datetime.fromisoformat(node.text())
+    except ValueError:
+        raise node.error("expected a date and time", de="erwartet: Datum und Uhrzeit") from None
+    return node.text()
 
 
 def outline_of(numbers: list[float]) -> Outline:

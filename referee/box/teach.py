@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from referee.box.additions import additions, with_additions
 from referee.box.box import Box, TaughtPiece
 from referee.box.cutout import Cutout
 from referee.box.labels import LabelledPhoto, load_labels
 from referee.box.locate import locate
 from referee.box.review import Remark, contact_sheet, picture_remarks, review
 from referee.box.steady import steadied
-from referee.box.store import SHEET, require_room_for_box, save_box
+from referee.box.store import SHEET, load_box, replace_box, require_room_for_box, save_box
 from referee.files.photos import load_photo, save_picture
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import form_of
@@ -30,6 +31,35 @@ def learn(labels: str | Path, box: str | Path, progress: Callable[[int, int], No
     """Teach the box that a labels file describes, and store it. Nothing is written if anything fails."""
     photos, folder = load_labels(Path(labels)), Path(box)
     require_room_for_box(folder)
+    pieces, remarks = _teach_photos(photos, progress)
+    taught = steadied(Box(tuple(pieces)))
+    remarks += review(taught)
+    save_box(taught, folder)
+    save_picture(folder / SHEET, contact_sheet(taught, remarks))
+    return Lesson(taught, remarks)
+
+
+def add_labelled(labels: Path, box: Path | None, progress: Callable[[int, int], None] | None = None) -> Lesson:
+    """Add a labels file's pieces to a stored box, or to the kit's. The lesson holds the pieces that were kept."""
+    stored = load_box(box)
+    pieces, remarks = _teach_photos(load_labels(labels, sorted(stored.gem_colours | stored.house_colours)), progress)
+    grown = with_additions(stored, pieces)
+    replace_box(grown, box)
+    kept = {piece.jpeg for piece in additions(grown)}
+    indices = [i for i, piece in enumerate(pieces) if piece.jpeg in kept]
+    return Lesson(
+        Box(tuple(pieces[i] for i in indices)),
+        [
+            replace(remark, pieces=(indices.index(remark.pieces[0]),))
+            for remark in remarks
+            if remark.pieces[0] in indices
+        ],
+    )
+
+
+def _teach_photos(
+    photos: list[LabelledPhoto], progress: Callable[[int, int], None] | None
+) -> tuple[list[TaughtPiece], list[Remark]]:
     pieces: list[TaughtPiece] = []
     remarks = []
     for number, photo in enumerate(photos, 1):
@@ -38,11 +68,7 @@ def learn(labels: str | Path, box: str | Path, progress: Callable[[int, int], No
             pieces.append(piece)
         if progress:
             progress(number, len(photos))
-    taught = steadied(Box(tuple(pieces)))
-    remarks += review(taught)
-    save_box(taught, folder)
-    save_picture(folder / SHEET, contact_sheet(taught, remarks))
-    return Lesson(taught, remarks)
+    return pieces, remarks
 
 
 def _teach_photo(labelled: LabelledPhoto) -> list[tuple[TaughtPiece, list[str]]]:

@@ -50,6 +50,8 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "photos": _file("PHOTO", "photos, or folders of them") | {"nargs": "*"},
     "photo": _file("PHOTO", "the picture that was misread") | {"nargs": "?"},
     "--box": _file("DIR", "a taught box or an exported one (default: the kit's)"),
+    "--add": _switch("add the pieces to the box instead of replacing it"),
+    "--take-back": {"nargs": "+", "metavar": "KEY", "help": 'remove these additions, or "all"'},
     "--table": _file("FILE", "a table profile"),
     "--source": {"metavar": "SOURCE", "help": "a camera's index, path or name, a video file or a stream URL"},
     "--hands": {"metavar": "red=cw,...", "help": "which way each house's hand side faces in the picture"},
@@ -93,7 +95,8 @@ COMMANDS = {  # module, help, arguments
         "referee a live game",
         "--source --box --table --hands --players --first --short --reveal --resume --headless --events --record",
     ),
-    "learn": ("learn", "teach a box from photos and a labels file", "labels --box"),
+    "learn": ("learn", "teach a box from photos and a labels file", "labels --box --add"),
+    "additions": ("learn", "list or take back what was added to a box", "--box --take-back"),
     "calibrate": (
         "calibrate",
         "measure a table and grade the camera's view",

@@ -26,8 +26,8 @@ class Node:
     line: int
     value: str | list[Node] | dict[str, Node] | None
 
-    def error(self, cause: str) -> RefereeError:
-        return RefereeError(f"{self.source}, line {self.line}: {cause}")
+    def error(self, cause: str, de: str | None = None) -> RefereeError:
+        return RefereeError(cause, de=de).about(f"{self.source}, line {self.line}", f"{self.source}, Zeile {self.line}")
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -35,7 +35,7 @@ class Node:
         try:
             yield
         except RefereeError as error:
-            raise self.error(str(error)) from None
+            raise self.error(str(error), error.german) from None
 
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():

@@ -89,6 +89,9 @@ remark.no_dice: ["The dice are missing.", "Die Würfel fehlen."]
 remark.no_prints: ["The houses' prints cannot be seen, so I will ask which way the hands face.",
   "Die Abdrücke der Häuser sind nicht zu sehen. Ich werde fragen, wohin die Hände zeigen."]
 taught: ["Taught {count} pieces. Check them by eye: {sheet}", "{count} Teile gelernt. Bitte ansehen: {sheet}"]
+added: ["Pictures added to the box: {count}", "Zum Spiel hinzugefügte Bilder: {count}"]
+additions: ["Pictures added since teaching: {count}", "Seit dem Beibringen hinzugefügte Bilder: {count}"]
+taken_back: ["Pictures taken back: {count}", "Zurückgenommene Bilder: {count}"]
 warning: [Warning, Achtung]
 
 throw: ["{name}, throw the dice!", "{name}, würfle!"]

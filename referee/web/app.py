@@ -17,7 +17,7 @@ from referee.files.disk import MB
 from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
 from referee.show.wording import LANGUAGES, phrases
-from referee.web import boxes, dispute, play, table, teach
+from referee.web import boxes, confirm, dispute, play, table, teach
 from referee.web.exchange import Home, Json, home, say
 from referee.web.guard import guard
 from referee.web.refusals import word_refusals
@@ -46,7 +46,7 @@ def create_app(state: Home) -> Flask:
     app.extensions["referee"] = state
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
     guard(app, state.access)
-    for module in (boxes, dispute, play, table, teach):
+    for module in (boxes, confirm, dispute, play, table, teach):
         app.register_blueprint(module.routes, url_prefix="/api")
     app.before_request(_limit_json)
     app.add_url_rule("/", view_func=lambda: app.send_static_file("index.html"))

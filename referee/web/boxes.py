@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, request, send_file
 from werkzeug.utils import secure_filename
 
-from referee.box.store import box_files, unpack_box, zipped
+from referee.box.store import box_files, picture_key, unpack_box, zipped
 from referee.web.exchange import Json, checked_name, explained, given, home, thumbnail_response
 from referee.web.shelf import GIVEN, KIT
 
@@ -68,14 +68,8 @@ def import_box() -> Json:
 
 @routes.get("/pictures/<key>")
 def picture(key: str) -> Response:
-    state = home()
-    session = state.station.session
-    for box in (
-        state.shelf.box(),
-        *([session.setup.box] if session else []),
-        *(d.box for d in list(state.disputes.values())),
-    ):
-        for piece in box.pieces:
-            if f"{hash(piece.jpeg):x}" == key:
-                return thumbnail_response(piece.jpeg, piece.outline)
-    abort(404)
+    piece = home().pictures.get(key)
+    piece = piece or next((piece for piece in home().shelf.box().pieces if picture_key(piece.jpeg) == key), None)
+    if piece is None:
+        abort(404)
+    return thumbnail_response(piece.jpeg, piece.outline)

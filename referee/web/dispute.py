@@ -5,26 +5,32 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field
 
-from flask import Blueprint, Response, request
+import numpy as np
+from flask import Blueprint, Response, abort, request
 
 from referee.arrays import Array
 from referee.box.box import Box
 from referee.files.photos import from_jpeg, jpeg
-from referee.rules.pieces import Way
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
+from referee.rules.pieces import House, Unknown, Way
 from referee.rules.ring import parse_way
 from referee.show.overlay import draw_marks
 from referee.show.pen import Pen
 from referee.table.reader import read
 from referee.table.reading import Reading
 from referee.table.ruling import Ruling, rule, with_piece
+from referee.web import confirm
 from referee.web.exchange import (
     Explained,
     Json,
     choices,
+    close_up,
     correction,
     dice_shown,
     given,
     home,
+    meant,
     picture_response,
     say,
     tapped,
@@ -32,7 +38,8 @@ from referee.web.exchange import (
 )
 
 routes = Blueprint("dispute", __name__)
-_MOST_KEPT = 3  # in memory only; a disputed photo is never written to the disk
+_MOST_KEPT = 3  # in memory only; of a disputed photo, only the pieces that a person names are written to the disk
+_HOUSE_VIEW_RADII = 2.6  # shows a house with half of each neighbour
 
 
 @dataclass
@@ -47,6 +54,9 @@ class Dispute:
     def ruling(self) -> Ruling:
         return rule(self.reading, self.box, self.hands)
 
+    def take(self, answers: confirm.Answers, box: Box) -> None:
+        self.reading, self.box = confirm.with_answers(self.reading, answers), box
+
 
 def _dispute(key: str) -> Dispute:
     if key not in home().disputes:
@@ -59,7 +69,7 @@ def _dispute(key: str) -> Dispute:
 def open_dispute() -> Json:
     with home().work:
         picture, box, key = uploaded_photo().pixels, home().shelf.box(), secrets.token_hex(6)
-        home().disputes[key] = Dispute(jpeg(picture), box, read(picture, box))
+        home().disputes[key] = Dispute(jpeg(picture, 95), box, read(picture, box))
         for old in list(home().disputes)[:-_MOST_KEPT]:
             del home().disputes[old]
     return state(key)
@@ -68,8 +78,9 @@ def open_dispute() -> Json:
 @routes.get("/disputes/<key>")
 def state(key: str) -> Json:
     dispute, words = _dispute(key), say()
-    ruling = dispute.ruling
+    ruling, reading = dispute.ruling, dispute.reading
     verdict, slap = ruling.verdict, None if dispute.slapped is None else ruling.slap(dispute.slapped)[1]
+    is_other_box = verdict.doubt and verdict.doubt.cause == "other_box"
     return {
         "id": key,
         "mood": verdict.status,
@@ -77,10 +88,34 @@ def state(key: str) -> Json:
         "story": [{"step": step, "text": text} for step, text in words.story(ruling.ring, ruling.roll, verdict)],
         "steps": max(0, len(verdict.steps) - 1),
         "dice": dice_shown(ruling, dispute.box),
-        "asks_way": ruling.roll.house
-        if ruling.roll and (verdict.either or ruling.roll.house in dispute.hands)
-        else None,
+        "unknown": [
+            np.clip(seen.outline.centre / reading.size_wh, 0, 1).tolist()
+            for seen in reading.ring
+            if isinstance(seen.piece, Unknown)
+        ],
+        "house": _start_house(key, ruling),
+        "question": None if is_other_box else confirm.ask(key, dispute.photo, reading, dispute.box, dispute.take),
         "slap": slap and {"correct": slap.correct, "text": words.slap(slap)},
+    }
+
+
+def _start_house(key: str, ruling: Ruling) -> Json | None:
+    """Its picture, and where in it the hand would be for each direction."""
+    ring = ruling.reading.ring
+    places = [i for i, seen in enumerate(ring) if ruling.roll and seen.piece == House(ruling.roll.house)]
+    if ruling.roll is None or len(places) != 1 or len(ring) < 3:
+        return None
+    index, colour = places[0], ruling.roll.house
+    sides = {}
+    for way, neighbour in (("cw", ring[(index + 1) % len(ring)]), ("ccw", ring[index - 1])):
+        towards = neighbour.standing_at - ring[index].standing_at
+        sides[way] = (0.5 + 0.27 * towards / (np.hypot(*towards) or 1)).tolist()
+    return {
+        "colour": colour,
+        "picture": f"/api/disputes/{key}/places/{index}",
+        "sides": sides,
+        "way": ruling.ring.hands.get(colour),
+        "is_asked": bool(ruling.verdict.either) or colour in _dispute(key).hands,
     }
 
 
@@ -92,6 +127,27 @@ def picture(key: str) -> Response:
     return picture_response(pen.picture, 1600)
 
 
+@routes.get("/disputes/<key>/places/<int:index>")
+def surroundings(key: str, index: int) -> Response:
+    dispute = _dispute(key)
+    if index >= len(dispute.reading.ring):
+        abort(404)
+    outline = dispute.reading.ring[index].outline
+    wide = Outline(outline.centre, np.eye(2) * outline.radius * _HOUSE_VIEW_RADII)
+    return close_up(Pyramid(from_jpeg(dispute.photo)), wide)
+
+
+@routes.get("/disputes/<key>/pieces/<int:index>")
+def piece_picture(key: str, index: int) -> Response:
+    dispute = _dispute(key)
+    pieces = (*dispute.reading.ring, *dispute.reading.dice)
+    if index >= len(pieces):
+        abort(404)
+    response = close_up(Pyramid(from_jpeg(dispute.photo)), pieces[index].outline)
+    response.headers["Cache-Control"] = "no-store"  # naming a die reorders the dice
+    return response
+
+
 @routes.post("/disputes/<key>/slap")
 def slap(key: str) -> Json:
     _dispute(key).slapped = tapped(_dispute(key).reading.size_wh)
@@ -100,13 +156,25 @@ def slap(key: str) -> Json:
 
 @routes.post("/disputes/<key>/choices")
 def what_else(key: str) -> Json:
-    return {"choices": choices(_dispute(key).box, _dispute(key).reading)}
+    """With the piece's picture if the answer can teach it, so that the person sees what they are naming."""
+    reading = _dispute(key).reading
+    seen, picture = meant(reading), None
+    if seen and confirm.can_teach(seen):
+        index = next(i for i, other in enumerate((*reading.ring, *reading.dice)) if other is seen)
+        picture = f"/api/disputes/{key}/pieces/{index}"
+    return {"choices": choices(_dispute(key).box, reading), "picture": picture}
 
 
 @routes.post("/disputes/<key>/correct")
 def correct(key: str) -> Json:
     dispute = _dispute(key)
-    dispute.reading = with_piece(dispute.reading, *correction(dispute.box, dispute.reading))
+    seen, (label, point) = meant(dispute.reading), correction(dispute.box, dispute.reading)
+    if seen and given("remember", bool, False):
+        dispute.box = confirm.learn(from_jpeg(dispute.photo), [(seen, label)], dispute.box)
+    if seen and point is None and not given("die", str, ""):  # a die that was tapped in the picture
+        dispute.reading = confirm.with_answers(dispute.reading, [(seen, label)])
+    else:
+        dispute.reading = with_piece(dispute.reading, label, point)
     return state(key)
 
 

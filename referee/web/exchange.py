@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import cv2
 import numpy as np
 from flask import Response, current_app, request
 
 from referee.arrays import Array
-from referee.box.box import Box, picture_pyramid
+from referee.box.box import Box, TaughtPiece, picture_pyramid
+from referee.box.store import picture_key
 from referee.calibrate.directions import Directions
 from referee.errors import RefereeError
 from referee.files.photos import Photo, decode_photo
@@ -21,7 +23,7 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import DICE, Face, Piece, form_of
 from referee.show.wording import LANGUAGES, Wording
-from referee.table.reading import Reading
+from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling, faces_of
 from referee.web.guard import Access
 from referee.web.shelf import Shelf
@@ -40,6 +42,8 @@ class Home:
     language: str | None = None
     directions: Directions = field(default_factory=Directions)  # as tapped while setting up the table
     disputes: dict[str, Any] = field(default_factory=dict)
+    questions: dict[str, Any] = field(default_factory=dict)
+    pictures: WeakValueDictionary[str, TaughtPiece] = field(default_factory=WeakValueDictionary)  # those handed out
     work: threading.Lock = field(default_factory=threading.Lock)  # one change to boxes or photos at a time
 
 
@@ -110,16 +114,25 @@ def picture_response(picture: Array, longest_px: int = 1280) -> Response:
 
 
 def thumbnail_response(jpeg: bytes, outline: Outline) -> Response:
+    return close_up(picture_pyramid(jpeg), outline)
+
+
+def close_up(pyramid: Pyramid, outline: Outline) -> Response:
     reach = np.abs(outline.polygon() - outline.centre).max() / outline.radius
-    response = picture_response(picture_pyramid(jpeg).patch(outline.surroundings(1.08 * reach), 200))
+    response = picture_response(pyramid.patch(outline.surroundings(1.08 * reach), 200))
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
+
+
+def picture_address(piece: TaughtPiece) -> str:
+    home().pictures[key := picture_key(piece.jpeg)] = piece
+    return f"/api/pictures/{key}"
 
 
 def label_choice(box: Box, piece: Piece) -> Json:
     index = box.labels.index(piece) if piece in box.labels else None
     taught = box.piece(piece)
-    return {"label": index, "words": say().piece(piece), "picture": taught and f"/api/pictures/{hash(taught.jpeg):x}"}
+    return {"label": index, "words": say().piece(piece), "picture": taught and picture_address(taught)}
 
 
 def dice_shown(ruling: Ruling, box: Box) -> list[Json]:
@@ -128,24 +141,38 @@ def dice_shown(ruling: Ruling, box: Box) -> list[Json]:
     return [{"die": die, "words": say()(f"die.{die}"), "picture": None} | faces.get(die, {}) for die in DICE]
 
 
-def choices(box: Box, reading: Reading) -> list[Json]:
-    """What the die named, or the piece tapped, may be corrected to; the likeliest come first."""
-    die, likely = given("die", str, ""), list[Piece]()
-    form = "die"
-    if not die:
-        point = tapped(reading.size_wh)
-        index = reading.place_at(point, 2.0)
-        near = [seen for seen in reading.dice if seen.outline.reach(point) < 2.5] or (
-            [] if index is None else [reading.ring[index]]
-        )
-        if not near:
-            return []
-        form, likely = "tile" if near[0].form == "gap" else near[0].form, near[0].options
-    labels = [label for label in box.labels if form_of(label) == form and (not die or getattr(label, "die", "") == die)]
-    return [
-        label_choice(box, label)
-        for label in sorted(labels, key=lambda label: (label not in likely, say().piece(label)))
+def meant(reading: Reading) -> Observation | None:
+    """The piece that a request points to: by `at`, or by `die` if only one die can be of that kind."""
+    if die := given("die", str, ""):
+        showing = [seen for seen in reading.dice if any(getattr(face, "die", "") == die for face in seen.options)]
+        showing = showing or [seen for seen in reading.dice if not seen.options]
+        return showing[0] if len(showing) == 1 else None
+    point = tapped(reading.size_wh)
+    index = reading.place_at(point, 2.0)
+    near = [seen for seen in reading.dice if seen.outline.reach(point) < 2.5]
+    near += [] if index is None else [reading.ring[index]]
+    return min(near, key=lambda seen: seen.outline.reach(point), default=None)
+
+
+def likeliest_first(box: Box, seen: Observation | None, die: str = "") -> list[Json]:
+    """Every face for a die, or those of one kind of die; every tile and house for a place of the ring."""
+    likely = [*seen.guesses, *seen.options] if seen else []
+    is_die = bool(die) or (seen is not None and seen.form == "die")
+    labels = [
+        label for label in box.labels if isinstance(label, Face) == is_die and die in ("", getattr(label, "die", ""))
     ]
+
+    def rank(label: Piece) -> tuple[int, bool, str]:
+        is_other_form = form_of(label) != ("house" if seen and seen.form == "house" else "tile")
+        return likely.index(label) if label in likely else len(likely), is_other_form, say().piece(label)
+
+    return [label_choice(box, label) for label in sorted(labels, key=rank)]
+
+
+def choices(box: Box, reading: Reading) -> list[Json]:
+    """What the die named, or the piece tapped, may be corrected to."""
+    seen, die = meant(reading), given("die", str, "")
+    return likeliest_first(box, seen, die) if seen or die else []
 
 
 def correction(box: Box, reading: Reading) -> tuple[Piece, Array | None]:

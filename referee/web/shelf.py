@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import secrets
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from referee.box.box import Box
+from referee.box.additions import as_taught, carried_over, with_additions
+from referee.box.box import Box, TaughtPiece
 from referee.box.draft import Draft
 from referee.box.draft_store import INDEX as DRAFT_INDEX
 from referee.box.draft_store import load_draft, save_draft
-from referee.box.store import INDEX, load_box, save_box
+from referee.box.store import INDEX, load_box, replace_box, save_box
 from referee.errors import RefereeError
 from referee.files.disk import MB, read_bytes, write_bytes
 
@@ -29,6 +31,7 @@ class Shelf:
         self.is_new = not self._index.exists()
         if not self.is_new:
             self._read()
+        self._given_box = given_box
         self.given_name = given_box.name if given_box else None
         if given_box:
             self._boxes[GIVEN], self.chosen = load_box(given_box), GIVEN
@@ -92,9 +95,27 @@ class Shelf:
         self.save()
 
     def store(self, box_id: str, box: Box) -> None:
+        box = carried_over(self.box(box_id), box) if self.is_taught(box_id) else box
         save_box(box, self.box_folder(box_id))
         self._boxes[box_id] = box
         self.choose(box_id)
+
+    def learn(self, box: Box, pieces: Sequence[TaughtPiece]) -> Box:
+        """Add confirmed pieces to the box that `box` is, or was before it last changed."""
+        taught = as_taught(box).pieces
+        box_id = next((key for key, own in self._boxes.items() if as_taught(own).pieces == taught), None)
+        if box_id is None:  # it was edited or removed meanwhile, so its labels may mean other pieces now
+            return with_additions(box, pieces)
+        return self.change(box_id, lambda stored: with_additions(stored, pieces)) if pieces else self.box(box_id)
+
+    def change(self, box_id: str, changed: Callable[[Box], Box]) -> Box:
+        box = changed(self.box(box_id))
+        replace_box(box, self._place(box_id))
+        self._boxes[box_id] = box
+        return box
+
+    def _place(self, box_id: str) -> Path | None:
+        return None if box_id == KIT else self._given_box if box_id == GIVEN else self.box_folder(box_id)
 
     def draft(self, box_id: str) -> Draft:
         folder = self.draft_folder(box_id)

@@ -53,7 +53,7 @@ store.save_box(store.Box(store.load_box(folder / "box").pieces[:1]), folder / "b
 """
 
 
-@pytest.mark.parametrize("sync", range(1, 8))
+@pytest.mark.parametrize("sync", range(1, 7))
 def test_a_kill_in_the_middle_of_any_write_leaves_what_was_stored(tmp_path, sync):
     folder = shutil.copytree(STORED, tmp_path / "stored")
     assert subprocess.run([sys.executable, "-c", KILLED, folder, str(sync)], check=False).returncode == 9

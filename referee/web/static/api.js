@@ -30,26 +30,47 @@ async function ask(path, options) {
   return answer;
 }
 
-export const get = (path) => ask(path);
-export const post = (path, body = {}) =>
-  ask(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-
-/** Without a file, the webcam's picture is used. */
-export async function upload(path, file, progress = "") {
-  const busy = fill(document.querySelector("#busy"), `${t("working")} ${progress}`);
-  busy.hidden = false;
-  const options = { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file };
-  return ask(`${path}?${file ? `name=${encodeURIComponent(file.name)}` : "camera"}`, options).finally(() => {
-    busy.hidden = true;
-  });
+/** Whatever the user does with success ends the last error. */
+async function change(path, type, body) {
+  const answer = await ask(path, { method: "POST", headers: { "Content-Type": type }, body });
+  showProblem(null);
+  return answer;
 }
 
+export const get = (path) => ask(path);
+export const post = (path, body = {}) => change(path, "application/json", JSON.stringify(body));
+
+/** Covers the page, dialogs included, until the work is done. */
+export async function whileBusy(work, progress = "") {
+  const busy = fill(document.querySelector("#busy"), `${t("working")} ${progress}`);
+  const cover = Object.assign(busy.cloneNode(true), { hidden: false });
+  const shown = topDialog()?.appendChild(cover) ?? Object.assign(busy, { hidden: false });
+  return work.finally(() => (shown === busy ? (busy.hidden = true) : cover.remove()));
+}
+
+/** Without a file, the webcam's picture is used. */
+export function upload(path, file, progress = "") {
+  const source = file ? `name=${encodeURIComponent(file.name)}` : "camera";
+  return whileBusy(change(`${path}${path.includes("?") ? "&" : "?"}${source}`, "application/octet-stream", file), progress);
+}
+
+const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1);
+const alert = document.querySelector("#alert");
+
+/** The error lies in the open dialog, if there is one: anywhere else it would be behind it. */
+export function placeProblem() {
+  if (topDialog()) topDialog().prepend(alert);
+  else document.querySelector("main").before(alert);
+}
+
+/** One problem, several, or `null` for none. */
 export function showProblem(problem) {
-  const alert = document.querySelector("#alert");
-  alert.hidden = !problem;
-  if (!problem) return;
-  const text = h("div", {}, h("strong", {}, `⚠ ${problem.message}`), problem.detail && h("small", {}, problem.detail));
-  fill(alert, text, button(words.close ?? "OK", () => showProblem(null)));
+  const problems = [problem ?? []].flat();
+  alert.hidden = !problems.length;
+  if (!problems.length) return;
+  const text = problems.map(({ message, detail }) => h("p", {}, h("strong", {}, `⚠ ${message}`), detail && h("small", {}, detail)));
+  fill(alert, h("div", {}, text), button(words.close ?? "OK", () => showProblem(null)));
+  placeProblem();
 }
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,5 +1,6 @@
 // Settling a dispute from one photo.
 import { colourName, get, post, t, upload, url } from "./api.js";
+import { confirmPanel } from "./confirm.js";
 import { button, dropZone, filePicker, fill, h, link, shareOf, toggle } from "./dom.js";
 import { banner, correct, diceRow, webcamDialog } from "./parts.js";
 import { announce } from "./sound.js";
@@ -20,7 +21,8 @@ function askForPhoto(screen) {
 export async function dispute(screen, signal, id) {
   if (!id) return askForPhoto(screen);
   const path = `/disputes/${id}`;
-  let [state, step, isFixing, version] = [null, null, false, 0];
+  let [state, step, isFixing, isTurning, version] = [null, null, false, false, 0];
+  const doubts = confirmPanel(async () => take(await get(path)));
   const take = (next) => {
     [state, step, isFixing] = [next, null, false];
     version += 1;
@@ -40,17 +42,26 @@ export async function dispute(screen, signal, id) {
   const walker = () => step === null
     ? button(`► ${t("dispute.walk")}`, change(() => (step = 0)))
     : h("div.row.spread", {},
-      button("‹", change(() => (step -= 1)), "", { disabled: step === 0, "aria-label": t("back") }),
+      button("‹", change(() => (step -= 1)), "", { disabled: step === 0, "aria-label": t("back"), "data-repeats": true }),
       t("dispute.step", { number: step, count: state.steps }),
-      button("›", change(() => (step = step + 1 < state.steps ? step + 1 : null)), "main", { "aria-label": t("next") }));
+      button("›", change(() => (step = step + 1 < state.steps ? step + 1 : null)), "main", { "aria-label": t("next"), "data-repeats": true }));
+  const placed = ([x, y]) => ({ left: `${100 * x}%`, top: `${100 * y}%` });
+  const unknownPlace = (at) => button("?", () => fix({ at }), "unknown-place", { style: placed(at), "aria-label": t("dispute.name") });
+  const handSides = (house) => {
+    if (!house.is_asked && !isTurning) return button(t("dispute.turn"), change(() => (isTurning = true)));
+    const side = (way) =>
+      toggle([h("img", { src: house.picture, alt: "" }), h("span.pin", { style: placed(house.sides[way]) }, `✋ ${t("word.hand")}`)],
+        house.way === way, async () => take(await post(`${path}/way`, { way })), "piece", { "data-way": way });
+    return [h("p", {}, t("dispute.way", { name: colourName(house.colour) })), h("div.sides", {}, side("cw"), side("ccw"))];
+  };
   const draw = () => {
     image.src = url(`${path}/picture?v=${version}${step === null ? "" : `&step=${step}`}`);
     const story = state.story.filter((line) => step === null || line.step <= step).map((line) => line.text);
-    const way = (direction) => button(t(`word.${direction}`), async () => take(await post(`${path}/way`, { way: direction })));
+    doubts.show(state.question);
     fill(screen,
       h("div.split", {},
         h("div.stack", {},
-          h("div.picture", {}, image),
+          h("div.picture", {}, image, state.unknown.map(unknownPlace)),
           h("div.row", {},
             toggle(t("dispute.slap"), !isFixing, change(() => (isFixing = false))),
             toggle(t("dispute.fix"), isFixing, change(() => (isFixing = true))))),
@@ -58,7 +69,8 @@ export async function dispute(screen, signal, id) {
           state.slap && banner(state.slap.correct ? "good" : state.slap.correct === false ? "wrong" : "unsure", state.slap.text),
           step === null ? banner(state.mood, state.headline, story) : banner("search", t("search"), story),
           state.steps > 0 && walker(),
-          state.asks_way && [h("p", {}, t("dispute.way", { name: colourName(state.asks_way) })), h("div.row", {}, way("cw"), way("ccw"))],
+          doubts.element,
+          state.house && handSides(state.house),
           diceRow(state.dice, fix),
           h("small", {}, t("dispute.dice")),
           link(t("dispute.another"), "#dispute"))));

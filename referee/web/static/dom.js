@@ -19,7 +19,38 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const button = (text, onclick, kind = "", props = {}) => h(`button.${kind}`, { type: "button", onclick, ...props }, text);
+/** While its work is under way, a button takes no second tap. */
+export function button(text, work, kind = "", props = {}) {
+  let isAtWork = false;
+  const onclick = async (event) => {
+    if (isAtWork) return;
+    isAtWork = true;
+    try {
+      await work?.(event);
+    } finally {
+      isAtWork = false;
+    }
+  };
+  return h(`button.${kind}`, { type: "button", onclick, ...props }, text);
+}
+
+const DOUBLE_TAP = { ms: 400, px: 30 };
+let lastTap = { timeStamp: -Infinity };
+
+// The second half of a double tap would land on whatever the first has brought up. `data-repeats` lets it through.
+addEventListener("click", (event) => {
+  if (!event.isTrusted || !event.detail || event.target.closest("input, select, [data-repeats]")) return;
+  const isSoon = event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms;
+  const isNear = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP.px;
+  if (event.detail > 1 || (event.pointerType === "touch" && isSoon && isNear)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastTap = event;
+}, true);
+
+/** A text field in which Enter does what the button beside it does. */
+export const field = (props, onEnter) => h("input", { enterkeyhint: "done", onkeydown: (event) => event.key === "Enter" && !event.repeat && onEnter(), ...props });
+
 export const link = (text, href, kind = "", props = {}) => h(`a.button.${kind}`, { href, ...props }, text);
 export const toggle = (content, isOn, onclick, kind = "chip", props = {}) =>
   button(content, onclick, kind, { "aria-pressed": String(Boolean(isOn)), ...props });
@@ -34,13 +65,17 @@ export function filePicker(text, onFiles, props = {}, kind = "") {
   return h(`label.button.${kind}`, {}, input, text);
 }
 
+/** While it is on the page, files may be dropped anywhere in the window. */
 export function dropZone(onFiles, ...children) {
-  const ondrop = (event) => {
-    event.preventDefault();
-    onFiles([...event.dataTransfer.files]);
-  };
-  return h("div.drop", { ondrop, ondragover: (event) => event.preventDefault() }, ...children);
+  return h("div.drop", { onfiles: (event) => onFiles(event.detail) }, ...children);
 }
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault(); // the browser would leave the page to show the file
+  document.querySelector(".drop")?.dispatchEvent(new CustomEvent("files", { detail: [...event.dataTransfer.files] }));
+});
 
 /** Where a tap fell on an element, as shares of its width and height. */
 export function shareOf(event) {

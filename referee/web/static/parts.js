@@ -1,5 +1,5 @@
 // Pieces of the page that several screens share.
-import { get, post, repeat, t, upload, url } from "./api.js";
+import { get, placeProblem, post, repeat, t, upload, url, whileBusy } from "./api.js";
 import { button, fill, h, shareOf, whenChanged } from "./dom.js";
 
 const SIGNS = { thief: "★", vanished: "∅", unsure: "?", ask: "?", wrong: "✗", over: "★", good: "✓", fair: "!", poor: "✗", fault: "✗" };
@@ -10,7 +10,12 @@ export const banner = (mood, headline, lines = []) =>
     lines.map((line) => h("p", {}, line)));
 
 export function dialog(title, ...children) {
-  const box = h("dialog", { onclose: () => box.remove() });
+  const box = h("dialog", {
+    onclose: () => {
+      placeProblem();
+      box.remove();
+    },
+  });
   fill(box, h("div.row.spread", {}, h("h2", {}, title), button(t("close"), () => box.close())), ...children);
   document.body.append(box);
   box.showModal();
@@ -60,13 +65,22 @@ const pieceButton = (piece, onclick) =>
 
 export const diceRow = (dice, onTap) => h("div.dice", {}, dice.map((die) => pieceButton(die, () => onTap({ die: die.die }))));
 
+/** Every piece that it may be. `seen` is the address of its picture on the table, if there is one. */
+export function choosePiece(choices, onChoice, seen = null, ...more) {
+  const choose = (choice) => {
+    box.close();
+    return onChoice(choice);
+  };
+  const box = dialog(t("play.which"),
+    seen && h("div.row", {}, h("img.seen", { src: seen, alt: t("confirm.seen") }), more),
+    h("div.pieces", {}, choices.map((choice) => pieceButton(choice, () => choose(choice)))));
+}
+
 /** Offers what a die or the piece at a tap may really be, and sends the one chosen. */
 export async function correct(choicesPath, correctPath, target, onDone) {
-  const { choices } = await post(choicesPath, target);
+  const { choices, picture } = await post(choicesPath, target);
   if (!choices.length) return;
-  const choose = async (choice) => {
-    box.close();
-    onDone(await post(correctPath, { ...target, label: choice.label }));
-  };
-  const box = dialog(t("play.which"), h("div.pieces", {}, choices.map((choice) => pieceButton(choice, () => choose(choice)))));
+  const remember = h("input", { type: "checkbox", checked: Boolean(picture) });
+  const send = async ({ label }) => onDone(await whileBusy(post(correctPath, { ...target, label, remember: remember.checked })));
+  choosePiece(choices, send, picture, h("label", {}, remember, t("confirm.remember")));
 }
