@@ -109,7 +109,7 @@ def _start_house(key: str, ruling: Ruling) -> Json | None:
     sides = {}
     for way, neighbour in (("cw", ring[(index + 1) % len(ring)]), ("ccw", ring[index - 1])):
         towards = neighbour.standing_at - ring[index].standing_at
-        sides[way] = (0.5 + 0.27 * towards / (np.hypot(*towards) or 1)).tolist()
+        sides[way] = (0.5 + 0.34 * towards / (np.hypot(*towards) or 1)).tolist()
     return {
         "colour": colour,
         "picture": f"/api/disputes/{key}/places/{index}",

@@ -50,7 +50,7 @@ export async function dispute(screen, signal, id) {
   const handSides = (house) => {
     if (!house.is_asked && !isTurning) return button(t("dispute.turn"), change(() => (isTurning = true)));
     const side = (way) =>
-      toggle([h("img", { src: house.picture, alt: "" }), h("span.pin", { style: placed(house.sides[way]) }, `✋ ${t("word.hand")}`)],
+      toggle([h("img", { src: house.picture, alt: "" }), h("span.pin", { style: placed(house.sides[way]) }, t("word.hand"))],
         house.way === way, async () => take(await post(`${path}/way`, { way })), "piece", { "data-way": way });
     return [h("p", {}, t("dispute.way", { name: colourName(house.colour) })), h("div.sides", {}, side("cw"), side("ccw"))];
   };
