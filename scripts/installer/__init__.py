@@ -1,0 +1,1 @@
+"""What the start scripts install, and how."""
