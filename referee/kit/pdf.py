@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import io
 import math
+from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import pairwise
 
 from PIL import Image
 from reportlab.lib.pagesizes import A4, LETTER
@@ -19,6 +21,7 @@ from referee.rules.pieces import Thief
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _COLUMNS, _ROWS, _TAB_MM = 3, 5, 6.0
+_FOLD_DASH_MM = [1.2, 1.6]
 
 
 def kit_pdf(paper: str = "a4") -> bytes:
@@ -38,6 +41,7 @@ def kit_pdf(paper: str = "a4") -> bytes:
 class _Pages:
     def __init__(self, canvas: Canvas, size: Point) -> None:
         self.canvas, self._size, self._begun = canvas, size, False
+        self._edges = Counter[frozenset[Point]]()
 
     def begin(self) -> None:
         if self._begun:
@@ -59,7 +63,18 @@ class _Pages:
             path.lineTo(*corner)
         path.close()
         self.canvas.setFillColor(colour)
-        self.canvas.drawPath(path, fill=1)
+        self.canvas.drawPath(path, fill=1, stroke=0)
+        rounded = [(round(x, 3), round(y, 3)) for x, y in corners]
+        self._edges.update(frozenset(edge) for edge in pairwise([*rounded, rounded[0]]))
+
+    def cuts_and_folds(self) -> None:
+        """Outline the shapes drawn so far. An edge that two of them share is a fold, and is dashed."""
+        self.canvas.setLineWidth(0.35)
+        for edge, count in self._edges.items():
+            start, end = sorted(edge)
+            self.canvas.setDash(_FOLD_DASH_MM if count > 1 else [])
+            self.canvas.line(*start, *end)
+        self._edges.clear()
 
     def panel(self, left: float, bottom: float, width: float, height: float, colour: str) -> None:
         right, top = left + width, bottom + height
@@ -122,6 +137,7 @@ def _houses(pages: _Pages) -> None:
             side = 0.82 * slope
             image = art.house_print(name).rotate(180 * i)
             pages.picture(image, left + (across - side) / 2, eaves + (i + 0.09) * slope, side, framed=False)
+    pages.cuts_and_folds()
 
 
 def _dice(pages: _Pages) -> None:
@@ -136,4 +152,6 @@ def _dice(pages: _Pages) -> None:
             pages.tab((x + side, low), (x, low))
         pages.tab((left + 4 * side, high), (left + 4 * side, low))
         for face, (column, level) in zip(faces, [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1), (1, -1)], strict=True):
-            pages.picture(art.die_face(face), left + column * side, low + level * side, side)
+            pages.panel(left + column * side, low + level * side, side, side, "#ffffff")
+            pages.picture(art.die_face(face), left + column * side, low + level * side, side, framed=False)
+    pages.cuts_and_folds()

@@ -1,7 +1,10 @@
 import re
 from collections import Counter
 
+from reportlab.pdfgen.canvas import Canvas
+
 from referee.kit import deck
+from referee.kit.pdf import kit_pdf
 
 
 def test_the_shipped_box_is_the_printed_deck(kit_box):
@@ -16,3 +19,15 @@ def test_both_paper_sizes_are_written(referee, tmp_path):
     for paper, width in (("a4", b"595"), ("letter", b"612")):
         widths = re.findall(rb"/MediaBox \[ 0 0 (\d+)", (tmp_path / f"referee-kit-{paper}.pdf").read_bytes())
         assert widths == [width] * 11
+
+
+def test_fold_lines_are_dashed_and_cut_lines_are_not(monkeypatch):
+    dashes, lines = [[]], Counter()
+    monkeypatch.setattr(Canvas, "setDash", lambda canvas, dash: dashes.append(dash))
+    monkeypatch.setattr(
+        Canvas, "line", lambda canvas, *ends: lines.update([(canvas.getPageNumber(), bool(dashes[-1]))])
+    )
+    kit_pdf()
+    assert lines[11, True] == 3 * (5 + 7)  # a cube's net has five hinges, and seven tabs close it
+    assert lines[11, False] == 3 * (7 + 7 * 3)
+    assert lines[9, True] == 3 * (5 + 6)
