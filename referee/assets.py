@@ -15,7 +15,10 @@ def shipped(relative: str) -> Path:
     for root in (_PACKAGE / "shipped", _PACKAGE.parent):
         if (root / relative).exists():
             return root / relative
-    raise RefereeError(f"{relative}: missing from this installation; install referee again")
+    raise RefereeError(
+        f"{relative}: missing from this installation; install referee again",
+        de=f"{relative}: fehlt in dieser Installation; lade den Schiedsrichter neu herunter",
+    )
 
 
 def data_folder() -> Path:

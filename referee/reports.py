@@ -63,7 +63,10 @@ def replay_report(path: Path) -> Replay:
     try:
         summary = json.loads(member(_SUMMARY, MB))
         if summary["format"] != FORMAT or summary["version"] > VERSION:
-            raise RefereeError(f"{path}: this report needs a newer referee")
+            raise RefereeError(
+                f"{path}: this report needs a newer referee",
+                de=f"{path}: dieser Bericht braucht einen neueren Schiedsrichter",
+            )
         hands = parse_hands(",".join(f"{house}={way}" for house, way in summary["hands"].items()), ())
         roll = Roll.parse(summary["roll"]) if summary["roll"] else None
         photo, before = photos.Photo(pixels, max(1.0, float(summary["scale"]))), summary["read"]
@@ -74,7 +77,7 @@ def replay_report(path: Path) -> Replay:
         )
         wanted = str(summary["expected"] or recorded)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise RefereeError(f"{path}: {_SUMMARY} is damaged") from None
+        raise RefereeError(f"{path}: {_SUMMARY} is damaged", de=f"{path}: {_SUMMARY} ist beschädigt") from None
     checked = Checked(photo, rule(read(pixels, box), box, hands, roll))
     return Replay(checked, summary["expected"], _meets(checked, wanted))
 

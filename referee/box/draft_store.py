@@ -46,10 +46,15 @@ def load_draft(folder: Path) -> Draft:
     try:
         content = json.loads(read_bytes(folder / INDEX, 20 * MB))
         if content["version"] > VERSION:
-            raise RefereeError(f"{folder / INDEX}: version {content['version']} needs a newer referee")
+            raise RefereeError(
+                f"{folder / INDEX}: version {content['version']} needs a newer referee",
+                de=f"{folder / INDEX}: Version {content['version']} braucht einen neueren Schiedsrichter",
+            )
         return Draft([_item(entry, folder) for entry in content["items"]], content["photos"], content["gems"])
     except (ValueError, LookupError, TypeError):
-        raise RefereeError(f"{folder / INDEX}: the file is damaged") from None
+        raise RefereeError(
+            f"{folder / INDEX}: the file is damaged", de=f"{folder / INDEX}: die Datei ist beschädigt"
+        ) from None
 
 
 def _item(entry: dict[str, Any], folder: Path) -> Item:

@@ -68,18 +68,18 @@ def load_labels(path: Path, known_colours: Iterable[str] = ()) -> list[LabelledP
 def parse_labels(root: Node, folder: Path, known_colours: Iterable[str] = ()) -> list[LabelledPhoto]:
     entries = root.fields(["photos"], ["version"])["photos"].items()
     if len(entries) > MOST_PHOTOS:
-        raise root.error(f"more than the limit of {MOST_PHOTOS} photos")
+        raise root.error(f"more than the limit of {MOST_PHOTOS} photos", de=f"mehr als {MOST_PHOTOS} Fotos")
     photos: list[LabelledPhoto] = []
     spellings, count = Spellings(known_colours), 0
     for entry in entries:
         fields = entry.fields(["image"], ["pieces"])
         pieces = fields["pieces"].items() if "pieces" in fields else []
         if (count := count + len(pieces)) > MOST_PIECES:
-            raise entry.error(f"more than the limit of {MOST_PIECES} pieces")
+            raise entry.error(f"more than the limit of {MOST_PIECES} pieces", de=f"mehr als {MOST_PIECES} Teile")
         clicks = [click for piece in pieces if (click := _click(piece, spellings))]
         photos.append(LabelledPhoto(folder / fields["image"].text().replace("\\", "/"), clicks))
     if not any(photo.clicks for photo in photos):
-        raise root.error("no piece is labelled")
+        raise root.error("no piece is labelled", de="kein Teil ist beschriftet")
     return photos
 
 
@@ -113,7 +113,9 @@ def parse_label(node: Node, colour: Spellings, other_keys: Iterable[str] = ()) -
         case "feature":
             return FeatureFace(fields["feature"].keyword(FEATURES, "feature"))
     if not 0 < len(fields["gems"].items()) <= MOST_GEMS:
-        raise fields["gems"].error(f"a tile has from 1 to {MOST_GEMS} gems")
+        raise fields["gems"].error(
+            f"a tile has from 1 to {MOST_GEMS} gems", de=f"ein Kärtchen hat 1 bis {MOST_GEMS} Edelsteine"
+        )
     gems = frozenset(map(colour, fields["gems"].items()))
     if kind == "subway":
         return Subway(gems)

@@ -77,7 +77,10 @@ def require_room_for_box(folder: Path) -> None:
                 return  # damaged; teaching again is the remedy, and the old index is kept
             root.require_format(FORMAT, VERSION)
         elif folder.exists() and any(p.name != "pictures" and not p.name.startswith(".") for p in folder.iterdir()):
-            raise RefereeError(f"{folder}: holds other files; give a new or empty folder for the box")
+            raise RefereeError(
+                f"{folder}: holds other files; give a new or empty folder for the box",
+                de=f"{folder}: enthält andere Dateien; nimm einen neuen oder leeren Ordner",
+            )
 
 
 def save_box(box: Box, folder: Path, name: str | None = None) -> None:
@@ -130,19 +133,24 @@ def zip_reader(content: bytes, source: str) -> Reader:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except faults:
-        raise RefereeError(f"{source}: not an exported box, or cut off") from None
+        raise RefereeError(
+            f"{source}: not an exported box, or cut off", de=f"{source}: kein exportiertes Spiel, oder unvollständig"
+        ) from None
 
     def read(name: str, limit: int) -> bytes:
         try:
             member = archive.getinfo(name)
             if member.file_size > limit or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise RefereeError(f"{source}: {name} is beyond the limit of {limit // MB} MB or oddly packed")
+                raise RefereeError(
+                    f"{source}: {name} is beyond the limit of {limit // MB} MB or oddly packed",
+                    de=f"{source}: {name} ist größer als {limit // MB} MB oder ungewöhnlich gepackt",
+                )
             with archive.open(member) as file:
                 return file.read(limit)
         except KeyError:
-            raise RefereeError(f"{source}: {name} is missing from it") from None
+            raise RefereeError(f"{source}: {name} is missing from it", de=f"{source}: darin fehlt {name}") from None
         except faults:
-            raise RefereeError(f"{source}: {name} is damaged") from None
+            raise RefereeError(f"{source}: {name} is damaged", de=f"{source}: {name} ist beschädigt") from None
 
     return read
 
@@ -195,12 +203,15 @@ def _parse(source: str, read: Reader) -> Box:
     root = _index(source, read)["pieces"]
     entries = root.items()
     if len(entries) > MOST_PIECES:
-        raise root.error(f"more than the limit of {MOST_PIECES} pieces")
+        raise root.error(f"more than the limit of {MOST_PIECES} pieces", de=f"mehr als {MOST_PIECES} Teile")
     pieces, spellings, total = [], Spellings(), 0
     for entry in entries:
         pieces.append(_piece(entry, spellings, read))
         if (total := total + len(pieces[-1].jpeg)) > MOST_ARCHIVE_BYTES:
-            raise root.error(f"its pictures are beyond the limit of {MOST_ARCHIVE_BYTES // MB} MB")
+            raise root.error(
+                f"its pictures are beyond the limit of {MOST_ARCHIVE_BYTES // MB} MB",
+                de=f"die Bilder sind größer als {MOST_ARCHIVE_BYTES // MB} MB",
+            )
     return Box(tuple(pieces))
 
 
@@ -210,10 +221,10 @@ def _piece(entry: Node, spellings: Spellings, read: Reader) -> TaughtPiece:
     fields = entry.fields(stored[:2], [*stored[2:], *as_label(label), "features", "to"])
     name = fields["picture"].text()
     if not _PICTURE_NAME.fullmatch(name):
-        raise entry.error(f"{name!r} is not one of the box's pictures")
+        raise entry.error(f"{name!r} is not one of the box's pictures", de=f"{name!r} ist kein Bild des Spiels")
     jpeg = read(name, MOST_PICTURE_BYTES)
     if picture_name(jpeg) != name:
-        raise entry.error(f"{name} is damaged")
+        raise entry.error(f"{name} is damaged", de=f"{name} ist beschädigt")
     prints = [node.fields(["print", "outline"]) for node in fields["prints"].items()[:4]] if "prints" in fields else []
     return TaughtPiece(
         label,
@@ -242,5 +253,5 @@ def _outline(node: Node) -> Outline:
     numbers = node.numbers(7)
     outline = outline_of(numbers)
     if outline.side < 0.5 or np.abs(numbers).max() > 1e5:
-        raise node.error("not a piece's outline")
+        raise node.error("not a piece's outline", de="kein Umriss eines Teils")
     return outline

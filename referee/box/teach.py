@@ -16,6 +16,7 @@ from referee.box.locate import locate
 from referee.box.review import Remark, contact_sheet, picture_remarks, review
 from referee.box.steady import steadied
 from referee.box.store import SHEET, load_box, replace_box, require_room_for_box, save_box
+from referee.files.memory import within_memory
 from referee.files.photos import load_photo, save_picture
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import form_of
@@ -63,7 +64,9 @@ def _teach_photos(
     pieces: list[TaughtPiece] = []
     remarks = []
     for number, photo in enumerate(photos, 1):
-        for piece, causes in _teach_photo(photo):
+        with within_memory(photo.path):
+            taught = _teach_photo(photo)
+        for piece, causes in taught:
             remarks += [Remark(cause, (len(pieces),)) for cause in causes]
             pieces.append(piece)
         if progress:
@@ -78,7 +81,10 @@ def _teach_photo(labelled: LabelledPhoto) -> list[tuple[TaughtPiece, list[str]]]
     for click, point in zip(labelled.clicks, points, strict=True):
         if point.min() < 0 or np.any(point > pyramid.size_wh):
             width, height = (round(side * photo.scale) for side in pyramid.size_wh)
-            raise click.origin.error(f"'at' lies outside {labelled.path.name}, which is {width} x {height} pixels")
+            raise click.origin.error(
+                f"'at' lies outside {labelled.path.name}, which is {width} x {height} pixels",
+                de=f"'at' liegt außerhalb von {labelled.path.name} ({width} x {height} Pixel)",
+            )
     sightings = locate(pyramid, [(form_of(click.label), p) for click, p in zip(labelled.clicks, points, strict=True)])
     taught = []
     for click, sighting in zip(labelled.clicks, sightings, strict=True):

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from referee.cli.arguments import COMMANDS, parse_arguments
 from referee.cli.console import UNUSABLE, complain
+from referee.cli.remedies import unloadable
 from referee.errors import RefereeError
 from referee.language import system_language
 from referee.process import import_for_good, prepare_process
@@ -35,11 +36,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except RefereeError as error:
         complain(error.worded(language))
     except ImportError as error:
-        complain(
-            f"die Installation ist unvollständig ({error}); `referee doctor` nennt die Abhilfe"
-            if language == "de"
-            else f"the installation is incomplete ({error}); `referee doctor` names the remedy"
-        )
+        complain(unloadable(error).worded(language))
     except MemoryError:
         complain("der Arbeitsspeicher reicht nicht" if language == "de" else "not enough memory")
     except KeyboardInterrupt:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import glob
 import json
+import os
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +19,7 @@ from referee.calibrate.quality import assess
 from referee.cli.console import SUCCESS, UNSURE, UNUSABLE, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import refuse_overwriting
+from referee.files.memory import within_memory
 from referee.files.photos import PHOTO_SUFFIXES, photos_in, save_picture
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.ring import Roll
@@ -28,15 +31,16 @@ from referee.table.ruling import rule, with_piece
 def check(args: Namespace) -> int:
     given = [*args.photos, *([shipped("sample_images/thief.jpg")] if args.sample else [])]
     if not given:
-        raise RefereeError("name a photo to check, or try --sample")
+        raise RefereeError("name a photo to check, or try --sample", de="nenne ein Foto, oder probiere --sample")
     checker, progress, statuses = _Checker(args), Progress("photos"), set()
     paths = [path for entry in given for path in _expanded(entry)]
     for number, (path, out) in enumerate(zip(paths, _outputs(paths, args.out), strict=True), 1):
         try:
-            statuses.add(checker.check(path, out))
+            with within_memory(path):
+                statuses.add(checker.check(path, out))
         except RefereeError as error:
             statuses.add("error")
-            complain(str(error))
+            complain(reason := error.worded(Wording(args.lang).language))
             if args.json:
                 empty: dict[str, object] = {
                     "thief": None,
@@ -47,13 +51,16 @@ def check(args: Namespace) -> int:
                     "dice": [],
                     "loose": [],
                 }
-                print(json.dumps({"image": str(path), "status": "error", "reason": str(error)} | empty), flush=True)
+                print(json.dumps({"image": str(path), "status": "error", "reason": reason} | empty), flush=True)
         progress(number, len(paths))
     return UNUSABLE if "error" in statuses else UNSURE if "unsure" in statuses else SUCCESS
 
 
 def _expanded(path: Path) -> list[Path]:
-    return photos_in(path) or [path]
+    """Windows' shells hand `*.jpg` over as it is."""
+    is_pattern = not os.path.lexists(path) and ("*" in str(path) or "?" in str(path))
+    found = map(Path, sorted(glob.glob(str(path).replace("[", "[[]")))) if is_pattern else [path]
+    return [photo for entry in found for photo in photos_in(entry)] or [path]
 
 
 def _outputs(paths: list[Path], out: Path | None) -> list[Path | None]:
@@ -62,7 +69,10 @@ def _outputs(paths: list[Path], out: Path | None) -> list[Path | None]:
         return [None] * len(paths)
     is_picture = out.suffix.lower() in PHOTO_SUFFIXES and not out.is_dir()
     if is_picture and len(paths) > 1:
-        raise RefereeError(f"{out}: for several photos, --out must be a folder")
+        raise RefereeError(
+            f"{out}: for several photos, --out must be a folder",
+            de=f"{out}: für mehrere Fotos muss --out ein Ordner sein",
+        )
     repeated = len({path.stem.casefold() for path in paths}) < len(paths)
     names = [f"{path.stem}{f'-{i}' * repeated}-verdict.jpg" for i, path in enumerate(paths, 1)]
     if is_picture:
@@ -112,5 +122,5 @@ class _Checker:
                 checked.ruling.reading, tile, None if point is None else np.array(point) / checked.photo.scale
             )
         except RefereeError as error:
-            raise RefereeError(f"{path}: --taken: {error}") from None
+            raise error.about(f"{path}: --taken") from None
         return replace(checked, ruling=rule(reading, self._box, self._hands, self._roll))

@@ -10,8 +10,10 @@ from importlib import import_module
 
 from referee.assets import data_folder, shipped, versions
 from referee.cli.console import SUCCESS, UNUSABLE, tell
+from referee.cli.remedies import unloadable
 from referee.errors import RefereeError
 from referee.files.disk import naming
+from referee.language import system_language
 
 _LIBRARIES = (
     "numpy",
@@ -19,7 +21,7 @@ _LIBRARIES = (
     "onnxruntime",
     "yaml",
     "PIL.Image",
-    "pillow_heif",
+    "pi_heif",
     "simplejpeg",
     "flask",
     "waitress",
@@ -27,6 +29,7 @@ _LIBRARIES = (
     "segno",
 )
 _SLOWEST_READ_S = 1.0
+Finding = tuple[str, str]  # English, German
 
 
 class _Advice(RefereeError):
@@ -40,47 +43,67 @@ def cameras(args: Namespace) -> int:
     for device in found:
         tell(f"{device.index}  {device.name}  {device.path}")
     if not found:
-        tell("No camera found. Plug one in, or give a phone's stream URL or a video file as --source.")
+        tell(
+            "Keine Kamera gefunden. Stecke eine ein, oder nenne mit --source einen Stream oder ein Video."
+            if (args.lang or system_language()) == "de"
+            else "No camera found. Plug one in, or give a phone's stream URL or a video file as --source."
+        )
     return SUCCESS
 
 
 def doctor(args: Namespace) -> int:
-    checks: list[tuple[str, Callable[[], str]]] = [
-        ("install", _install),
-        ("models", _models),
-        ("speed", _speed),
-        ("storage", _storage),
-        ("screen", _screen),
-        ("cameras", _cameras),
+    checks: list[tuple[str, str, Callable[[], Finding]]] = [
+        ("install", "Installation", _install),
+        ("models", "Modelle", _models),
+        ("speed", "Tempo", _speed),
+        ("video", "Video", _video),
+        ("storage", "Speicher", _storage),
+        ("screen", "Bildschirm", _screen),
+        ("cameras", "Kameras", _cameras),
     ]
-    status = SUCCESS
-    for name, run in checks:
+    status, language = SUCCESS, args.lang or system_language()
+    is_german = language == "de"
+    for english, german, run in checks:
         try:
-            tell(f"ok    {name}: {run()}")
+            grade, finding = "ok", run()[is_german]
         except _Advice as advice:
-            tell(f"note  {name}: {advice}")
+            grade, finding = "Tipp" if is_german else "note", advice.worded(language)
         except (RefereeError, ImportError) as error:
-            tell(f"FAIL  {name}: {error}")
-            status = UNUSABLE
+            cause = unloadable(error) if isinstance(error, ImportError) else error
+            grade, finding, status = "FEHLT" if is_german else "FAIL", cause.worded(language), UNUSABLE
+        tell(f"{grade:5} {german if is_german else english}: {finding}")
     return status
 
 
-def _install() -> str:
+def _install() -> Finding:
     for library in _LIBRARIES:
         try:
             import_module(library)
         except ImportError as error:
-            lacks_system_library = "libGL" in str(error) or "libg" in str(error)
-            remedy = (
-                "run `sudo apt-get install libgl1 libglib2.0-0`" if lacks_system_library else "install referee again"
-            )
-            raise RefereeError(f"{library} does not load ({error}); {remedy}") from error
+            raise unloadable(error, library) from error
     if not hasattr(import_module("cv2"), "FontFace"):
-        raise RefereeError("OpenCV is older than version 5; uninstall other opencv packages and install referee again")
-    return ", ".join(f"{name} {version}" for name, version in versions().items())
+        raise RefereeError(
+            "OpenCV is older than version 5; uninstall other opencv packages and install referee again",
+            de="OpenCV ist älter als Version 5; entferne andere opencv-Pakete und installiere referee neu",
+        )
+    listed = ", ".join(f"{name} {version}" for name, version in versions().items())
+    return listed, listed
 
 
-def _models() -> str:
+def _video() -> Finding:
+    from referee.sources.frames import VideoFile
+
+    try:
+        VideoFile(shipped("sample_images/demo.mp4")).close()
+    except RefereeError:
+        raise _Advice(
+            "this system's OpenCV cannot play the demo or other videos; cameras and photos work",
+            de="OpenCV kann auf diesem System die Demo und andere Videos nicht abspielen; Kameras und Fotos gehen",
+        ) from None
+    return "the demo clip plays", "der Demo-Film läuft"
+
+
+def _models() -> Finding:
     import numpy as np
 
     from referee.checking import check
@@ -89,11 +112,14 @@ def _models() -> str:
     blank = np.zeros((64, 64, 3), np.uint8)
     find_hands(blank, blank)
     if check(shipped("sample_images/thief.jpg")).verdict.status != "thief":
-        raise RefereeError("the sample photo is not read rightly; install referee again")
-    return "all three load, and the sample photo is ruled"
+        raise RefereeError(
+            "the sample photo is not read rightly; install referee again",
+            de="das Beispielfoto wird falsch gelesen; installiere referee neu",
+        )
+    return "they load, and the sample photo is ruled", "sie laden, und das Beispielfoto wird richtig gelesen"
 
 
-def _speed() -> str:
+def _speed() -> Finding:
     from referee.box.store import load_box
     from referee.checking import check
 
@@ -104,12 +130,13 @@ def _speed() -> str:
     seconds = time.perf_counter() - started
     if seconds > _SLOWEST_READ_S:
         raise _Advice(
-            f"a photo takes {seconds:.1f} s, so verdicts will lag; close other programs and plug in the charger"
+            f"a photo takes {seconds:.1f} s, so verdicts will lag; close other programs and plug in the charger",
+            de=f"ein Foto dauert {seconds:.1f} s; schließe andere Programme und stecke das Ladegerät ein",
         )
-    return f"{seconds:.2f} s a photo"
+    return f"{seconds:.2f} s a photo", f"{seconds:.2f} s pro Foto"
 
 
-def _storage() -> str:
+def _storage() -> Finding:
     folder = data_folder()
     try:
         with naming(folder):
@@ -117,35 +144,49 @@ def _storage() -> str:
             with tempfile.TemporaryFile(dir=folder) as file:
                 file.write(bytes(1_000_000))
     except RefereeError as error:
-        raise RefereeError(f"{error}; make room, or set REFEREE_HOME to another folder") from error
-    return str(folder)
+        raise RefereeError(
+            f"{error}; make room, or set REFEREE_HOME to another folder",
+            de=f"{error.worded('de')}; schaffe Platz oder nenne in REFEREE_HOME einen anderen Ordner",
+        ) from error
+    return str(folder), str(folder)
 
 
-def _screen() -> str:
+def _screen() -> Finding:
     from referee.window.window import screen_problem
 
     if problem := screen_problem():
-        raise _Advice(f"{problem}; `referee serve` and --headless work without one")
-    return "a window opens"
+        raise _Advice(
+            f"{problem}; `referee serve` and --headless work without one",
+            de="es öffnet sich kein Fenster; die Seite im Browser und --headless gehen trotzdem",
+        )
+    return "a window opens", "ein Fenster öffnet sich"
 
 
-def _cameras() -> str:
+def _cameras() -> Finding:
     from contextlib import closing
 
     from referee.sources.camera import open_source
     from referee.sources.devices import list_cameras
     from referee.sources.frames import Frame
 
-    lines = []
+    faults = []
     for device in list_cameras():
         try:
             with closing(open_source(str(device.index))) as source:
                 items = [item for item, _ in zip(source, range(15), strict=False) if isinstance(item, Frame)]
         except RefereeError as error:
-            lines.append(str(error))
+            faults.append(error)
             continue
         if len(items) > 5:
             height, width = items[0].picture.shape[:2]
-            return f"{device.name} gives {width} x {height} at {(len(items) - 1) / (items[-1].t - items[0].t):.0f} fps"
-        lines.append(f"{device.name} gives no picture; open its cover")
-    raise _Advice("; ".join(lines) or "none found; plug one in, or use photos, a video file or a phone's stream URL")
+            rate = (len(items) - 1) / (items[-1].t - items[0].t)
+            mode = f"{device.name}: {width} x {height}, {rate:.0f}"
+            return f"{mode} fps", f"{mode} Bilder pro Sekunde"
+        faults.append(
+            RefereeError("no picture; open its cover", de="kein Bild; öffne die Abdeckung").about(device.name)
+        )
+    raise _Advice(
+        "; ".join(map(str, faults)) or "none found; plug one in, or use photos, a video file or a phone",
+        de="; ".join(fault.worded("de") for fault in faults)
+        or "keine gefunden; stecke eine ein, oder nimm Fotos, ein Video oder ein Handy",
+    )

@@ -23,7 +23,10 @@ def report(args: Namespace) -> int:
         tell(f"{say.headline(replay.checked.verdict)} {say('report_agrees' if replay.passes else 'report_differs')}")
         return SUCCESS if replay.passes else UNSURE
     if args.photo is None:
-        raise RefereeError("name the photo that was misread, or a report with --replay")
+        raise RefereeError(
+            "name the photo that was misread, or a report with --replay",
+            de="nenne das falsch gelesene Foto, oder mit --replay einen Bericht",
+        )
     box, out = load_box(args.box), args.out or Path(f"referee-report-{args.photo.stem}.zip")
     hands = parse_hands(args.hands or "", box.house_colours)
     roll = Roll.parse(args.roll).spelled_like(box.house_colours, box.gem_colours) if args.roll else None

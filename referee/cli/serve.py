@@ -58,7 +58,10 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(host, 0)
-        raise RefereeError(f"port {port} cannot be used ({error.strerror}); choose another with --port") from error
+        raise RefereeError(
+            f"port {port} cannot be used ({error.strerror}); choose another with --port",
+            de=f"Port {port} ist belegt oder gesperrt; wähle mit --port einen anderen",
+        ) from error
 
 
 def _lan_addresses() -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from referee.files.disk import MB, read_bytes
 from referee.rules.words import keyword
 
 MOST_BYTES, MOST_NESTING, MOST_NAME_LENGTH, MOST_ENTRIES = 4 * MB, 16, 200, 5000
-_TOO_DEEP = f"nested deeper than the limit of {MOST_NESTING} levels"
+_TOO_DEEP = f"nested deeper than the limit of {MOST_NESTING} levels", f"tiefer als {MOST_NESTING} Ebenen verschachtelt"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -39,9 +39,11 @@ class Node:
 
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
-            raise self.error("expected one word or name")
+            raise self.error("expected one word or name", de="erwartet: ein Wort oder Name")
         if len(self.value) > MOST_NAME_LENGTH:
-            raise self.error(f"longer than the limit of {MOST_NAME_LENGTH} characters")
+            raise self.error(
+                f"longer than the limit of {MOST_NAME_LENGTH} characters", de=f"länger als {MOST_NAME_LENGTH} Zeichen"
+            )
         return self.value.strip()
 
     def keyword(self, allowed: Iterable[str], what: str) -> str:
@@ -55,26 +57,28 @@ class Node:
         except ValueError:
             number = math.nan
         if not abs(number) < 1e9:
-            raise self.error("expected a number")
+            raise self.error("expected a number", de="erwartet: eine Zahl")
         return number
 
     def numbers(self, count: int) -> list[float]:
         items = self.items()
         if len(items) != count:
-            raise self.error(f"expected {count} numbers, found {len(items)}")
+            raise self.error(
+                f"expected {count} numbers, found {len(items)}", de=f"erwartet: {count} Zahlen, nicht {len(items)}"
+            )
         return [item.number() for item in items]
 
     def items(self) -> list[Node]:
         """A list. "a, b" without brackets counts as one too."""
         if isinstance(self.value, dict):
-            raise self.error("expected a list")
+            raise self.error("expected a list", de="erwartet: eine Liste")
         if isinstance(self.value, str):
             return [Node(self.source, self.line, part.strip()) for part in self.value.split(",")]
         return self.value or []
 
     def entries(self) -> dict[str, Node]:
         if not isinstance(self.value, dict):
-            raise self.error("expected entries of the form key: value")
+            raise self.error("expected entries of the form key: value", de="erwartet: Einträge der Form Name: Wert")
         return self.value
 
     def fields(self, required: Iterable[str], optional: Iterable[str] = ()) -> dict[str, Node]:
@@ -84,20 +88,23 @@ class Node:
             with node.blamed():
                 key = keyword(typed, [*required, *optional], "key")
             if key in found:
-                raise node.error(f"{key!r} is given twice")
+                raise node.error(f"{key!r} is given twice", de=f"{key!r} steht doppelt")
             if node.value is not None:
                 found[key] = node
         if missing := [key for key in required if key not in found]:
-            raise self.error(f"{missing[0]!r} is missing")
+            raise self.error(f"{missing[0]!r} is missing", de=f"{missing[0]!r} fehlt")
         return found
 
     def require_format(self, name: str, newest: int) -> None:
         """Check a stored file's `format` and `version` before anything else in it."""
         entries = {key.lower(): node for key, node in self.entries().items()}
         if "format" not in entries or "version" not in entries or entries["format"].text().lower() != name:
-            raise self.error(f"not a {name} file")
+            raise self.error(f"not a {name} file", de=f"keine Datei der Art {name}")
         if entries["version"].number() not in range(1, newest + 1):
-            raise entries["version"].error(f"version {entries['version'].text()} needs a newer referee")
+            raise entries["version"].error(
+                f"version {entries['version'].text()} needs a newer referee",
+                de=f"Version {entries['version'].text()} braucht einen neueren Schiedsrichter",
+            )
 
 
 def load(path: Path) -> Node:
@@ -111,17 +118,20 @@ def parse(content: bytes, source: str) -> Node:
             if isinstance(event, yaml.NodeEvent):
                 root = _Builder(source, events).node(event, 0)
                 if any(isinstance(rest, yaml.CollectionStartEvent) for rest in events):
-                    raise RefereeError(f"{source}: holds several YAML documents; remove the '---' between them")
+                    raise RefereeError(
+                        f"{source}: holds several YAML documents; remove the '---' between them",
+                        de=f"{source}: enthält mehrere YAML-Dokumente; entferne das '---' dazwischen",
+                    )
                 return root
     except yaml.MarkedYAMLError as error:
         if "\u00a0" in (text := _decoded(content)):  # a pasted no-break space looks like the space that YAML needs
             return parse(text.replace("\u00a0", " ").encode(), source)
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cause = _TOO_DEEP if "nesting" in str(error.problem) else f"not valid YAML ({error.problem})"
-        raise RefereeError(f"{source}, line {line}: {cause}") from None
+        invalid = f"not valid YAML ({error.problem})", "kein gültiges YAML; prüfe Klammern, Doppelpunkte und Einzug"
+        raise Node(source, line, None).error(*(_TOO_DEEP if "nesting" in str(error.problem) else invalid)) from None
     except (yaml.YAMLError, UnicodeError):
-        raise RefereeError(f"{source}: not a text file") from None
-    raise RefereeError(f"{source}: the file is empty")
+        raise RefereeError(f"{source}: not a text file", de=f"{source}: keine Textdatei") from None
+    raise RefereeError(f"{source}: the file is empty", de=f"{source}: die Datei ist leer")
 
 
 def dump(content: dict[str, object]) -> bytes:
@@ -148,10 +158,10 @@ class _Builder:
     def node(self, event: yaml.Event, depth: int) -> Node:
         node = Node(self._source, event.start_mark.line + 1 if event.start_mark else 1, None)
         if depth > MOST_NESTING:
-            raise node.error(_TOO_DEEP)
+            raise node.error(*_TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise node.error(f"*{event.anchor} refers to nothing")
+                raise node.error(f"*{event.anchor} refers to nothing", de=f"*{event.anchor} verweist auf nichts")
             return self._anchors[event.anchor]
         if isinstance(event, yaml.ScalarEvent):
             node.value = None if not event.style and event.value in ("", "~", "null") else event.value
@@ -165,7 +175,9 @@ class _Builder:
         children: list[Node] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             if len(children) == MOST_ENTRIES:
-                raise parent.error(f"more than the limit of {MOST_ENTRIES} entries")
+                raise parent.error(
+                    f"more than the limit of {MOST_ENTRIES} entries", de=f"mehr als {MOST_ENTRIES} Einträge"
+                )
             children.append(self.node(event, depth + 1))
         return children
 
@@ -174,6 +186,6 @@ def _paired(children: list[Node]) -> dict[str, Node]:
     entries: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if key.text() in entries:
-            raise key.error(f"{key.text()!r} is given twice")
+            raise key.error(f"{key.text()!r} is given twice", de=f"{key.text()!r} steht doppelt")
         entries[key.text()] = value
     return entries

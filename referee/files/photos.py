@@ -15,6 +15,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from referee.arrays import Array
 from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
+from referee.files.memory import within_memory
 
 MOST_BYTES, MOST_PIXELS, MOST_SIDE_PX = 200 * MB, 120_000_000, 30_000
 PHOTO_SUFFIXES = frozenset(
@@ -35,33 +36,42 @@ class Photo:
 def load_photo(path: Path) -> Photo:
     with naming(path):
         if path.is_dir():
-            raise RefereeError(
-                f"{path}: a folder, and it holds no photos" if not photos_in(path) else f"{path}: a folder, not a photo"
-            )
-    return decode_photo(read_bytes(path, MOST_BYTES), str(path))
+            if photos_in(path):
+                raise RefereeError(f"{path}: a folder, not a photo", de=f"{path}: ein Ordner, kein Foto")
+            raise RefereeError(f"{path}: a folder, and it holds no photos", de=f"{path}: ein Ordner ohne Fotos")
+    with within_memory(path):
+        return decode_photo(read_bytes(path, MOST_BYTES), str(path))
 
 
 def decode_photo(content: bytes, name: str) -> Photo:
     try:
-        with _opened(content) as image:
+        with within_memory(name), _opened(content) as image:
             width, height = image.size
             if width * height > MOST_PIXELS or max(width, height) > MOST_SIDE_PX:
                 limits = f"{MOST_PIXELS // MB} megapixels and {MOST_SIDE_PX} pixels a side"
-                raise RefereeError(f"{name}: {width} x {height} pixels is beyond the limit of {limits}")
+                raise RefereeError(
+                    f"{name}: {width} x {height} pixels is beyond the limit of {limits}",
+                    de=f"{name}: {width} x {height} Pixel sind zu viel; es gehen {MOST_PIXELS // MB} Megapixel",
+                )
             pixels = _plain_jpeg(image, content)
             if pixels is None:
                 pixels = _bgr(_upright_and_reduced(image))
     except UnidentifiedImageError:
-        raise RefereeError(f"{name}: not a picture (JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP or GIF)") from None
+        raise RefereeError(
+            f"{name}: not a picture (JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP or GIF)",
+            de=f"{name}: kein Bild (JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP oder GIF)",
+        ) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise RefereeError(f"{name}: the picture is cut off or damaged") from error
+        raise RefereeError(
+            f"{name}: the picture is cut off or damaged", de=f"{name}: das Bild ist unvollständig oder beschädigt"
+        ) from error
     return Photo(pixels, max(width, height) / max(pixels.shape[:2]))
 
 
 def _opened(content: bytes) -> Image.Image:
     formats = _FORMATS
     if content[4:8] == b"ftyp":
-        from pillow_heif import register_heif_opener
+        from pi_heif import register_heif_opener
 
         register_heif_opener()
         formats = ["AVIF", "HEIF"]
@@ -142,5 +152,8 @@ def from_jpeg(content: bytes) -> Array:
 def save_picture(path: Path, pixels: Array) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".jpg", ".jpeg", ".png", ".webp"):
-        raise RefereeError(f"{path}: a picture's name must end in .jpg, .png or .webp")
+        raise RefereeError(
+            f"{path}: a picture's name must end in .jpg, .png or .webp",
+            de=f"{path}: der Name eines Bildes muss auf .jpg, .png oder .webp enden",
+        )
     write_bytes(path, cv2.imencode(suffix, pixels)[1].tobytes())

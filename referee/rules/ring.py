@@ -29,7 +29,10 @@ class Roll:
         """From "green,foot,red,cap". Keywords may be German, in any letter case."""
         parts = [unquote(part.strip()) for part in text.split(",")]
         if len(parts) != 4 or not all(parts):
-            raise RefereeError(f"roll {text!r}: expected HOUSE,PRINT,GEM,FEATURE, such as green,foot,red,cap")
+            raise RefereeError(
+                f"roll {text!r}: expected HOUSE,PRINT,GEM,FEATURE, such as green,foot,red,cap",
+                de=f"Wurf {text!r}: erwartet wird HAUS,ABDRUCK,EDELSTEIN,MERKMAL, etwa grün,Fuß,rot,Mütze",
+            )
         return cls(parts[0], keyword(parts[1], PRINTS, "print"), parts[2], keyword(parts[3], FEATURES, "feature"))
 
     def __str__(self) -> str:
@@ -60,10 +63,10 @@ class Ring:
                 if isinstance(place, House) and word.count(":") == 2:
                     hands[place.colour] = parse_way(word.rsplit(":", 1)[1])
             except RefereeError as error:
-                raise RefereeError(f"ring, place {number}: {error}") from None
+                raise error.about(f"ring, place {number}", f"Kreis, Platz {number}") from None
             places.append(place)
         if not places:
-            raise RefereeError("the ring has no places")
+            raise RefereeError("the ring has no places", de="der Kreis hat keine Plätze")
         return cls(tuple(places), hands)
 
     def __str__(self) -> str:
@@ -117,7 +120,9 @@ def parse_place(word: str) -> Place:
                 return Subway(frozenset(gems))
             case "house", [[colour]] | [[colour], [_]]:
                 return House(colour)
-    raise RefereeError(f"{word!r} is none of {_PLACE_FORMS}")
+    raise RefereeError(
+        f"{word!r} is none of {_PLACE_FORMS}", de=f"{word!r} passt zu keiner dieser Formen: {_PLACE_FORMS}"
+    )
 
 
 def place_text(place: Place) -> str:

@@ -50,7 +50,10 @@ def keyword(word: str, allowed: Iterable[str], what: str) -> str:
     for candidate in allowed:
         if meaning(candidate) == meaning(word):
             return candidate
-    raise RefereeError(f"unknown {what} {word!r}: expected {', '.join(allowed) or 'none'}")
+    raise RefereeError(
+        f"unknown {what} {word!r}: expected {', '.join(allowed) or 'none'}",
+        de=f"{word!r} ist hier unbekannt; möglich ist: {', '.join(allowed) or 'nichts'}",
+    )
 
 
 def known_name(word: str, names: Iterable[str], what: str) -> str:

@@ -9,6 +9,7 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import RefereeError
+from referee.files.memory import is_lack_of_memory
 from referee.web.exchange import Explained, say
 
 
@@ -25,6 +26,8 @@ def word_refusals(app: Flask, sentence: Callable[[str], str]) -> None:
 
     @app.errorhandler(HTTPException)
     def http_refusal(error: HTTPException) -> tuple[Response, int]:
+        if is_lack_of_memory(getattr(error, "original_exception", None) or error):
+            return _answer(sentence("memory")), 507
         key = {413: "too_large", 404: "not_found"}.get(error.code or 500, "other")
         return _answer(str(error.description) if error.code == 403 else sentence(key)), error.code or 500
 

@@ -168,6 +168,7 @@ phone.no_network: [This computer is in no network., Dieser Computer ist in keine
 error.other: [That did not work., Das hat nicht geklappt.]
 error.not_found: [That is no longer there., Das gibt es nicht mehr.]
 error.question_gone: [That question is no longer open., Diese Frage ist nicht mehr offen.]
+error.memory: [There is not enough memory for that. Close other programs., Dafür reicht der Arbeitsspeicher nicht. Schließe andere Programme.]
 error.offline: ["The referee does not answer. Is it still running?", "Der Schiedsrichter antwortet nicht. Läuft er noch?"]
 error.too_large: ["That file is larger than {megabytes} MB.", "Die Datei ist größer als {megabytes} MB."]
 error.bad_photo: [I cannot open that as a photo. Nothing is lost; try another., Das kann ich nicht als Foto öffnen. Nichts ist verloren; nimm ein anderes.]
