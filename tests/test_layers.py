@@ -13,6 +13,7 @@ LAYERS = [
     "language",
     "arrays",
     "assets",
+    "diagnostics",
     "process",
     "rules",
     "imaging",

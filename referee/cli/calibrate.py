@@ -16,17 +16,18 @@ from referee.calibrate.profile import Profile, default_profile_path, require_roo
 from referee.calibrate.quality import ViewQuality
 from referee.cli.console import SUCCESS, UNSURE, tell
 from referee.errors import RefereeError
-from referee.files.photos import is_photo, load_photo
+from referee.files.photos import is_photo
 from referee.play.seats import hour_at
-from referee.rules.game import MOST_PLAYERS
 from referee.rules.options import parse_hands
-from referee.rules.players import Player, checked, parse_players
+from referee.rules.players import MOST_PLAYERS, Player, checked, parse_players
 from referee.show.overlay import Card
 from referee.show.pen import GREEN, RED, YELLOW, Pen
 from referee.show.setup_marks import draw_directions, draw_found, draw_seats
 from referee.show.wording import Wording
-from referee.sources.camera import Camera, CameraError, open_source
-from referee.sources.frames import Fault, Frame, Source
+from referee.sources.camera import CameraError
+from referee.sources.frames import Cause, Fault, Frame, Source
+from referee.sources.opening import open_source
+from referee.sources.still import Still
 from referee.window.window import ENTER, Window
 
 _LOOKING_S = 4.0
@@ -39,7 +40,7 @@ def calibrate(args: Namespace) -> int:
     directions = Directions(parse_hands(args.hands or "", box.house_colours))
     require_room_for_profile(path)
     name = args.source or "0"
-    source = _Still(Path(name)) if is_photo(Path(name)) else open_source(name, paced=not args.headless)
+    source = Still(Path(name)) if is_photo(Path(name)) else open_source(name, paced=not args.headless)
     with closing(source), closing(ViewGrader(box, args.box is not None, threaded=not args.headless)) as grader:
         if args.headless:
             view = _best_view(source, grader)
@@ -51,30 +52,14 @@ def calibrate(args: Namespace) -> int:
         tell(f"  {say(f'advice.{key}')}")
     if not view.tile_px:
         return UNSURE
-    camera = source.name if isinstance(source, Camera) and source.is_device else None
-    save_profile(Profile.of(view, camera, players, view.reading.hands | directions.given), path)
+    save_profile(Profile.of(view, source.device_name, players, view.reading.hands | directions.given), path)
     tell(say("profile_saved", tile=round(view.tile_px), tilt=round(view.tilt_deg), path=path))
     return SUCCESS
 
 
-class _Still:
-    """A photo as a source of one frame."""
-
-    is_live = is_idle = False
-
-    def __init__(self, path: Path) -> None:
-        self.name, self._picture = str(path), load_photo(path).pixels
-
-    def __iter__(self) -> Iterator[Frame]:
-        yield Frame(0.0, self._picture)
-
-    def close(self) -> None:
-        """Nothing is held open."""
-
-
 def _best_view(source: Source, grader: ViewGrader) -> ViewQuality:
     """The view with the most pieces, since hands may be in the way at times."""
-    views, fault = [], "lost"
+    views, fault = [], Cause.LOST
     for item in source:
         if isinstance(item, Fault):
             fault = item.cause

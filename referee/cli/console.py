@@ -5,13 +5,15 @@ from __future__ import annotations
 import sys
 import time
 
+from referee.rules.words import is_printable
+
 SUCCESS, UNUSABLE, UNSURE = 0, 2, 3
 _QUIET_S = 2.0
 
 
 def plain(text: str) -> str:
     """One line, in which names from files cannot steer the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+    return "".join(letter if is_printable(letter) else repr(letter)[1:-1] for letter in text)
 
 
 def tell(text: str) -> None:

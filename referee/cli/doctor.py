@@ -11,6 +11,7 @@ from importlib import import_module
 from referee.assets import data_folder, shipped, versions
 from referee.cli.console import SUCCESS, UNUSABLE, tell
 from referee.cli.remedies import unloadable
+from referee.diagnostics import log_path
 from referee.errors import RefereeError
 from referee.files.disk import naming
 from referee.language import system_language
@@ -58,6 +59,7 @@ def doctor(args: Namespace) -> int:
         ("speed", "Tempo", _speed),
         ("video", "Video", _video),
         ("storage", "Speicher", _storage),
+        ("diagnostics", "Diagnose", _diagnostics),
         ("screen", "Bildschirm", _screen),
         ("cameras", "Kameras", _cameras),
     ]
@@ -91,7 +93,7 @@ def _install() -> Finding:
 
 
 def _video() -> Finding:
-    from referee.sources.frames import VideoFile
+    from referee.sources.video import VideoFile
 
     try:
         VideoFile(shipped("sample_images/demo.mp4")).close()
@@ -151,6 +153,13 @@ def _storage() -> Finding:
     return str(folder), str(folder)
 
 
+def _diagnostics() -> tuple[str, str]:
+    path = log_path()
+    if path.exists():
+        return f"failures that were survived are in {path}", f"überstandene Fehler stehen in {path}"
+    return f"nothing has been logged to {path}", f"in {path} wurde nichts vermerkt"
+
+
 def _screen() -> Finding:
     from referee.window.window import screen_problem
 
@@ -165,9 +174,9 @@ def _screen() -> Finding:
 def _cameras() -> Finding:
     from contextlib import closing
 
-    from referee.sources.camera import open_source
     from referee.sources.devices import list_cameras
     from referee.sources.frames import Frame
+    from referee.sources.opening import open_source
 
     faults = []
     for device in list_cameras():

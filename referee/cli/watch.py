@@ -15,28 +15,32 @@ from referee.calibrate.profile import Profile, default_profile_path, load_profil
 from referee.cli.console import SUCCESS, Progress, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import naming, refuse_overwriting
+from referee.play.announcer import Announcement
 from referee.play.demo import demo_setup, demo_source
 from referee.play.log import latest_game
-from referee.play.match import Event
-from referee.play.screen import Screen
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
+from referee.rules.moves import Reveal
 from referee.rules.options import parse_hands
 from referee.rules.players import parse_players
 from referee.show.recorder import Recorder
+from referee.show.screen import Screen
 from referee.show.wording import Wording
-from referee.sources.camera import Camera, open_source
-from referee.sources.frames import Source, VideoFile
-from referee.window.window import Window, press, screen_problem
+from referee.sources.frames import Source
+from referee.sources.opening import open_source
+from referee.sources.video import VideoFile
+from referee.window.keys import press
+from referee.window.window import Window, screen_problem
 
 
 def watch(args: Namespace) -> int:
     box, profile = load_box(args.box), _profile(args)
     setup = Setup(
         box,
-        Wording(args.lang),
+        args.lang,
         players=parse_players(args.players) if args.players else profile.players if profile else (),
         directions=Directions.of(parse_hands(args.hands or "", box.house_colours), profile.hands if profile else None),
-        reveal=args.reveal,
+        reveal=args.reveal and Reveal(args.reveal),
         target=args.short,
         first=args.first,
         profile=profile,
@@ -46,17 +50,17 @@ def watch(args: Namespace) -> int:
     refuse_overwriting(args.events, Path(name), args.table, args.record)
     refuse_overwriting(args.record, Path(name))
     if not args.source:
-        complain(setup.say("opening_camera", name=name))
+        complain(Wording(args.lang)("opening_camera", name=name))
     return _run(setup, open_source(name, paced=not args.headless), args.headless, args.events, args.record)
 
 
 def demo(args: Namespace) -> int:
     headless = args.headless or screen_problem() is not None
     record = args.record or (Path("referee-demo.mp4") if headless else None)
-    setup = demo_setup(Wording(args.lang))
+    setup = demo_setup(args.lang)
     status = _run(setup, demo_source(paced=not headless), headless, args.events, record)
     if record:
-        tell(setup.say("video_written", path=record))
+        tell(Wording(args.lang)("video_written", path=record))
     return status
 
 
@@ -71,55 +75,53 @@ def _profile(args: Namespace) -> Profile | None:
 def _game_to_resume(given: str | None) -> Path | None:
     folder = None if given is None else Path(given) if given else latest_game()
     if given is not None and folder is None:
-        raise RefereeError("there is no earlier game to resume")
+        raise RefereeError("there is no earlier game to resume", de="es gibt kein früheres Spiel zum Fortsetzen")
     return folder
 
 
 def _run(setup: Setup, source: Source, headless: bool, events: Path | None, record: Path | None) -> int:
-    setup.is_live, setup.has_screen = source.is_live, not headless
-    setup.camera = source.name if isinstance(source, Camera) and source.is_device else None
+    setup.has_screen, say = not headless, Wording(setup.language)
     with ExitStack() as closing:
         closing.callback(source.close)
         window = None if headless else Window()
         recorder = Recorder(record, may_drop=source.is_live) if record else None
-        journal = _Journal(events, setup.say, speaks=headless)
+        journal = _Journal(events, say, speaks=headless)
         for part in (window, recorder, journal):
             if part:
                 closing.callback(part.close)
-        session = Session(setup, journal.add)
-        closing.callback(_finish, session)
+        session = Session(setup)
+        session.listeners.append(journal.add)
+        loop = Loop(session)
+        closing.callback(_finish, loop, session, say)
         journal.open()
         closing.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         with suppress(KeyboardInterrupt):
-            _follow(session, source, window, recorder)
+            _show(loop, session, source, window, recorder)
     return SUCCESS
 
 
-def _follow(session: Session, source: Source, window: Window | None, recorder: Recorder | None) -> None:
+def _show(loop: Loop, session: Session, source: Source, window: Window | None, recorder: Recorder | None) -> None:
     screen, progress = Screen(with_keys=window is not None), Progress("s")
-    for item in source:
-        session.update(item)
-        source.is_idle = session.is_idle and recorder is None
+    loop.needs_every_frame = recorder is not None
+    for item in loop.run(source):
         if isinstance(source, VideoFile) and window is None:
             progress(item.t, source.seconds)
-        if window or recorder:
-            picture = screen.picture(session)
-        if recorder and session.frame:
+        if not (window or recorder):
+            continue
+        view, live = session.view(), loop.frame.picture if loop.frame else None
+        picture = screen.picture(view, session.setup.box, live, loop.replay.picture(item.t))
+        if recorder and loop.frame:
             recorder.add(item.t, picture)
         if window:
             if (key := window.show(picture)) == "q":
                 return
-            while window.clicks:
-                point = window.clicks.popleft()
-                if session.to_ask:
-                    session.turn_house(point)
-            press(key, session, screen)
+            press(key, window.clicks, view, session, loop.replay, screen)
 
 
-def _finish(session: Session) -> None:
-    session.close()
-    if (log := session.match.log) and log.trouble:
-        complain(log.trouble)
+def _finish(loop: Loop, session: Session, say: Wording) -> None:
+    loop.close()
+    if session.log and session.log.trouble:
+        complain(session.log.trouble.worded(say.language))
 
 
 class _Journal:
@@ -136,7 +138,7 @@ class _Journal:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 self._write = self._files.enter_context(self._path.open("wb", buffering=0)).write
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Announcement) -> None:
         if self._write:
             try:
                 self._write(json.dumps(event).encode() + b"\n")

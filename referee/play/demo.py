@@ -6,8 +6,7 @@ from referee.assets import shipped
 from referee.box.store import load_box
 from referee.play.session import Setup
 from referee.rules.players import Player
-from referee.show.wording import Wording
-from referee.sources.frames import VideoFile
+from referee.sources.video import VideoFile
 
 PLAYERS = (Player("Anna", 6), Player("Ben", 10), Player("Cem", 2))
 
@@ -16,5 +15,5 @@ def demo_source(paced: bool) -> VideoFile:
     return VideoFile(shipped("sample_images/demo.mp4"), paced)
 
 
-def demo_setup(say: Wording) -> Setup:
-    return Setup(load_box(), say, PLAYERS, keeps_log=False)
+def demo_setup(language: str | None) -> Setup:
+    return Setup(load_box(), language, PLAYERS, keeps_log=False)

@@ -1,189 +1,250 @@
-"""One sitting at the table: frames and the players' commands in, a game out. Window and page both use it."""
+"""One sitting at the table: events and commands in, a frozen view out. Any thread may use it."""
 
 from __future__ import annotations
 
-import weakref
-from collections import deque
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
-from referee.arrays import Array
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
-from referee.calibrate.quality import assess
-from referee.files.photos import jpeg
-from referee.play.log import GameLog, load_game
-from referee.play.match import Event, Match
-from referee.play.watcher import Watcher
-from referee.rules.game import Game, Move, Start
-from referee.rules.pieces import Piece, Way
+from referee.play.announcer import Announcement, Announcer
+from referee.play.commands import Call, Command, ConfirmHouses, Correct, NewGame, Plain, TurnHouse, UseBox
+from referee.play.log import GameLog
+from referee.play.state import GameState
+from referee.play.umpire import Umpire
+from referee.play.viewing import shown_scores, view_of
+from referee.rules.moves import Adjust, Amend, Attempt, Correction, How, Lapse, Redo, Reveal, Settings, Undo
 from referee.rules.players import Player, throwing_order
+from referee.show.game_view import GameView, Marks, Mood
 from referee.show.wording import Wording
-from referee.sources.frames import Fault, Frame
+from referee.sources.frames import Cause, Fault
 from referee.table.reading import Reading
+from referee.table.ruling import Ruling
+from referee.tracking.events import CameraMoved, DiceRested, FrameSeen, TableEvent, TableRead, Touch
 
-REPLAY_S, _REPLAY_FPS = 3.0, 31
-_IDLE_AFTER_S, _NOTICE_S, _FRAMES_TIMED = 1.0, 15.0, 10
+_NOTICE_S = 15.0
 
 
 @dataclass
 class Setup:
+    """When a game is resumed, its log's settings hold except where these are given."""
+
     box: Box
-    say: Wording
+    language: str | None = None  # of announcements and freeze frames; each view has its own
     players: Sequence[Player] = ()
     directions: Directions = field(default_factory=Directions)
-    reveal: str | None = None  # always, decided or key
+    reveal: Reveal | None = None
     target: int | None = None
     first: str | None = None
     profile: Profile | None = None
-    camera: str | None = None
     resume: Path | None = None
     keeps_log: bool = True
-    is_live: bool = False
     has_screen: bool = False
+
+    def settings(self, stored: Settings | None = None) -> Settings:
+        if stored is None:
+            reveal = self.reveal or (Reveal.DECIDED if self.players else Reveal.ALWAYS)
+            return Settings(throwing_order(self.players, self.first), self.target, reveal)
+        seats = {player.name: player for player in self.players}
+        players = tuple(seats.get(player.name, player) for player in stored.players)
+        if len({player.hour is None for player in players}) > 1 or len({player.hour for player in players}) not in (
+            1,
+            len(players),
+        ):
+            players = stored.players  # the given seats do not go with the others
+        return replace(
+            stored, players=players, reveal=self.reveal or stored.reveal, target=self.target or stored.target
+        )
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something for the adults to know for a while. `key` is a phrase."""
+
+    key: str
+
+
+Item = TableEvent | Fault | Notice | Command
 
 
 class Session:
-    def __init__(self, setup: Setup, on_event: Callable[[Event], None] = lambda event: None) -> None:
-        self.setup, self._on_event = setup, on_event
-        self.t, self.fault = 0.0, ""
-        self.frame: Frame | None = None
-        self.replay: list[tuple[float, bytes]] = []  # the seconds before a close call, as JPEG to save memory
-        self.replay_since: float | None = None
-        self._recent: deque[tuple[float, bytes]] = deque()
-        self._moved_at = 0.0
-        self._first_times: list[float] = []
-        self._advice: list[str] | None = None  # keys of the wording, since each phone has its own language
-        self._noticed_at = 0.0
-        self._begin()
-
-    def _begin(self) -> None:
-        setup = self.setup
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.t = setup, 0.0
+        self.table: TableRead | None = None  # as it is now, which may differ from the round's
+        self.clear_table: TableRead | None = None  # when nobody was last in the picture
+        self.listeners: list[Callable[[Announcement], None]] = []  # they hear of a move once it is on the disk
+        self._turn, self._lock = threading.RLock(), threading.Lock()  # one writer; views wait for no disk
+        self._say, self._is_closed = Wording(setup.language), False
+        self._fault: Cause | None = None
+        self._notices: dict[str, float] = {}
+        self._news: list[Announcement] = []
+        self._views: dict[str, GameView] = {}
         if setup.resume:
-            saved = load_game(setup.resume)
-            seats = {player.name: player for player in setup.players}
-            players = [seats.get(player.name, player) for player in saved.players]
-            game, log = saved.game, GameLog(saved.folder, setup.say)
+            self._begin(*GameLog.resume(setup.resume))
+            self._umpire.commit(Amend(setup.settings(self.state.game.settings)))
+            for seen in self.state.tables.values():
+                setup.directions.suggested |= seen.hands
         else:
-            players, game = list(setup.players), Game(Start(throwing_order(setup.players, setup.first), setup.target))
-            log = GameLog.begin(game.start, players, setup.say)
-        heard = partial(Session._heard, weakref.proxy(self))  # a cycle would keep an ended game's frames in memory
-        self.match = Match(setup.box, game, players, setup.directions.given, log if setup.keeps_log else None, heard)
-        self._watcher = Watcher(setup.box, self.match, threaded=setup.is_live)
-        self.reveal = setup.reveal or ("decided" if players else "always")
-        self.scores_at_throw = game.scores
+            self._begin_anew(setup.settings())
+
+    def _begin_anew(self, settings: Settings) -> None:
+        self._begin(GameLog.begin(settings) if self.setup.keeps_log else None, GameState(settings))
+
+    def _begin(self, log: GameLog | None, state: GameState) -> None:
+        self.log, self.state = log, state
+        self._umpire, self._announcer = Umpire(state, self.setup.box, self.setup.directions.given), Announcer(state)
 
     @property
-    def reading(self) -> Reading | None:
-        """The table as it is now, which may differ from the round's."""
-        return self._watcher.look.reading if self._watcher.look else None
+    def wants_more(self) -> bool:
+        """Whether the round waits for something to be read."""
+        with self._lock:
+            return self._umpire.wants_more
 
-    @property
-    def is_idle(self) -> bool:
-        return self.t - self._moved_at > _IDLE_AFTER_S
+    def apply(self, *items: Item) -> None:
+        """Items that are given together are announced together, so that two hands in one frame are a tie."""
+        with self._turn:
+            if self._is_closed:
+                return
+            try:
+                with self._lock:
+                    for item in items:
+                        self._take(item)
+            finally:
+                self._publish()
 
-    @property
-    def to_ask(self) -> dict[str, Way]:
-        return self.setup.directions.to_ask(self.reading) if self.reading and self.setup.has_screen else {}
+    def view(self, language: str | None = None) -> GameView:
+        say = Wording(language or self._say.language)
+        with self._lock:
+            views = self._views
+            if say.language not in views:
+                views[say.language] = self._view(say)
+            return views[say.language]
 
-    @property
-    def notices(self) -> list[str]:
-        say, log = self.setup.say, self.match.log
-        lines = [say(f"camera.{self.fault}")] if self.fault else []
-        lines += [say("disk_trouble", cause=log.trouble)] if log and log.trouble else []
-        return lines + [say(key) for key in self._advice or () if self.t - self._noticed_at < _NOTICE_S]
+    def reading_of(self, number: int) -> Reading | None:
+        """A round's pieces, for telling which one a player has tapped. It holds no verdict."""
+        with self._lock:
+            played = self.state.game.round_numbered(number)
+            return self._umpire.ruling(played).reading if played and number in self.state.tables else None
 
-    def update(self, item: Frame | Fault) -> None:
-        self.t = item.t
-        cause = item.cause if isinstance(item, Fault) else ""
-        if cause != self.fault:
-            self.fault = cause
-            self._on_event({"event": "camera", "t": round(item.t, 3), "fault": cause or None})
-        if isinstance(item, Fault):
-            return
-        if self.frame and self.frame.picture.shape != item.picture.shape:  # another camera, or another mode
-            self._watcher.close()
-            self._watcher = Watcher(self.setup.box, self.match, threaded=self.setup.is_live)
-            self.match.play = None
-        self.frame = item
-        if len(self._first_times) < _FRAMES_TIMED:
-            self._first_times.append(item.t)
-        moment = self._watcher.update(item)
-        if moment.is_moving or len(self._first_times) < _FRAMES_TIMED:
-            self._moved_at = item.t
-        if self.setup.has_screen and (not self._recent or item.t - self._recent[-1][0] >= 1 / _REPLAY_FPS):
-            is_new = moment.is_moving or not self._recent
-            self._recent.append((item.t, jpeg(item.shrunk.preview, 80) if is_new else self._recent[-1][1]))
-            while self._recent[0][0] < item.t - REPLAY_S:
-                self._recent.popleft()
-        is_timed = len(self._first_times) == _FRAMES_TIMED
-        if self._advice is None and is_timed and (look := self._watcher.look) and look.reading.ring:
-            self._check_view(look.moment.frame, look.reading)
-
-    def _check_view(self, frame: Frame, reading: Reading) -> None:
-        setup = self.setup
-        fps = 1 / max(min(b - a for a, b in pairwise(self._first_times)), 1e-3) if setup.is_live else None
-        view = assess(frame.picture, reading, box_is_theirs=False, fps=fps)
-        mismatch = setup.profile and setup.profile.mismatch(view, setup.camera)
-        self._advice = [f"advice.{key}" for key in (*([mismatch] if mismatch else []), *view.advice)]
-        self._noticed_at = self.t
-        for key in self._advice:
-            self._on_event({"event": "notice", "t": round(self.t, 3), "text": setup.say(key)})
-
-    def _heard(self, event: Event) -> None:
-        if event["event"] == "roll":
-            self.replay_since = None
-            if self.match.game.round and not self.match.game.round.claims:
-                self.scores_at_throw = self.match.game.scores
-        elif event["event"] == "slap":
-            self.replay = list(self._recent)
-            seated = any(player.hour is not None for player in self.match.players)
-            if event["correct"] is None or (seated and event["player"] is None):
-                self.replay_since = self.t
-        self._on_event(event)
-
-    def move(self, move: Move) -> None:
-        self.replay_since = None
-        self.match.move(self.t, move)
-
-    def call(self, player: str) -> None:
-        self.match.call(self.t, player)
-
-    def correct(self, piece: Piece, point: Array | None) -> None:
-        self.match.correct(self.t, piece, point)
-
-    def show_answer(self) -> None:
-        if self.match.play:
-            self.match.play.is_revealed = True
-
-    def toggle_replay(self) -> None:
-        if self.replay_since is None and not (self.match.game.round and self.match.game.round.claims):
-            self.replay = list(self._recent)
-        self.replay_since = self.t if self.replay_since is None else None
-
-    def turn_house(self, point: Array) -> None:
-        if self.reading:
-            self.setup.directions.turn(self.reading, point)
-            self.match.set_hands(self.t, self.setup.directions.given)
-
-    def confirm_houses(self) -> None:
-        if self.reading:
-            self.setup.directions.confirm(self.reading)
-            self.match.set_hands(self.t, self.setup.directions.given)
-
-    def new_game(self) -> None:
-        self.close()
-        players, directions = self.match.players, self.setup.directions.for_next_game()
-        self.setup = replace(self.setup, players=players, directions=directions, resume=None)
-        self._begin()
-        self._watcher.ignore_lying_dice()
+    def throw_of(self, number: int) -> DiceRested | None:
+        """The picture and reading that one of the latest rounds began with."""
+        return self._umpire.throws.get(number)
 
     def close(self) -> None:
-        self._watcher.close()
-        self.match.finish(self.t)
-        if self.match.log:
-            self.match.log.close()
+        with self._turn:
+            if not self._is_closed:
+                self._is_closed = True
+                self._finish()
+                self._publish()
+
+    def _take(self, item: Item) -> None:
+        if not isinstance(item, FrameSeen | Fault | Touch):
+            self._views.clear()
+        if isinstance(item, FrameSeen | Fault):
+            self._tick(item.t, item.cause if isinstance(item, Fault) else None)
+        elif isinstance(item, Notice):
+            self._notice(item.key)
+        elif isinstance(item, Command):
+            self._obey(item)
+        elif isinstance(item, TableRead):
+            self.table, self.clear_table = item, item if item.is_clear else self.clear_table
+        elif isinstance(item, CameraMoved) and item.shift is None:
+            self.table = self.clear_table = None
+        if isinstance(item, TableEvent):
+            was_open = bool((current := self.state.game.round) and current.is_open)
+            self._umpire.apply(item)
+            if was_open and isinstance(item, TableRead) and any(isinstance(e, Lapse) for e in self._umpire.added):
+                self._notice("lapsed")
+        if self._umpire.added:
+            self._views.clear()
+
+    def _tick(self, t: float, fault: Cause | None) -> None:
+        notices = {key: since for key, since in self._notices.items() if t - since < _NOTICE_S}
+        if fault != self._fault:
+            self._news.append({"event": "camera", "fault": fault})
+        if (fault, notices) != (self._fault, self._notices):
+            self._views.clear()
+        self.t, self._fault, self._notices = t, fault, notices
+
+    def _notice(self, key: str) -> None:
+        if key not in self._notices:
+            self._news.append({"event": "notice", "text": self._say(key)})
+        self._notices[key] = self.t
+
+    def _obey(self, command: Command) -> None:
+        umpire, game, directions = self._umpire, self.state.game, self.setup.directions
+        match command:
+            case Call() if command.round in self.state.tables:
+                umpire.commit(Attempt(command.round, self.t + umpire.lead_s, How.CALL, command.player))
+            case Correct():
+                umpire.correct(command)
+            case Adjust() if shown_scores(game).get(command.player, 1) + command.by < 0:
+                pass  # it would take a tile that the players do not know of yet
+            case Undo() | Redo():
+                step = game.to_undo if isinstance(command, Undo) else game.to_redo
+                if umpire.commit(command) and step and isinstance(step.move, Correction):
+                    umpire.rule_again(game.rounds[step.move.round - 1])
+            case TurnHouse() if self.table:
+                directions.turn(self.table.reading, command.at)
+                umpire.turn_houses(directions.given)
+            case ConfirmHouses() if self.table:
+                directions.confirm(self.table.reading)
+                umpire.turn_houses(directions.given)
+            case UseBox():
+                self.setup.box = umpire.box = command.box
+                self.clear_table = None  # its doubts have been answered
+            case NewGame() if game.is_over:
+                self._finish()
+                self.setup.directions = directions.for_next_game()
+                self._begin_anew(game.settings)
+            case _ if isinstance(command, Plain):
+                umpire.commit(command)
+
+    def _finish(self) -> None:
+        self._news.append({"event": "end", "scores": self.state.game.scores})
+        if self.log:
+            self.log.append(self._umpire.added)
+            self._umpire.added = []
+            self.log.close()
+
+    def _publish(self) -> None:
+        umpire, log = self._umpire, self.log
+        with self._lock:
+            entries, news, umpire.added, self._news = umpire.added, self._news, [], []
+            if entries:
+                news += self._announcer.news(entries, umpire.placed, umpire.lead_s)
+        if log and entries:
+            log.append(entries)
+            self._views = {}  # the disk may be full, or have room again
+            if umpire.picture is not None and any(told["event"] == "roll" for told in news):
+                log.keep_round(len(self.state.game.rounds), self._ruling(True), umpire.picture, umpire.box, self._say)
+        for told in news:
+            for listener in self.listeners:
+                listener({"event": told["event"], "t": round(self.t, 3)} | told)
+
+    def _ruling(self, as_logged: bool = False) -> Ruling:
+        return self._umpire.ruling(self.state.game.rounds[-1], as_logged)
+
+    def _view(self, say: Wording) -> GameView:
+        view = view_of(self.state, self._ruling() if len(self.state.game.rounds) in self.state.tables else None, say)
+        table, directions = self.table.reading if self.table else None, self.setup.directions
+        asks = table and self.setup.has_screen and view.winners is None and directions.to_ask(table)
+        arrows = directions.shown(table) if table and asks else {}
+        marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows)
+        lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
+        notices = [say(key) for key in self._notices]
+        if self.log and self.log.trouble:
+            notices.append(say("disk_trouble", cause=self.log.trouble.worded(say.language)))
+        view = replace(
+            view,
+            lines=(*lines, *view.lines, *[say("ask_hands")] * bool(asks)),
+            notices=(*view.notices, *notices),
+            marks=marks,
+        )
+        if self._fault and view.winners is None:
+            headline, *remedy = say(f"camera.{self._fault}").split(". ", 1)
+            return replace(view, mood=Mood.FAULT, headline=headline.rstrip(".") + ".", lines=tuple(remedy))
+        return view

@@ -1,210 +1,193 @@
-"""A game as a list of moves. Scores, turns, undo and resuming all come from playing the list again."""
+"""A game as a list of moves. Scores, turns, undo, redo and resuming all come from playing the list again."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from referee.errors import RefereeError
-
-STACK = 18
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
-
-
-@dataclass(frozen=True)
-class Start:
-    players: tuple[str, ...]  # in throwing order; none if only the tiles are judged
-    target: int | None = None  # of a short game
-    stack: int = STACK
-
-
-@dataclass(frozen=True)
-class Throw:
-    t: float
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A slap or a call. Where `player` or `correct` is None, the players are to decide."""
-
-    t: float
-    how: str  # slap, call, or taken: the tile is gone and no slap was seen
-    player: str | None
-    correct: bool | None
-    may_win: bool = True
+from referee.rules.moves import (
+    Adjust,
+    Amend,
+    Attempt,
+    Choice,
+    Claim,
+    End,
+    Lapse,
+    Move,
+    Redo,
+    RoundMove,
+    Settings,
+    Shown,
+    Throw,
+    Undo,
+    Undoable,
+    Void,
+)
+from referee.rules.round import Round
 
 
 @dataclass(frozen=True)
-class Choice:
-    """The players' decision on the oldest open claim; with no player it is dismissed."""
+class Step:
+    """A move with its number in the game."""
 
-    player: str | None
-    correct: bool = True
-
-
-@dataclass(frozen=True)
-class Adjust:
-    player: str
-    by: int
-
-
-@dataclass(frozen=True)
-class Rejudge:
-    """Drops the round's claims, to be judged anew after a player has corrected what was read."""
-
-
-@dataclass(frozen=True)
-class Void:
-    pass
-
-
-@dataclass(frozen=True)
-class End:
-    pass
-
-
-@dataclass(frozen=True)
-class Undo:
-    pass
-
-
-Move = Throw | Claim | Choice | Adjust | Rejudge | Void | End | Undo
-
-
-@dataclass
-class Round:
-    players: tuple[str, ...]
-    claims: list[Claim] = field(default_factory=list)
-    void: bool = False
-
-    def _standing(self) -> tuple[Claim | None, list[str]]:
-        """The claim that decides the round or holds it up, and who is out by then."""
-        out: list[str] = []
-        for claim in self.claims:
-            if claim.player in out:
-                continue
-            if claim.correct or (claim.correct is None and claim.may_win):
-                return claim, out
-            if claim.correct is False and claim.player:
-                out.append(claim.player)
-        return None, out
-
-    @property
-    def out(self) -> list[str]:
-        return self._standing()[1]
-
-    @property
-    def is_caught(self) -> bool:
-        claim = self._standing()[0]
-        return bool(claim and claim.correct)
-
-    @property
-    def winner(self) -> str | None:
-        claim = self._standing()[0]
-        return claim.player if claim and claim.correct and not self.void else None
-
-    @property
-    def is_open(self) -> bool:
-        all_out = bool(self.players) and len(self.out) == len(self.players)
-        return not (self.void or self.is_caught or all_out)
-
-    @property
-    def open_claim(self) -> Claim | None:
-        """What the players have to decide. A close call that cannot win lapses once the round is won."""
-        deciding, out = self._standing()
-        if self.void or not self.players or self.winner:
-            return None
-        unclear = (c for c in self.claims if (c.player is None or c.correct is None) and c.player not in out)
-        return deciding or next(unclear, None)
+    number: int
+    move: Move
 
 
 class Game:
-    def __init__(self, start: Start, moves: Iterable[Move] = ()) -> None:
+    def __init__(self, start: Settings, moves: Iterable[Move] = ()) -> None:
         self.start = start
-        self._moves: list[Move] = []
-        self._reset()
+        self._moves: list[Move] = []  # without undo and redo, which only strike moves out and restore them
+        self._undone: set[int] = set()
+        self._redoable: list[int] = []
+        self._replay()
         for move in moves:
             self.play(move)
-
-    def _reset(self) -> None:
-        self.rounds: list[Round] = []
-        self._adjusted = dict.fromkeys(self.start.players, 0)
-        self._ended = False
 
     @property
     def round(self) -> Round | None:
         return self.rounds[-1] if self.rounds else None
 
-    @property
-    def scores(self) -> dict[str, int]:
-        scores = dict(self._adjusted)
-        for played in self.rounds:
-            if winner := played.winner:
-                scores[winner] += 1
-        return {player: max(0, score) for player, score in scores.items()}
+    def round_numbered(self, number: int) -> Round | None:
+        return self.rounds[number - 1] if 1 <= number <= len(self.rounds) else None
 
     @property
-    def stack(self) -> int:
-        return max(0, self.start.stack - sum(self.scores.values()))
+    def scores(self) -> dict[str, int]:
+        return {name: self._tiles[name] for name in self.settings.names}
+
+    def stack_at(self, scores: Mapping[str, int]) -> int:
+        return max(0, self.settings.stack - sum(scores.values()))
+
+    def is_over_at(self, scores: Mapping[str, int]) -> bool:
+        target = self.settings.target
+        return self.is_ended or not self.stack_at(scores) or bool(target and max(scores.values(), default=0) >= target)
 
     @property
     def is_over(self) -> bool:
-        reached = self.start.target is not None and max(self.scores.values(), default=0) >= self.start.target
-        return self._ended or reached or self.stack == 0
+        return self.is_over_at(self.scores)
 
     @property
     def winners(self) -> list[str]:
-        scores = self.scores
-        return [player for player in scores if self.is_over and scores[player] == max(scores.values())]
+        return leaders(self.scores) if self.is_over else []
 
     @property
     def thrower(self) -> str | None:
-        """Who throws next. A voided round is thrown again by the same player."""
-        players = self.start.players
-        return players[sum(not played.void for played in self.rounds) % len(players)] if players else None
+        """Who throws next, clockwise at the table. A voided round is thrown again by the same player."""
+        names, last = self.settings.names, self.round
+        if not last or last.thrower not in names:
+            return next(iter(names), None)
+        stride = 0 if last.is_void else -1 if last.mirrored and self.settings.has_seats else 1
+        return names[(names.index(last.thrower) + stride) % len(names)]
 
     @property
-    def can_undo(self) -> bool:
-        return any(not isinstance(move, Throw) for move in self._moves)
+    def questions(self) -> list[tuple[int, Claim]]:
+        """The claims that the players have to decide, each with its move's number; the newest round's first."""
+        return [] if self.is_ended else [played.question for played in reversed(self.rounds) if played.question]
 
-    def counts(self, player: str | None) -> bool:
-        """Whether a slap or call by this player would be heard now."""
-        return bool(self.round and self.round.is_open and player not in self.round.out and not self.is_over)
+    @property
+    def to_undo(self) -> Step | None:
+        for number, move in reversed(list(enumerate(self._moves))):
+            is_feint = isinstance(move, Attempt) and self.rounds[move.round - 1].is_feint(move)  # nobody saw it count
+            if isinstance(move, Undoable) and number not in self._undone and not is_feint:
+                return Step(number, move)
+        return None
+
+    @property
+    def to_redo(self) -> Step | None:
+        return Step(self._redoable[-1], self._moves[self._redoable[-1]]) if self._redoable else None
+
+    def accepts(self, move: Move) -> bool:
+        """Whether the move would count for anything now."""
+        self._check(move)
+        match move:
+            case Throw():
+                return not self.is_over
+            case Attempt():
+                played = self.rounds[move.round - 1]
+                return not self.is_ended and (played.is_caught or not self.is_over) and played.hears(move)
+            case Choice():
+                return any((step, claim.round) == (move.step, move.round) for step, claim in self.questions)
+            case Adjust():
+                return self._tiles[move.player] + move.by >= 0
+            case Void():
+                return not self.rounds[move.round - 1].is_void
+            case Shown():
+                return not self.rounds[move.round - 1].is_shown
+            case End():
+                return not self.is_ended
+            case Amend():
+                return move.settings != self.settings
+            case Undo() | Redo():
+                step = self.to_undo if isinstance(move, Undo) else self.to_redo
+                return step is not None and step.number == move.step
+        return True
 
     def play(self, move: Move) -> None:
-        player = getattr(move, "player", None)
-        if player is not None and player not in self.start.players:
-            raise RefereeError(f"{player!r} is not playing")
-        if not isinstance(move, Undo):
-            if self._apply(move):
-                self._moves.append(move)
-        elif self.can_undo:
-            del self._moves[max(i for i, earlier in enumerate(self._moves) if not isinstance(earlier, Throw))]
-            self._reset()
-            for earlier in self._moves:
-                self._apply(earlier)
+        """Takes a move that was accepted, now or when it was logged."""
+        self._check(move)
+        if isinstance(move, Undo | Redo):
+            self._strike(move)
+            return
+        self._moves.append(move)
+        self._apply(len(self._moves) - 1, move)
+        if isinstance(move, Undoable):
+            self._redoable.clear()
 
-    def _apply(self, move: Move) -> bool:
-        """False if the move counts for nothing."""
-        current = self.round
+    def _check(self, move: Move) -> None:
+        player = move.player if isinstance(move, Attempt | Claim | Choice | Adjust) else None
+        if player is not None and player not in self.settings.names:
+            raise RefereeError(f"{player!r} is not playing", de=f"{player!r} spielt nicht mit")
+        if isinstance(move, RoundMove) and not self.round_numbered(move.round):
+            raise RefereeError(f"there is no round {move.round}", de=f"es gibt keine Runde {move.round}")
+
+    def _strike(self, move: Undo | Redo) -> None:
+        if not (0 <= move.step < len(self._moves) and isinstance(self._moves[move.step], Undoable)):
+            raise RefereeError(f"move {move.step} cannot be undone")
+        if isinstance(move, Undo):
+            self._undone.add(move.step)
+            self._redoable.append(move.step)
+        else:
+            self._undone.discard(move.step)
+            self._redoable = [step for step in self._redoable if step != move.step]
+        self._replay()
+
+    def _replay(self) -> None:
+        self.settings, self.is_ended = self.start, False
+        self.rounds: list[Round] = []
+        self._tiles = Counter[str]()
+        for number, move in enumerate(self._moves):
+            if number not in self._undone:
+                self._apply(number, move)
+
+    def _apply(self, number: int, move: Move) -> None:
         match move:
-            case Throw() if not self._ended:
-                self.rounds.append(Round(self.start.players))
-            case Claim() if current and current.is_open and move.player not in current.out and not self._ended:
-                current.claims.append(move)
-            case Choice() if current and (claim := current.open_claim):
-                at = current.claims.index(claim)
-                current.claims[at : at + 1] = (
-                    [Claim(claim.t, claim.how, move.player, move.correct)] if move.player else []
+            case Amend():
+                self.settings = move.settings
+            case Throw():
+                if self.rounds:
+                    self._apply(number, Lapse(len(self.rounds)))
+                self.rounds.append(
+                    Round(len(self.rounds) + 1, self.settings.names, self.thrower, move.t, move.mirrored)
                 )
-            case Rejudge() if current:
-                current.claims = []
-            case Adjust() if self.scores[move.player] + move.by >= 0:
-                self._adjusted[move.player] += move.by
-            case Void() if current and not current.void:
-                current.void = True
-            case End() if not self._ended:
-                self._ended = True
-            case _:
-                return False
-        return True
+            case Adjust():
+                self._give(move.player, move.by)
+            case End():
+                self.is_ended = True
+            case _ if isinstance(move, RoundMove):
+                played = self.rounds[move.round - 1]
+                before = played.winner
+                played.apply(number, move)
+                if played.winner != before:
+                    self._give(before, -1)
+                    self._give(played.winner, 1)
+
+    def _give(self, player: str | None, tiles: int) -> None:
+        """Nobody can give back a tile that they no longer have, so nobody is ever in debt."""
+        if player:
+            self._tiles[player] = max(0, self._tiles[player] + tiles)
+
+
+def leaders(scores: Mapping[str, int]) -> list[str]:
+    return [player for player, score in scores.items() if score == max(scores.values())]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from urllib.parse import unquote
 
 from referee.errors import RefereeError
 from referee.rules.pieces import House, Switch, Tile, Unknown, Way
@@ -13,16 +14,16 @@ from referee.rules.words import known_name
 
 
 def parse_hands(text: str, houses: Collection[str]) -> dict[str, Way]:
-    """From "red=cw,green=ccw"."""
+    """From "red=cw,green=ccw". A colour runs up to its "=", so it may hold commas."""
     hands: dict[str, Way] = {}
-    for part in filter(str.strip, re.split("[,;]", text)):
+    for part in re.findall(r"[^\s,;][^=]*(?:=[^,;]*)?", text):
         colour, equals, way = (word.strip() for word in part.rpartition("="))
         if not equals:
             raise RefereeError(
                 f"hands: {part.strip()!r} should read like red=cw or red=ccw",
                 de=f"Hände: {part.strip()!r} sollte wie rot=cw oder rot=ccw aussehen",
             )
-        house = known_name(colour, houses, "house") if houses else colour
+        house = known_name(colour if colour in houses else unquote(colour), houses, "house") if houses else colour
         if hands.setdefault(house, parse_way(way)) != parse_way(way):
             raise RefereeError(
                 f"hands: {house} is given both ways", de=f"Hände: für {house} sind beide Richtungen angegeben"

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.errors import RefereeError
-from referee.rules.game import FEWEST_PLAYERS, MOST_PLAYERS
+from referee.rules.words import is_printable
 
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 _LONGEST_NAME = 40
 
 
@@ -28,34 +29,50 @@ def parse_players(text: str) -> list[Player]:
         elif clock := re.fullmatch(r"(\d{1,2}(?:\.\d{1,3})?)(?::([0-5]\d))?\s*(?:h|uhr|o'clock)?", hour, re.IGNORECASE):
             players.append(Player(name, float(clock[1]) + int(clock[2] or 0) / 60))
         else:
-            raise RefereeError(f"players: {hour!r} is not an hour from 1 to 12, as in Anna@6")
+            raise _refused(
+                f"{hour!r} is not an hour from 1 to 12, as in Anna@6",
+                f"{hour!r} ist keine Uhrzeit von 1 bis 12 wie in Anna@6",
+            )
     return checked(players)
 
 
 def checked(players: list[Player]) -> list[Player]:
     if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
-        raise RefereeError(f"players: the game is for {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}")
-    if not all(0 < len(player.name) <= _LONGEST_NAME and player.name.isprintable() for player in players):
-        raise RefereeError(f"players: a name has 1 to {_LONGEST_NAME} printable characters")
+        raise _refused(
+            f"the game is for {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}",
+            f"das Spiel ist für {FEWEST_PLAYERS} bis {MOST_PLAYERS}, nicht {len(players)}",
+        )
+    for name in (player.name for player in players):
+        if not (0 < len(name) <= _LONGEST_NAME and is_printable(name)):
+            raise _refused(
+                f"a name has 1 to {_LONGEST_NAME} printable characters, unlike {name[:50]!r}",
+                f"ein Name hat 1 bis {_LONGEST_NAME} druckbare Zeichen, anders als {name[:50]!r}",
+            )
     if len({player.name.casefold() for player in players}) < len(players):
-        raise RefereeError("players: two have the same name")
+        raise _refused("two have the same name", "zwei haben denselben Namen")
     hours = [player.hour for player in players if player.hour is not None]
     if hours and len(hours) < len(players):
-        raise RefereeError("players: give a seat to everyone or to no one")
+        raise _refused("give a seat to everyone or to no one", "gib allen einen Platz oder niemandem")
     if not all(0 <= hour < 13 for hour in hours):
-        raise RefereeError("players: a seat is an hour from 1 to 12")
+        raise _refused("a seat is an hour from 1 to 12", "ein Platz ist eine Uhrzeit von 1 bis 12")
     if len({hour % 12 for hour in hours}) < len(hours):
-        raise RefereeError("players: two have the same seat")
+        raise _refused("two have the same seat", "zwei haben denselben Platz")
     return players
 
 
-def throwing_order(players: Sequence[Player], first: str | None = None) -> tuple[str, ...]:
+def _refused(english: str, german: str) -> RefereeError:
+    return RefereeError(english, de=german).about("players", de="Spieler")
+
+
+def throwing_order(players: Sequence[Player], first: str | None = None) -> tuple[Player, ...]:
     """Clockwise in the picture from `first`, or from the first one named."""
-    names = [player.name for player in sorted(players, key=lambda p: (p.hour or 0) % 12)]
-    if not names:
+    seated = sorted(players, key=lambda player: (player.hour or 0) % 12)
+    if not seated:
         return ()
     starter = (first or players[0].name).casefold()
-    at = next((i for i, name in enumerate(names) if name.casefold() == starter), None)
+    at = next((i for i, player in enumerate(seated) if player.name.casefold() == starter), None)
     if at is None:
-        raise RefereeError(f"{first!r} is to start but is not among the players")
-    return (*names[at:], *names[:at])
+        raise RefereeError(
+            f"{first!r} is to start but is not among the players", de=f"{first!r} soll beginnen, spielt aber nicht mit"
+        )
+    return (*seated[at:], *seated[:at])

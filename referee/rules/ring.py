@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from referee.errors import RefereeError
 from referee.rules.pieces import FEATURES, PRINTS, House, Place, Subway, Switch, Thief, Unknown, Way, opposite
-from referee.rules.words import keyword, known_name
+from referee.rules.words import keyword, known_name, meaning
 
 THIEVES, HOUSES, STATIONS = 18, 3, 3
 LAYOUT_SIZES = (21, 24, 27)  # base, slow start, full
@@ -26,8 +26,12 @@ class Roll:
 
     @classmethod
     def parse(cls, text: str) -> Roll:
-        """From "green,foot,red,cap". Keywords may be German, in any letter case."""
-        parts = [unquote(part.strip()) for part in text.split(",")]
+        """From "green,foot,red,cap". Keywords may be German, in any letter case; colours may hold commas."""
+        words = text.split(",")
+        at = next((i for i in range(1, len(words) - 2) if meaning(words[i]) in PRINTS), None)
+        if at is not None:
+            words = [",".join(words[:at]), words[at], ",".join(words[at + 1 : -1]), words[-1]]
+        parts = [unquote(word.strip()) for word in words]
         if len(parts) != 4 or not all(parts):
             raise RefereeError(
                 f"roll {text!r}: expected HOUSE,PRINT,GEM,FEATURE, such as green,foot,red,cap",

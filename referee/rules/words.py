@@ -60,3 +60,14 @@ def known_name(word: str, names: Iterable[str], what: str) -> str:
     """The taught name that a typed word stands for."""
     names = sorted(names)
     return word if word in names else keyword(word, names, what)
+
+
+def is_printable(text: str) -> bool:
+    """Like str.isprintable, but for emoji too: they hold joiners and flags' tags, and may be newer than Python."""
+    return all(
+        letter.isprintable()
+        or letter in "\u200c\u200d"
+        or 0x1F000 <= ord(letter) <= 0x1FAFF
+        or 0xE0020 <= ord(letter) <= 0xE007F
+        for letter in text
+    )

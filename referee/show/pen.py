@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -69,11 +70,11 @@ class Pen:
         self.shape(np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]), colour)
 
     def width(self, text: str, size: float) -> int:
-        return int(cv2.getTextSize((0, 0), _printable(text), (0, 0), _FONTS.sans, self.px(size), 600)[2])
+        return int(cv2.getTextSize((0, 0), (drawable(text) or " "), (0, 0), _FONTS.sans, self.px(size), 600)[2])
 
     def text(self, text: str, centre: Sequence[float] | Array, size: float, colour: Colour = INK) -> None:
         origin = (round(centre[0] - self.width(text, size) / 2), round(centre[1] + 0.36 * self.px(size)))
-        cv2.putText(self.picture, _printable(text), origin, colour, _FONTS.sans, self.px(size), 600)
+        cv2.putText(self.picture, (drawable(text) or " "), origin, colour, _FONTS.sans, self.px(size), 600)
 
     def tag(self, text: str, centre: Array, size: float, colour: Colour) -> None:
         """Text on a plate, kept inside the picture."""
@@ -101,5 +102,16 @@ class Pen:
         return lines
 
 
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text) or " "
+def drawable(text: str) -> str:
+    """Without what the font lacks, such as emoji, which it would draw as question marks."""
+    return " ".join("".join(letter if _has_glyph(letter) else " " for letter in text).split())
+
+
+@lru_cache(maxsize=1024)
+def _has_glyph(letter: str) -> bool:
+    def drawn(text: str) -> bytes:
+        sheet = np.zeros((32, 32, 3), np.uint8)
+        cv2.putText(sheet, text, (2, 24), WHITE, _FONTS.sans, 20, 600)
+        return sheet.tobytes()
+
+    return letter.isprintable() and (letter.isascii() or drawn(letter) != drawn("?"))

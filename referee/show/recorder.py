@@ -30,7 +30,7 @@ class Recorder:
             self._unfinished.touch()
         self._writer: cv2.VideoWriter | None = None
         self._worker, self._waiting = ThreadPoolExecutor(1, "recorder"), deque[Future[None]]()
-        self._written = 0
+        self._written = self._frames = 0
 
     def add(self, t: float, picture: Array) -> None:
         while self._waiting and (
@@ -49,17 +49,32 @@ class Recorder:
             self._size = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2)
             codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
             self._writer = cv2.VideoWriter(str(self._unfinished), codec, _FPS, self._size)
-            if not self._writer.isOpened():
-                raise RefereeError(f"{self._path}: the recording cannot be written")
         sized = picture if picture.shape[1::-1] == self._size else cv2.resize(picture, self._size)
         for _ in range(times):
             self._writer.write(sized)
+        self._frames += times
 
     def close(self) -> None:
+        """OpenCV's writer reports no failure, so the file is opened again before it replaces anything."""
         self._worker.shutdown()
-        with naming(self._path):
-            if self._writer is None or not self._writer.isOpened():
-                self._unfinished.unlink()
-                return
+        if self._writer:
             self._writer.release()
-            self._unfinished.replace(self._path)
+        with naming(self._path):
+            if self._frames and self._is_whole():
+                self._unfinished.replace(self._path)
+                return
+            self._unfinished.unlink(missing_ok=True)
+        if self._frames:
+            english, german = (
+                "the recording failed; is the disk full?",
+                "die Aufnahme ist misslungen; ist die Platte voll?",
+            )
+            raise RefereeError(english, de=german).about(self._path)
+
+    def _is_whole(self) -> bool:
+        with self._unfinished.open("rb") as file:
+            video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
+            is_whole = video.set(cv2.CAP_PROP_POS_FRAMES, max(0, self._frames - _FPS)) and video.grab()
+            is_whole = is_whole and video.get(cv2.CAP_PROP_FRAME_COUNT) >= self._frames - 1
+            video.release()
+        return bool(is_whole)

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import os
-import re
-import sys
+import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from referee.errors import RefereeError
 from referee.show.wording import Wording
-from referee.sources.devices import Device, list_cameras, open_device
-from referee.sources.frames import Fault, Frame, Source, VideoFile
+from referee.sources.frames import Cause, Fault, Frame
+from referee.sources.turns import is_cut
 
 _IDLE_FPS = 8
-_STREAM_TIMEOUT_MS = 4000
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,47 +28,7 @@ class Patience:
     silent: float = 2.5
     frozen: float = 6.0
     retry: float = 1.0
-
-
-def open_source(source: str, paced: bool = False) -> Source:
-    """A camera by index, device path or name; a stream's URL; or a video file."""
-    if re.match(r"(https?|rtsps?|rtmp)://", source, re.IGNORECASE):
-        timeouts = [
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-            _STREAM_TIMEOUT_MS,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-            _STREAM_TIMEOUT_MS,
-        ]
-        shown = re.sub(r"//[^/]*@", "//", source).split("?")[0]  # without passwords and tokens
-        return Camera(
-            shown, lambda: cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts), lambda: "unreachable", is_device=False
-        )
-    is_index = bool(re.fullmatch(r"[0-9]{1,4}", source))
-    is_named = not os.path.exists(source) and any(device.name == source for device in list_cameras())
-    if not (is_index or is_named or source.startswith("/dev/")):
-        return VideoFile(Path(source), paced)
-
-    def device() -> Device | None:
-        # Looked up at every attempt: a camera that is plugged in again may get another index.
-        return next(
-            (d for d in list_cameras() if source in (str(d.index), d.name) or d.path == os.path.realpath(source)), None
-        )
-
-    def connect() -> Any:
-        found = device() or (Device(int(source), source, "") if is_index else None)
-        return open_device(found) if found else cv2.VideoCapture()
-
-    def why_not() -> str:
-        found = device()
-        if found is None:
-            return "missing"
-        denied = sys.platform == "darwin" or (
-            found.path.startswith("/dev/") and not os.access(found.path, os.R_OK | os.W_OK)
-        )
-        return "denied" if denied else "busy"
-
-    known = device()
-    return Camera(known.name if known else source, connect, why_not)
+    cut: float = 5.0  # before a stream is opened anew for a wholly new picture
 
 
 class Camera:
@@ -84,11 +40,11 @@ class Camera:
         self,
         name: str,
         connect: Callable[[], Any],
-        why_not: Callable[[], str],
+        why_not: Callable[[], Cause],
         is_device: bool = True,
         patience: Patience | None = None,
     ) -> None:
-        self.name, self.is_device, self.is_idle = name, is_device, False
+        self.name, self.device_name, self.is_idle = name, name if is_device else None, False
         self._connect, self._why_not, self._patience = connect, why_not, patience or Patience()
         self._news = threading.Condition()
         self._items: deque[Frame | Fault] = deque(maxlen=2)
@@ -105,7 +61,7 @@ class Camera:
         while not self._closed.is_set():
             with self._news:
                 self._news.wait_for(lambda: self._items or self._closed.is_set(), self._patience.silent)
-                item = self._items.popleft() if self._items else Fault(self._now(), "lost")
+                item = self._items.popleft() if self._items else Fault(self._now(), Cause.LOST)
             if not self._closed.is_set():
                 yield item
 
@@ -125,40 +81,51 @@ class Camera:
 
     def _run(self, capture: Any) -> None:
         while not self._closed.is_set():
-            cause = self._drain(capture) if capture.isOpened() else self._why_not()
+            try:
+                cause = self._use(self._connect() if capture is None else capture)
+            except Exception:  # drivers raise what they like, and the next attempt may well succeed
+                _log.exception("camera %s failed", self.name)
+                cause = Cause.LOST
+            capture = None
+            if cause and not self._closed.is_set():
+                self._offer(Fault(self._now(), Cause.LOST if cause == Cause.MISSING else cause))
+                self._closed.wait(self._patience.retry)
+        if capture is not None:
             capture.release()
-            self._offer(Fault(self._now(), "lost" if cause == "missing" else cause))
-            if not self._closed.wait(self._patience.retry):
-                capture = self._connect()
-        capture.release()
 
-    def _drain(self, capture: Any) -> str:
-        """Hand on frames until the camera fails, and say how it did."""
-        last, changed_at, decoded_at = np.zeros(0), self._now(), -1.0
+    def _use(self, capture: Any) -> Cause | None:
         try:
-            while not self._closed.is_set() and capture.grab():
-                t = self._now()
-                if self.is_idle and t - decoded_at < 1 / _IDLE_FPS:
-                    continue
-                is_read, picture = capture.retrieve()
-                if not is_read or picture is None:
-                    continue
-                sample, decoded_at = picture[::16, ::16].copy(), t
-                is_black = sample.mean() < 5 and sample.max() < 40
-                # A sensor's noise never repeats, but a stream's encoder may send a still table unchanged.
-                if not self.is_device or is_black or not np.array_equal(sample, last):
-                    last, changed_at = sample, t
-                if t - changed_at > self._patience.frozen:
-                    return "frozen"
-                self._offer(Fault(t, "black") if is_black else Frame(t, picture, self._started + t))
-        except cv2.error:
-            return "lost"
-        return "lost" if decoded_at >= 0 else self._why_not()
+            return self._drain(capture) if capture.isOpened() else self._why_not()
+        finally:
+            capture.release()
+
+    def _drain(self, capture: Any) -> Cause | None:
+        """Hand on frames until the camera fails, and say how it did; None if it is only to be opened anew."""
+        last, opened_at, changed_at, decoded_at = np.zeros(0), self._now(), self._now(), -1.0
+        while not self._closed.is_set() and capture.grab():
+            t = self._now()
+            if self.is_idle and t - decoded_at < 1 / _IDLE_FPS:
+                continue
+            is_read, picture = capture.retrieve()
+            if not is_read or picture is None:
+                continue
+            sample, decoded_at = picture[::16, ::16].copy(), t
+            is_black, is_stream = sample.mean() < 5 and sample.max() < 40, self.device_name is None
+            if is_stream and t - opened_at > self._patience.cut and is_cut(last, sample):
+                return None  # the phone may have been turned, and only a new connection has the new size
+            # A sensor's noise never repeats, but a stream's encoder may send a still table unchanged.
+            if is_stream or is_black or not np.array_equal(sample, last):
+                last, changed_at = sample, t
+            if t - changed_at > self._patience.frozen:
+                return Cause.FROZEN
+            self._offer(Fault(t, Cause.BLACK) if is_black else Frame(t, picture, self._started + t))
+        return Cause.LOST if decoded_at >= 0 else self._why_not()
 
 
 class CameraError(RefereeError):
-    """A camera that cannot be opened. `cause` is a key of the wording."""
+    """A camera that cannot be opened."""
 
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"camera {name}: {Wording('en')('camera.' + cause)}")
+    def __init__(self, name: str, cause: Cause) -> None:
+        english, german = (Wording(language)(f"camera.{cause}") for language in ("en", "de"))
+        super().__init__(f"camera {name}: {english}", de=f"Kamera {name}: {german}")
         self.cause = cause

@@ -1,4 +1,4 @@
-"""Hands that come down, told from hands that pass. No pictures: lengths are in tile sides."""
+"""A touch detector that goes by how the knuckles move. It looks at no picture; lengths are in tile sides."""
 
 from __future__ import annotations
 
@@ -8,6 +8,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.plane import Plane
+from referee.sources.frames import Frame
+from referee.tracking.events import Touch
+from referee.tracking.people import People
+from referee.tracking.touches import moved
 from referee.vision.hands.arms import Hand
 
 _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
@@ -19,16 +24,7 @@ _PILE_RADIUS = 1.0
 _FASTEST = 70.0
 _CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.5, 1.5, 8.0
 _LOST_S, _MEMORY_S = 0.35, 0.7
-
-
-@dataclass(frozen=True)
-class Touch:
-    t: float
-    contact: Array
-    tip: Array
-    way: Array
-    frame_s: float  # how far apart the frames were then
-    is_glancing: bool = False  # it turned back so soon that it may not have touched the table
+_SLOWEST_REPORT_S = 0.25  # a snatch is known only once the hand is well on its way back
 
 
 @dataclass
@@ -128,10 +124,17 @@ class KnuckleDetector:
         self._tracks: list[_Track] = []
 
     @property
-    def is_following(self) -> bool:
-        return bool(self._tracks)
+    def delay_s(self) -> float:
+        return _SLOWEST_REPORT_S if any(track.landed_at is None for track in self._tracks) else 0.0
 
-    def update(self, t: float, hands: Sequence[Hand]) -> list[Touch]:
+    def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
+        on_table = [
+            replace(hand, contact=plane.on_table(hand.contact)[0], tip=plane.on_table(hand.tip)[0])
+            for hand in people.hands
+        ]
+        return [moved(touch, np.linalg.inv(plane.to_table)) for touch in self._follow(frame.t, on_table)]
+
+    def _follow(self, t: float, hands: Sequence[Hand]) -> list[Touch]:
         self._tracks = [
             track
             for track in self._tracks

@@ -5,37 +5,31 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography, Image
 from referee.box.box import Box
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.table.reader import Known, read
 from referee.table.reading import Observation, Reading
 from referee.tracking.motion import Moment, difference, lies_still
+from referee.tracking.snapshot import Snapshot
+from referee.vision.form import Form
 
-_UNCHANGED = 0.13
+_UNCHANGED = 0.13  # of the range of grey levels, at a patch's worst spot
+_SAME_OUTLINE_PX = 2.0
 _MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew
-
-
-@dataclass(frozen=True)
-class Look:
-    """One reading of the table. Its dice are those that lie still."""
-
-    moment: Moment
-    reading: Reading
-    dice_moving: bool
-
-    def hides(self, seen: Observation) -> bool:
-        return _is_hidden(self.moment, seen)
 
 
 def _is_hidden(moment: Moment, seen: Observation) -> bool:
     outline = seen.outline
     return bool(
-        moment.covers(np.vstack([outline.centre, outline.centre + 1.15 * (outline.polygon() - outline.centre)])).any()
+        moment.people.cover(
+            np.vstack([outline.centre, outline.centre + 1.15 * (outline.polygon() - outline.centre)])
+        ).any()
     )
 
 
@@ -58,7 +52,7 @@ class _Scenery:
         return difference(_patch(now, outline), _patch(self.pyramid, then)) < _UNCHANGED
 
 
-class Memory:
+class TableMemory:
     def __init__(self, box: Box) -> None:
         self._box = box
         self._reading: Reading | None = None
@@ -66,9 +60,11 @@ class Memory:
         self._changes: list[tuple[float, Array]] = []
         self._pieces: list[tuple[Observation, Array]] = []  # each with its picture when it was read
 
-    def look(self, moment: Moment, touched_px: Sequence[Array], camera_shift: Array | None) -> Look:
-        """`touched_px` is where hands have stopped since the last look: a tile there may have been swapped."""
-        pyramid = Pyramid(moment.frame.picture)
+    def read(
+        self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None
+    ) -> Snapshot:
+        """`picture` is the moment's, or a cleaner one. Where hands have stopped, a tile may have been swapped."""
+        pyramid = Pyramid(picture)
         if camera_shift is not None:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
             self._scenery = self._scenery and replace(
@@ -79,7 +75,9 @@ class Memory:
         unexplained: list[Outline] = []
 
         def is_worth_a_look(outline: Outline) -> bool:
-            if moment.covers(outline.centre[None])[0] or (self._scenery and self._scenery.explains(pyramid, outline)):
+            if moment.people.cover(outline.centre[None])[0] or (
+                self._scenery and self._scenery.explains(pyramid, outline)
+            ):
                 return False
             unexplained.append(outline)
             return True
@@ -88,29 +86,44 @@ class Memory:
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
         changed = [at for _, at in reversed(self._changes)]
         known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look, changed) if self._reading else None
-        self._reading = reading = read(moment.frame.picture, self._box, known)
+        self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
         self._remember(moment, pyramid, (*reading.ring, *reading.loose, *still), kept)
+        is_clear = not moment.people.mask.any()
         if not reading.ring:
             self._scenery = None
-        elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and not moment.person.any()):
+        elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and is_clear):
             self._scenery = _Scenery(pyramid, [*reading.ring, *(seen for seen in dice if seen.options)], np.eye(3))
-        return Look(moment, replace(reading, dice=still), len(still) < len(dice))
+        return Snapshot(
+            moment.frame.t,
+            moment.before.t,
+            replace(reading, dice=still),
+            picture,
+            partial(_is_hidden, moment),
+            len(still) < len(dice),
+            bool(moment.people.hands),
+            is_clear,
+        )
 
     def _remember(
         self, moment: Moment, pyramid: Pyramid, pieces: Sequence[Observation], kept: list[tuple[Observation, Array]]
     ) -> None:
-        old = {id(seen) for seen, _ in kept}
-        present = {id(seen.outline) for seen in pieces}
+        # The reader may hand a kept piece back as a copy, so pieces are told by where they lie.
         # A remembered die that has since turned out to be a side is forgotten.
-        remembered = [entry for entry in kept if entry[0].form != "die" or id(entry[0].outline) in present]
-        for seen in (seen for seen in pieces if id(seen) not in old and len(seen.options) == 1):
+        remembered = [entry for entry in kept if entry[0].form != Form.DIE or _is_among(entry[0], pieces)]
+        old = [seen for seen, _ in remembered]
+        for seen in (seen for seen in pieces if len(seen.options) == 1 and not _is_among(seen, old)):
             if not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix):
                 remembered.append((seen, _patch(pyramid, seen.outline)))
-            elif seen.form != "die":  # the same piece under a passing shadow keeps its old picture
+            elif seen.form != Form.DIE:  # the same piece under a passing shadow keeps its old picture
                 remembered += [entry for entry in self._pieces if _is_same(entry[0], seen)][:1]
         self._pieces = remembered
+
+
+def _is_among(seen: Observation, others: Sequence[Observation]) -> bool:
+    centre = seen.outline.centre.tolist()
+    return any(math.dist(centre, other.outline.centre) < _SAME_OUTLINE_PX for other in others)
 
 
 def _is_same(before: Observation, now: Observation) -> bool:
@@ -120,10 +133,10 @@ def _is_same(before: Observation, now: Observation) -> bool:
 def _still_holds(
     moment: Moment, pyramid: Pyramid, seen: Observation, patch: Array, touched_px: Sequence[Array]
 ) -> bool:
-    if seen.form == "tile" and any(seen.outline.reach(point) < 1.7 for point in touched_px):
+    if seen.form == Form.TILE and any(seen.outline.reach(point) < 1.7 for point in touched_px):
         return False
     return difference(_patch(pyramid, seen.outline), patch) < _UNCHANGED or (
-        seen.form != "die" and _is_hidden(moment, seen)
+        seen.form != Form.DIE and _is_hidden(moment, seen)
     )
 
 

@@ -12,7 +12,7 @@ from referee.arrays import Array
 from referee.imaging.pyramid import Pyramid, mapped
 from referee.sources.frames import Frame
 from referee.tracking.background import CHANGE, Background, NoiseLevel, differs, grown
-from referee.tracking.people import find_people
+from referee.tracking.people import People, find_people
 from referee.vision.hands.arms import Hand
 
 STILL_S = 0.09  # nothing counts as lying still for less
@@ -22,18 +22,10 @@ STILL_S = 0.09  # nothing counts as lying still for less
 class Moment:
     frame: Frame
     before: Frame  # at least STILL_S earlier, where the stream is that old
-    person: Array
-    hands: list[Hand]  # in the picture's pixels
+    people: People
     is_moving: bool
     settled_px: list[Array]  # where something lies still that was not there at the last look
     camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
-
-    def covers(self, points_px: Array) -> Array:
-        """For each point, whether a person is over it."""
-        to_picture = self.frame.shrunk.to_picture
-        cells = (points_px - to_picture[:2, 2]) / to_picture.diagonal()[:2]
-        x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.person.shape[::-1]) - 1).T
-        return self.person[y, x] > 0
 
 
 class Motion:
@@ -71,7 +63,7 @@ class Motion:
         unseen = differs(detail, self._looked_at, max(22, detail_change))
         settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
         camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
-        return Moment(frame, before, self._person, self._hands, is_moving, settled, camera_shift)
+        return Moment(frame, before, People(self._person, to_picture, self._hands), is_moving, settled, camera_shift)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography
 from referee.tracking.background import NoiseLevel, differs, grown
 from referee.vision.hands.arms import Hand, find_hands
 
 _SMALLEST = 0.0028  # of the picture
 _FAINT = 0.35
+
+
+@dataclass(frozen=True)
+class People:
+    mask: Array  # of arms and heads, in the small frame
+    to_picture: Homography  # from the small frame
+    hands: list[Hand]  # in the picture's pixels
+
+    def cover(self, points_px: Array) -> Array:
+        """For each point, whether a person is over it."""
+        cells = (points_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
+        x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.mask.shape[::-1]) - 1).T
+        return self.mask[y, x] > 0
 
 
 def find_people(

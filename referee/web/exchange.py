@@ -16,7 +16,6 @@ from flask import Response, current_app, request
 from referee.arrays import Array
 from referee.box.box import Box, TaughtPiece, picture_pyramid
 from referee.box.store import picture_key
-from referee.calibrate.directions import Directions
 from referee.errors import RefereeError
 from referee.files.photos import Photo, decode_photo
 from referee.imaging.outline import Outline
@@ -40,7 +39,6 @@ class Home:
     station: Station
     access: Access
     language: str | None = None
-    directions: Directions = field(default_factory=Directions)  # as tapped while setting up the table
     disputes: dict[str, Any] = field(default_factory=dict)
     questions: dict[str, Any] = field(default_factory=dict)
     pictures: WeakValueDictionary[str, TaughtPiece] = field(default_factory=WeakValueDictionary)  # those handed out

@@ -1,210 +1,164 @@
-"""Routes for a game in progress, and for looking back at past rounds."""
+"""Routes for a game in progress. They turn requests into commands, and the view into JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import asdict
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort
 
-from referee.calibrate.directions import Directions
 from referee.errors import RefereeError
+from referee.play.commands import Call, Command, ConfirmHouses, NewGame, TurnHouse
 from referee.play.demo import demo_setup
-from referee.play.display import display
-from referee.play.log import games_folder, latest_game, load_game
 from referee.play.session import Session, Setup
-from referee.rules.game import STACK, Adjust, Choice, End, Undo, Void
+from referee.rules.moves import STACK, Adjust, Choice, End, Redo, Reveal, Shown, Undo, Void
+from referee.rules.pieces import DICE
 from referee.rules.words import keyword
-from referee.table.reading import Reading
-from referee.web.exchange import (
-    Explained,
-    Json,
-    choices,
-    correction,
-    dice_shown,
-    given,
-    home,
-    picture_response,
-    say,
-    tapped,
-)
-from referee.web.table import confirm_table, given_players, stored_profile
+from referee.show.game_view import GameView
+from referee.web import corrections, games
+from referee.web.exchange import Explained, Json, given, home, label_choice, picture_response, say, tapped
+from referee.web.table import confirm_table, given_players, stored_directions, stored_profile
 
 routes = Blueprint("play", __name__)
-_MOST_GAMES_LISTED = 5
-
-
-@contextmanager
-def _playing() -> Iterator[Session]:
-    with home().station.lock:
-        if (session := home().station.session) is None:
-            raise Explained("no_game")
-        session.setup.say = say()
-        yield session
-
-
-def _begin(setup: Setup, is_demo: bool = False) -> Json:
-    _ = setup.box.knowledge  # built here, not while the camera waits for the lock
-    with home().station.lock:
-        home().station.begin_game(setup, is_demo)
-    return state()
+routes.register_blueprint(corrections.routes)
+routes.register_blueprint(games.routes)
 
 
 @routes.post("/play/start")
 def start() -> Json:
     players, target = given_players(), given("target", int, 0)
     if not 0 <= target <= STACK:
-        raise RefereeError(f"a short game goes to at most {STACK} tiles")
-    reveal = keyword(
-        given("reveal", str, "decided" if players else "always"), ("decided", "key", "always"), "reveal mode"
-    )
+        raise RefereeError(
+            f"a short game goes to at most {STACK} tiles", de=f"ein kurzes Spiel geht bis höchstens {STACK}"
+        )
+    reveal = Reveal(keyword(given("reveal", str, Reveal.DECIDED if players else Reveal.ALWAYS), Reveal, "reveal mode"))
     directions, first = confirm_table(players), given("first", str, "") or None
     home().shelf.save()
-    return _begin(Setup(home().shelf.box(), say(), players, directions, reveal, target or None, first))
+    home().station.begin_game(
+        Setup(home().shelf.box(), say().language, players, directions, reveal, target or None, first)
+    )
+    return state()
 
 
 @routes.post("/play/resume")
 def resume() -> Json:
-    if (folder := latest_game()) is None:
-        raise Explained("no_game")
-    with home().station.lock:
-        home().station.end_game()
-    profile = stored_profile()
-    directions = Directions.of(None, profile.hands if profile else None)
-    return _begin(Setup(home().shelf.box(), say(), directions=directions, profile=profile, resume=folder))
+    folder, box = games.folder_of(given("game", str, "")), home().shelf.box()
+    setup = Setup(box, say().language, directions=stored_directions(), profile=stored_profile(), resume=folder)
+    home().station.begin_game(setup)
+    return state()
 
 
 @routes.post("/play/demo")
 def demo() -> Json:
-    return _begin(demo_setup(say()), is_demo=True)
+    """It takes the camera's place, so a running game gives way only with `interrupt`."""
+    station = home().station
+    is_playing = station.session and not station.is_demo and station.session.view().winners is None
+    if is_playing and not given("interrupt", bool, False):
+        raise Explained("game_running")
+    station.begin_game(demo_setup(say().language), is_demo=True)
+    return state()
 
 
 @routes.post("/play/leave")
 def leave() -> Json:
-    with home().station.lock:
+    """With `demo`, a game that has taken the demo's place goes on."""
+    if home().station.is_demo or not given("demo", bool, False):
         home().station.end_game()
     return state()
 
 
-def _can_resume() -> bool:
-    folder = latest_game()
-    try:
-        return folder is not None and not load_game(folder).game.is_over
-    except RefereeError:
-        return False
-
-
 @routes.get("/play")
 def state() -> Json:
-    with home().station.lock:
-        return _game_state() if home().station.session else {"running": False, "can_resume": _can_resume()}
-
-
-def _game_state() -> Json:
     station = home().station
-    with _playing() as session:
-        shown, game = display(session), session.match.game
-        question = shown.question
-        return {
-            "running": True,
-            "demo": station.is_demo,
-            "ended": station.has_ended,
-            "mood": shown.mood,
-            "headline": shown.headline,
-            "lines": shown.lines,
-            "dice": dice_shown(shown.ruling, session.setup.box) if shown.ruling else [],
-            "players": [
-                {
-                    "name": name,
-                    "score": score,
-                    "out": name in shown.out,
-                    "throws": name == game.thrower,
-                    "may_call": shown.may_call and name not in shown.out,
-                }
-                for name, score in shown.scores.items()
-            ],
-            "stack": max(0, game.start.stack - sum(shown.scores.values())),
-            "round": len(game.rounds),
-            "question": question and {"player": question.player, "correct": question.correct},
-            "asks_hands": bool(session.to_ask),
-            "hidden": bool(shown.ruling and not shown.shows_answer),
-            "replaying": session.replay_since is not None,
-            "can_undo": game.can_undo,
-            "over": shown.mood == "over",
-        }
+    if (session := station.session) is None:
+        return {"running": False, "can_resume": games.can_resume()}
+    view = session.view(say().language)
+    return {
+        "running": True,
+        "demo": station.is_demo,
+        "ended": station.has_ended,
+        "mood": view.mood,
+        "headline": view.headline,
+        "lines": view.lines,
+        "notices": view.notices,
+        "dice": _dice(session, view),
+        "players": [
+            {
+                "name": player.name,
+                "hour": player.hour,
+                "score": player.score,
+                "out": player.is_out,
+                "throws": player.throws,
+                "may_call": player.may_call,
+                "waits": player.is_waiting,
+            }
+            for player in view.players
+        ],
+        "stack": view.stack,
+        "round": view.round,
+        "question": view.question and asdict(view.question),
+        "doubts": None if station.is_demo else corrections.doubts(session, view),
+        "asks_hands": bool(view.marks.arrows),
+        "hidden": view.is_hidden,
+        "replaying": station.loop.replay.is_playing,
+        "can_undo": view.undo is not None,
+        "undo": asdict(view.undo) if view.undo else None,
+        "redo": asdict(view.redo) if view.redo else None,
+        "can_void": view.can_void,
+        "over": view.winners is not None,
+    }
+
+
+def _dice(session: Session, view: GameView) -> list[Json]:
+    if view.dice is None:
+        return []
+    faces = {face.die: label_choice(session.setup.box, face) for face in view.dice}
+    return [{"die": die, "words": say()(f"die.{die}"), "picture": None} | faces.get(die, {}) for die in DICE]
 
 
 @routes.get("/play/picture")
 def picture() -> Response:
-    with _playing() as session:
-        if session.frame is None:
-            return Response(status=204)
-        drawn = home().station.screen.picture(session)
-    return picture_response(drawn)
+    session = home().station.session
+    drawn = home().station.picture(session, say().language) if session else None
+    return Response(status=204) if drawn is None else picture_response(drawn)
 
 
-def _round_reading(session: Session) -> Reading:
-    if session.match.play is None:
-        raise Explained("no_round")
-    return session.match.play.ruling.reading
+def _choice(view: GameView) -> Command | None:
+    asked = view.question
+    number, step = given("round", int, asked.round if asked else 0), given("step", int, asked.step if asked else -1)
+    return Choice(number, step, given("player", str, "") or None, given("correct", bool, True)) if number else None
 
 
-_ACTIONS: dict[str, Callable[[Session], None]] = {
-    "call": lambda session: session.call(given("player", str)),
-    "choose": lambda session: session.move(Choice(given("player", str, "") or None, given("correct", bool, True))),
-    "plus": lambda session: session.move(Adjust(given("player", str), 1)),
-    "minus": lambda session: session.move(Adjust(given("player", str), -1)),
-    "undo": lambda session: session.move(Undo()),
-    "void": lambda session: session.move(Void()),
-    "end": lambda session: session.move(End()),
-    "reveal": Session.show_answer,
-    "replay": Session.toggle_replay,
-    "confirm": Session.confirm_houses,
-    "again": Session.new_game,
-    "turn": lambda session: session.turn_house(tapped(session.reading.size_wh if session.reading else (1, 1))),
-    "correct": lambda session: session.correct(*correction(session.setup.box, _round_reading(session))),
+def _of_round(command: Callable[[int], Command]) -> Callable[[GameView], Command | None]:
+    """A request that names no round means the present one."""
+    return lambda view: command(number) if (number := given("round", int, view.round)) else None
+
+
+_COMMANDS: dict[str, Callable[[GameView], Command | None]] = {
+    "call": _of_round(lambda number: Call(number, given("player", str))),
+    "void": _of_round(Void),
+    "reveal": _of_round(Shown),
+    "choose": _choice,
+    "plus": lambda view: Adjust(given("player", str), 1),
+    "minus": lambda view: Adjust(given("player", str), -1),
+    "undo": lambda view: Undo(given("step", int, view.undo.number)) if view.undo else None,
+    "redo": lambda view: Redo(given("step", int, view.redo.number)) if view.redo else None,
+    "end": lambda view: End(),
+    "again": lambda view: NewGame(),
+    "confirm": lambda view: ConfirmHouses(),
+    "turn": lambda view: TurnHouse(tapped(view.marks.table.size_wh)) if view.marks.table else None,
 }
 
 
 @routes.post("/play/do/<action>")
 def act(action: str) -> Json:
-    if action not in _ACTIONS:
+    if action not in (*_COMMANDS, "replay", "correct"):
         abort(404)
-    with _playing() as session:
-        _ACTIONS[action](session)
+    session, replay = corrections.running_session(), home().station.loop.replay
+    if action == "replay":
+        (replay.stop if replay.is_playing else replay.play)()
+    elif action == "correct":
+        corrections.correct(session)
+    elif command := _COMMANDS[action](session.view()):
+        session.apply(command)
     return state()
-
-
-@routes.post("/play/choices")
-def what_else() -> Json:
-    with _playing() as session:
-        return {"choices": choices(session.setup.box, _round_reading(session))}
-
-
-def _past_rounds() -> dict[str, list[Path]]:
-    """Freeze frames by game, newest first, without a round whose answer is still a secret."""
-    with home().station.lock:
-        session, secret = home().station.session, None
-        if session and session.match.log and (shown := display(session)).ruling and not shown.shows_answer:
-            secret = session.match.log.round_picture(len(session.match.game.rounds))
-    folders = sorted(games_folder().glob("*"), reverse=True)[:_MOST_GAMES_LISTED]
-    return {f.name: [p for p in sorted(f.glob("round_???.jpg"), reverse=True) if p != secret] for f in folders}
-
-
-@routes.get("/rounds")
-def rounds() -> Json:
-    past = _past_rounds()
-    return {
-        "games": [
-            {"id": game, "rounds": [int(path.stem[-3:]) for path in paths]} for game, paths in past.items() if paths
-        ]
-    }
-
-
-@routes.get("/rounds/<game>/<int:number>")
-def round_picture(game: str, number: int) -> Response:
-    for path in _past_rounds().get(game, []):
-        if int(path.stem[-3:]) == number:
-            return send_file(path.resolve())
-    abort(404)

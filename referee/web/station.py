@@ -2,82 +2,143 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
+from referee.arrays import Image
 from referee.box.box import Box
+from referee.calibrate.directions import Directions
 from referee.calibrate.grader import ViewGrader
 from referee.errors import RefereeError
 from referee.play.demo import demo_source
-from referee.play.screen import Screen
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
-from referee.sources.camera import Camera, CameraError, open_source
-from referee.sources.frames import Fault, Frame, Source
+from referee.show.screen import Screen
+from referee.sources.camera import CameraError
+from referee.sources.frames import Cause, Fault, Frame, Source
+from referee.sources.opening import open_source
 
 _UNWATCHED_S = 15.0  # without a game, the camera is switched off this long after the last look at it
+_RETRY_S, _STILL_STEP_S = 1.0, 1 / 15
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class TableDraft:
+    """The next game as it is being set up. Every device shows and changes the same one."""
+
+    directions: Directions = field(default_factory=Directions)
+    form: dict[str, Any] = field(default_factory=dict)  # players and settings, which may still be incomplete
+    revision: int = 0
 
 
 class Station:
-    """`run` owns the camera; requests come from other threads and hold `lock` while they look or act."""
+    """`run` owns the camera and the loop. Requests come from other threads, and none waits for a frame's work."""
 
     def __init__(self, source: str) -> None:
-        self.lock = threading.RLock()
-        self.source_name = source
-        self.device_name: str | None = None
-        self.frame: Frame | None = None
-        self.fault: str | None = None  # a key of the wording
-        self.session: Session | None = None
+        self.loop = Loop()
+        self.draft: TableDraft | None = None
         self.grader: ViewGrader | None = None
-        self.screen = Screen(with_words=False)
         self.is_demo = self.has_ended = False
-        self._surveyed: tuple[Box, bool] | None = None
+        self._open: Callable[[], Source] = partial(open_source, source, paced=True)
+        self._is_camera = False  # or else a file, which begins anew with each game
+        self._changing, self._drawing = threading.RLock(), threading.Lock()
+        self._screens: dict[str, Screen] = {}  # by language
         self._watched_at = -_UNWATCHED_S
         self._reopen, self._stop = threading.Event(), threading.Event()
-        self._started = time.monotonic()
 
-    def survey(self, box: Box, box_is_theirs: bool) -> None:
+    @property
+    def session(self) -> Session | None:
+        return self.loop.session
+
+    @property
+    def frame(self) -> Frame | None:
+        return None if self._reopen.is_set() else self.loop.frame
+
+    @property
+    def fault(self) -> Cause | None:
+        fault = self.loop.fault
+        return fault.cause if fault and not self._reopen.is_set() else None
+
+    def picture(self, session: Session, language: str) -> Image | None:
+        """The newest frame with the game's marks."""
+        if (frame := self.frame) is None:
+            return None
+        with self._drawing:
+            screen = self._screens.setdefault(language, Screen(with_words=False))
+            return screen.picture(
+                session.view(language), session.setup.box, frame.picture, self.loop.replay.picture(frame.t)
+            )
+
+    def survey(self, box: Box, box_is_theirs: bool) -> ViewGrader:
         """Grade the view for a while. A demo gives way; a game goes on."""
-        if self.is_demo:
-            self.end_game()
-        self._watched_at = time.monotonic()
-        if self._surveyed != (box, box_is_theirs):
-            self._end_survey()
-            self.grader, self._surveyed = ViewGrader(box, box_is_theirs, threaded=True), (box, box_is_theirs)
+        with self._changing:
+            if self.is_demo:
+                self.end_game()
+            self._watched_at = time.monotonic()
+            if self.grader is None or (self.grader.box, self.grader.box_is_theirs) != (box, box_is_theirs):
+                self._end_survey()
+                self.grader = ViewGrader(box, box_is_theirs, threaded=True)
+            return self.grader
 
-    def _end_survey(self) -> None:
-        if self.grader:
-            self.grader.close()
-        self.grader = self._surveyed = None
-
-    def use_source(self, name: str) -> None:
-        self.source_name = name
-        self._restart()
+    def use_source(self, opener: Callable[[], Source]) -> None:
+        """From now on, and for a running game too. `opener` is called on the main thread whenever frames are wanted."""
+        with self._changing:
+            self._open = opener
+            self._restart()
 
     def begin_game(self, setup: Setup, is_demo: bool = False) -> None:
-        setup.is_live = setup.has_screen = True
-        setup.camera = self.device_name
-        session = Session(setup)
-        self.end_game()
-        self._end_survey()  # it would read the whole table beside the first round
-        self.session, self.is_demo = session, is_demo
-        if is_demo or not self.device_name:
-            self._restart()
+        _ = setup.box.knowledge  # built here, not while the first round waits
+        with self._changing:
+            running = self.session
+            if running and running.log and running.log.folder == setup.resume:
+                return
+            session = Session(replace(setup, has_screen=True))  # if this fails, the running game goes on
+            self.end_game()
+            self._end_survey()  # it would read the whole table beside the first round
+            self.is_demo = is_demo
+            if is_demo or not self._is_camera:
+                self._restart()
+            self.loop.play(session)
 
     def end_game(self) -> None:
-        if self.session:
-            self.session.close()
-        if self.is_demo:
-            self._restart()
-        self.session, self.is_demo = None, False
-
-    def _restart(self) -> None:
-        self.frame, self.fault, self.has_ended, self._surveyed = None, None, False, None
-        self._reopen.set()
+        with self._changing:
+            session, was_demo, self.is_demo = self.session, self.is_demo, False
+            self.loop.play(None)
+            if session:
+                session.close()
+            if was_demo:
+                self._restart()
 
     def stop(self) -> None:
         self._stop.set()
+
+    def run(self) -> None:
+        """Until stopped. Call it on the main thread, where macOS lets a camera be opened."""
+        try:
+            while not self._stop.wait(0.05):
+                if self._is_wanted():
+                    self._try_source()
+        finally:
+            self.end_game()
+            self._end_survey()
+            self.loop.close()
+
+    def _end_survey(self) -> None:
+        grader, self.grader = self.grader, None
+        if grader:
+            grader.close()
+
+    def _restart(self) -> None:
+        self.has_ended = False
+        self._end_survey()
+        self._reopen.set()
 
     def _is_surveying(self) -> bool:
         return time.monotonic() - self._watched_at < _UNWATCHED_S
@@ -85,61 +146,44 @@ class Station:
     def _is_wanted(self) -> bool:
         return (self.session is not None or self._is_surveying()) and not self._stop.is_set()
 
-    def run(self) -> None:
-        """Until stopped. Call it on the main thread, where macOS lets a camera be opened."""
+    def _try_source(self) -> None:
+        with self._changing:
+            self._reopen.clear()
+            self.has_ended, self.loop.fault = False, None if self.is_demo else self.loop.fault
+            opener = partial(demo_source, paced=True) if self.is_demo else self._open
         try:
-            while not self._stop.wait(0.05):
-                if self._is_wanted():
-                    self._reopen.clear()
-                    self._follow(
-                        lambda: demo_source(paced=True) if self.is_demo else open_source(self.source_name, paced=True)
-                    )
-        finally:
-            with self.lock:
-                self.end_game()
-                self._end_survey()
-
-    def _follow(self, opener: Callable[[], Source]) -> None:
-        try:
-            source = opener()
-        except RefereeError as error:
-            self._feed(Fault(0, error.cause if isinstance(error, CameraError) else "unplayable"), self._clock())
-            self._reopen.wait(1.0)
+            with closing(opener()) as source:
+                self._follow(source)
             return
-        self.device_name = source.name if isinstance(source, Camera) and source.is_device else None
-        with closing(source):
-            offset = self._clock()
-            for item in self._endless(source):
-                if self._reopen.is_set() or not self._is_wanted():
-                    self.frame = None
-                    return
-                self._feed(item, offset)
-                source.is_idle = bool(self.session and self.session.is_idle and not self._is_surveying())
+        except RefereeError as error:
+            cause = error.cause if isinstance(error, CameraError) else Cause.UNPLAYABLE
+        except Exception:  # whatever a driver does, the page and the score outlive it
+            _log.exception("the source failed")
+            cause = Cause.LOST
+        self.loop.feed(Fault(self.loop.now(), cause))
+        self._reopen.wait(_RETRY_S)
 
-    def _clock(self) -> float:
-        return time.monotonic() - self._started
+    def _follow(self, source: Source) -> None:
+        self._is_camera = source.is_live
+        for item in self.loop.run(source, self._while_wanted(source)):
+            self.loop.needs_every_frame = self._is_surveying()
+            if isinstance(item, Frame) and self._is_surveying():
+                with self._changing:
+                    if self.grader and not self._reopen.is_set():
+                        self.grader.update(item)
+
+    def _while_wanted(self, source: Source) -> Iterator[Frame | Fault]:
+        for item in self._endless(source):
+            if self._reopen.is_set() or not self._is_wanted():
+                return
+            yield item
 
     def _endless(self, source: Source) -> Iterator[Frame | Fault]:
         """A file's last frame stays on the table."""
-        last: Frame | Fault = Fault(0, "unplayable")
+        last: Frame | Fault = Fault(0, Cause.UNPLAYABLE)
         for last in source:
             yield last
         self.has_ended = True
         while True:
-            time.sleep(0.1)
-            last = Frame(last.t + 0.1, last.picture) if isinstance(last, Frame) else last
-            yield last
-
-    def _feed(self, item: Frame | Fault, offset: float) -> None:
-        """`offset` keeps time running forwards when the source is opened anew."""
-        item = Frame(item.t + offset, item.picture) if isinstance(item, Frame) else Fault(item.t + offset, item.cause)
-        with self.lock:
-            if self._reopen.is_set():
-                return
-            self.fault = item.cause if isinstance(item, Fault) else None
-            if isinstance(item, Frame):
-                self.frame = item
-                if self.grader and self._is_surveying():
-                    self.grader.update(item)
-            if self.session:
-                self.session.update(item)
+            time.sleep(_STILL_STEP_S)
+            yield (last := replace(last, t=last.t + _STILL_STEP_S))

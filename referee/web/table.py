@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from flask import Blueprint, Response, request
 
+from referee.arrays import Image
+from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile, default_profile_path, load_profile, save_profile
 from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
-from referee.rules.players import Player, checked
+from referee.play.commands import UseBox
+from referee.rules.moves import Reveal
+from referee.rules.players import MOST_PLAYERS, Player, checked
 from referee.show.pen import Pen
 from referee.show.setup_marks import draw_directions, draw_found
 from referee.sources.devices import list_cameras
-from referee.web.exchange import Json, explained, given, home, picture_response, say, tapped
+from referee.sources.opening import open_source
+from referee.web import confirm
+from referee.web.exchange import Explained, Json, explained, given, home, picture_response, say, tapped
+from referee.web.station import TableDraft
 
 routes = Blueprint("table", __name__)
 
@@ -21,30 +30,69 @@ def stored_profile() -> Profile | None:
     return load_profile(default_profile_path()) if default_profile_path().exists() else None
 
 
-def given_players() -> list[Player]:
+def _typed_players() -> list[Player]:
     entries = given("players", list)
     if not all(
         isinstance(e, dict) and isinstance(e.get("name"), str) and isinstance(e.get("hour"), int | float | None)
         for e in entries
     ):
         raise RefereeError("the request lacks the players' names")
+    if not all(abs(entry.get("hour") or 0) < 13 for entry in entries):
+        raise Explained("bad_players")
+    return [Player(entry["name"], entry.get("hour")) for entry in entries]
+
+
+def given_players() -> list[Player]:
+    players = [Player(player.name.strip(), player.hour) for player in _typed_players()]
     with explained("bad_players"):
-        return checked([Player(entry["name"].strip(), entry.get("hour")) for entry in entries]) if entries else []
+        return checked(players) if players else []
+
+
+def stored_directions() -> Directions:
+    profile = stored_profile()
+    return Directions.of(None, profile.hands if profile else None)
+
+
+def _draft() -> TableDraft:
+    station = home().station
+    if station.draft is None:
+        profile = stored_profile()
+        players = [{"name": player.name, "hour": player.hour} for player in (profile.players if profile else ())]
+        no_seats = any(player["hour"] is None for player in players)
+        form = {"players": players, "first": 0, "no_seats": no_seats, "target": 0, "reveal": Reveal.DECIDED}
+        station.draft = TableDraft(stored_directions(), form)
+    return station.draft
+
+
+def _graded() -> tuple[ViewQuality, Image] | None:
+    station = home().station
+    grader = station.survey(home().shelf.box(), box_is_theirs="untaught" not in request.args)
+    return grader.graded if station.frame and not station.fault else None
 
 
 def _view() -> ViewQuality | None:
-    station = home().station
-    with station.lock:
-        station.survey(home().shelf.box(), box_is_theirs="untaught" not in request.args)
-        return station.grader.view if station.grader and station.frame and not station.fault else None
+    return graded[0] if (graded := _graded()) else None
 
 
 @routes.get("/table")
 def setup() -> Json:
-    profile, station = stored_profile(), home().station
-    home().directions = Directions.of(None, profile.hands if profile else None)
-    players = [{"name": player.name, "hour": player.hour} for player in (profile.players if profile else ())]
-    return {"players": players, "cameras": [device.name for device in list_cameras()], "camera": station.device_name}
+    cameras = [device.name for device in list_cameras()]
+    return draft() | {"cameras": cameras, "camera": home().station.loop.device_name}
+
+
+@routes.get("/table/draft")
+def draft() -> Json:
+    return _draft().form | {"revision": _draft().revision}
+
+
+@routes.post("/table/draft")
+def change_draft() -> Json:
+    """Names may be half typed; they are checked when the game starts."""
+    players = [{"name": player.name, "hour": player.hour} for player in _typed_players()[:MOST_PLAYERS]]
+    kinds: dict[str, type] = {"first": int, "no_seats": bool, "target": int, "reveal": str}
+    _draft().form = {"players": players} | {key: given(key, kind) for key, kind in kinds.items()}
+    _draft().revision += 1
+    return draft()
 
 
 @routes.post("/table/camera")
@@ -52,9 +100,8 @@ def choose_camera() -> Json:
     """Only a listed camera: a file or an address has to be given where the referee is started."""
     name = given("name", str)
     if name not in [device.name for device in list_cameras()]:
-        raise RefereeError("there is no such camera")
-    with home().station.lock:
-        home().station.use_source(name)
+        raise RefereeError("there is no such camera", de="diese Kamera gibt es nicht")
+    home().station.use_source(partial(open_source, name))
     home().shelf.camera = name
     home().shelf.save()
     return {}
@@ -62,22 +109,32 @@ def choose_camera() -> Json:
 
 @routes.get("/table/view")
 def grading() -> Json:
-    view, words, station = _view(), say(), home().station
-    if view is None:
+    graded, words, station = _graded(), say(), home().station
+    if graded is None:
         fault = station.fault
         return {
             "grade": "fault" if fault else "wait",
             "headline": words(f"camera.{fault}") if fault else None,
             "advice": [],
         }
+    view, picture = graded
     profile = None if "untaught" in request.args else stored_profile()
-    mismatch = profile and profile.mismatch(view, station.device_name)
+    mismatch = profile and profile.mismatch(view, station.loop.device_name)
     return {
         "grade": view.grade,
         "headline": words(f"grade.{view.grade}"),
         "advice": [words(f"advice.{key}") for key in (*view.advice, *([mismatch] if mismatch else []))],
-        "asks_hands": bool(home().directions.to_ask(view.reading)),
+        "asks_hands": bool(_draft().directions.to_ask(view.reading)),
+        "doubts": None
+        if "untaught" in request.args
+        else confirm.ask("table", picture, view.reading, home().shelf.box(), _learnt),
     }
+
+
+def _learnt(answers: confirm.Answers, box: Box) -> None:
+    """The view is graded with the shelf's box anyway, and a game that is running reads on with it too."""
+    if (session := home().station.session) and session.setup.box.labels == box.labels:
+        session.apply(UseBox(box))
 
 
 @routes.get("/table/picture")
@@ -89,7 +146,7 @@ def picture() -> Response:
     if view:
         draw_found(pen, view.reading)
         if view.reading.ring and "untaught" not in request.args:
-            draw_directions(pen, view.reading, home().directions.shown(view.reading), say())
+            draw_directions(pen, view.reading, _draft().directions.shown(view.reading), say())
     return picture_response(pen.picture)
 
 
@@ -99,16 +156,16 @@ def tap() -> Json:
     view = _view()
     if view is None or view.reading.place_at(point := tapped(view.reading.size_wh)) is None:
         return {"on_ring": False}
-    home().directions.turn(view.reading, point)
+    _draft().directions.turn(view.reading, point)
     return {"on_ring": True}
 
 
 def confirm_table(players: list[Player]) -> Directions:
     """Store the profile, and take the arrows that the page has been showing as confirmed."""
-    view, directions = _view(), home().directions
+    view, directions = _view(), _draft().directions
     if view and view.tile_px:
         directions.confirm(view.reading)
         hands = view.reading.hands | directions.given
-        save_profile(Profile.of(view, home().station.device_name, players, hands), default_profile_path())
-    home().directions = directions.for_next_game()
+        save_profile(Profile.of(view, home().station.loop.device_name, players, hands), default_profile_path())
+    _draft().directions = directions.for_next_game()
     return directions

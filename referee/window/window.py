@@ -1,4 +1,4 @@
-"""A desktop window, and what its keys do in a game."""
+"""A desktop window."""
 
 from __future__ import annotations
 
@@ -12,10 +12,6 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.errors import RefereeError
-from referee.play.display import display
-from referee.play.screen import Screen
-from referee.play.session import Session
-from referee.rules.game import Adjust, Choice, End, Undo, Void
 
 TITLE = "referee"
 ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"
@@ -65,28 +61,3 @@ class Window:
 
     def close(self) -> None:
         cv2.destroyAllWindows()
-
-
-def press(key: str, session: Session, screen: Screen) -> None:
-    game, question = session.match.game, display(session).question
-    players = game.start.players
-    if key in tuple("123456"[: len(players)]):
-        player = players[int(key) - 1]
-        if question:
-            session.move(Choice(player, question.correct is not False))
-        else:
-            session.call(player)
-    elif key == "0" and question:
-        session.move(Choice(None))
-    elif key == "w" and question:
-        session.move(Choice(question.player, correct=False))
-    elif key == TAB and players:
-        screen.selected = (screen.selected + 1) % len(players)
-    elif key in ("+", "=", "-") and players:
-        session.move(Adjust(players[screen.selected], -1 if key == "-" else 1))
-    elif key in ("u", "v", "e"):
-        session.move(Undo() if key == "u" else Void() if key == "v" else End())
-    elif key == "n" and game.is_over:
-        session.new_game()
-    elif action := {" ": session.show_answer, "r": session.toggle_replay, ENTER: session.confirm_houses}.get(key):
-        action()

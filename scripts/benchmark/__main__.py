@@ -15,10 +15,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command line does
@@ -31,18 +31,20 @@ from referee.box.box import Box
 from referee.box.store import load_box, save_box
 from referee.checking import check
 from referee.play.log import GameLog, load_game
-from referee.play.screen import Screen
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
 from referee.process import prepare_process
-from referee.rules.game import Claim, Start, Throw
+from referee.rules.moves import Claim, How, Reveal, Settings, Throw
 from referee.rules.pieces import Tile
-from referee.show.wording import Wording
+from referee.show.screen import Screen
 from referee.sources.camera import Camera
-from referee.sources.frames import VideoFile
+from referee.sources.frames import Cause, Frame, Source
+from referee.sources.video import VideoFile
 from scripts.benchmark.memory import PEAK, megabytes
 from scripts.benchmark.sift_baseline import SiftMatcher
 from scripts.evaluate.games import PLAYERS
 from scripts.evaluate.photos import held_out_edition, taught
+from scripts.synth.edition import Edition
 from scripts.synth.footage import Footage, write_video
 from scripts.synth.games import STORIES, Script
 from scripts.synth.kit import kit_edition
@@ -68,6 +70,13 @@ def timed(work: Callable[[], object], times: int = 1) -> float:
         work()
         seconds.append(time.perf_counter() - started)
     return statistics.median(seconds)
+
+
+def spent(work: Callable[[], object]) -> tuple[Array, object]:
+    """Seconds by the clock and of CPU, children's included; and the result."""
+    started, before = time.perf_counter(), sum(os.times()[:4])
+    result = work()
+    return np.array([time.perf_counter() - started, sum(os.times()[:4]) - before]), result
 
 
 def process(*words: str | Path, times: int = 1) -> str:
@@ -110,6 +119,23 @@ class _StillWebcam:
         """Nothing is held open."""
 
 
+class _PlayingWebcam:
+    """Delivers a clip at its own pace, once."""
+
+    def __init__(self, clip: Path) -> None:
+        self._capture, self.started, self.decoded = cv2.VideoCapture(str(clip)), time.monotonic(), 0
+        self.isOpened, self.release = self._capture.isOpened, self._capture.release
+
+    def grab(self) -> bool:
+        has_frame = self._capture.grab()
+        time.sleep(max(0.0, self.started + self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - time.monotonic()))
+        return has_frame
+
+    def retrieve(self) -> tuple[bool, Array]:
+        self.decoded += 1
+        return self._capture.retrieve()
+
+
 class Benchmark:
     def __init__(self, work: Path, args: argparse.Namespace) -> None:
         self._work, self._args, self._box, self._kit = work, args, load_box(args.box), kit_edition()
@@ -127,23 +153,26 @@ class Benchmark:
 
     @cached_property
     def _clip(self) -> Path:
-        if self._args.clip:
-            return Path(self._args.clip)
-        rng = np.random.default_rng(1)
-        table = lay_table(rng, self._kit)
-        script = Script(rng, table, PLAYERS, STORIES[:4])
-        self._rests = [played.settled for played in script.rounds]
-        write_video(
-            Footage(script, *table.stage(rng, TIERS["plain"]), 30).frames(rng),
-            self._work / "game.mp4",
-            preset="veryfast",
-        )
-        return self._work / "game.mp4"
+        return Path(self._args.clip) if self._args.clip else self._film(self._kit)
 
-    def _session(self, is_live: bool, heard: Callable[[dict[str, object]], None] = lambda event: None) -> Session:
-        return Session(
-            Setup(self._box, Wording("en"), PLAYERS, reveal="always", is_live=is_live, has_screen=is_live), heard
-        )
+    def _film(self, edition: Edition) -> Path:
+        rng, path = np.random.default_rng(1), self._work / f"game_{id(edition)}.mp4"
+        table = lay_table(rng, edition)
+        script = Script(rng, table, PLAYERS, STORIES[:4])
+        self._rests = [played.settled for played in script.rounds] if edition is self._kit else self._rests
+        write_video(Footage(script, *table.stage(rng, TIERS["plain"]), 30).frames(rng), path, preset="veryfast")
+        return path
+
+    def _shown(self, source: Source, heard: list[dict[str, object]]) -> Iterator[Frame]:
+        """The frames of a live game, each once its overlay is drawn."""
+        session, screen = Session(Setup(self._box, "en", PLAYERS, reveal=Reveal.ALWAYS, has_screen=True)), Screen()
+        session.listeners.append(heard.append)
+        with closing(source), closing(Loop(session)) as loop:
+            for item in loop.run(source):
+                if not isinstance(item, Frame):
+                    return
+                screen.picture(session.view(), self._box, item.picture)
+                yield item
 
     def photo(self) -> None:
         box, matcher, rows, counts = self._box, SiftMatcher(self._box), [], np.zeros(3, int)
@@ -163,8 +192,8 @@ class Benchmark:
         print(f"warm photo: {product:.0f} ms = {product / decoding:.1f} x decoding ({decoding:.1f} ms)")
         print(f"SIFT baseline: {baseline:.0f} ms = {baseline / product:.1f} x the product")
         print(f"  of {counts[0]} ring tiles, SIFT names {counts[1]} alike and {counts[2]} otherwise")
-        spent = pstats.Stats(profile).stats  # type: ignore[attr-defined]
-        whole = {stage: max(row[3] for key, row in spent.items() if key[2] == name) for stage, name in _STAGES.items()}
+        stats = pstats.Stats(profile).stats  # type: ignore[attr-defined]
+        whole = {stage: max(row[3] for key, row in stats.items() if key[2] == name) for stage, name in _STAGES.items()}
         print(
             "  stages:", ", ".join(f"{stage} {seconds / sum(whole.values()):.0%}" for stage, seconds in whole.items())
         )
@@ -187,49 +216,49 @@ class Benchmark:
         return decoding, product, baseline
 
     def game(self) -> None:
-        clip, ratios = self._clip, []
+        print(f"a game: {self._over_decoding(self._clip)}")
+
+    def ringless(self) -> None:
+        """Another edition's game, in which the box knows no piece."""
+        print(
+            f"a picture with no ring: {self._over_decoding(self._args.other_clip or self._film(held_out_edition(0)))}"
+        )
+
+    def _over_decoding(self, clip: Path) -> str:
         words = ["--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags]
-        for _ in range(7):  # in turns, so that a slow spell of the machine hits both
-            decoding, whole = timed(lambda: decode(clip)), process("watch", *words)
-            ratios.append(float(whole.split()[0]) / decoding)
-            print(f"headless game of {VideoFile(clip).seconds:.0f} s: {whole}; decoding {decoding:.2f} s")
-        print(f"  {statistics.median(ratios):.1f} x decoding (median; {min(ratios):.1f} to {max(ratios):.1f})")
+        runs = []
+        for _ in range(self._args.times):  # in turns, so that a slow spell of the machine hits both
+            decoding, (whole, memory) = spent(partial(decode, clip))[0], spent(partial(process, "watch", *words))
+            runs.append((*(whole / decoding), whole[1]))
+        wall, cpu, seconds = np.median(runs, axis=0)
+        with closing(VideoFile(clip)) as video:
+            cost = f"{seconds / video.seconds:.2f} s of CPU a second"
+        return f"{wall:.1f} x decoding by the clock, {cpu:.1f} x in CPU time; {cost}; {str(memory).split(', ')[1]}"
 
     def live(self) -> None:
-        events: list[dict[str, object]] = []
-        clip, session, screen, waits, delays = self._clip, self._session(True, events.append), Screen(), [], []
-        with closing(VideoFile(clip, paced=True)) as video, closing(session):
-            for frame in video:
-                session.update(frame)
-                screen.picture(session)
-                waits.append(time.monotonic() - frame.arrived)
-                if any(event["event"] == "roll" for event in events) and self._rests:
-                    delays.append(frame.t + waits[-1] - min(self._rests, key=lambda rest: abs(rest - frame.t)))
-                events.clear()
+        heard: list[dict[str, object]] = []
+        webcam, waits, delays = _PlayingWebcam(self._clip), [], []
+        for frame in self._shown(Camera("clip", lambda: webcam, lambda: Cause.LOST, is_device=False), heard):
+            waits.append(time.monotonic() - frame.arrived)
+            if any(event["event"] == "roll" for event in heard) and self._rests:
+                played = time.monotonic() - webcam.started
+                delays.append(played - min(self._rests, key=lambda rest: abs(rest - played)))
+            heard.clear()
         median, most, worst = np.quantile(waits, [0.5, 0.99, 1]) * 1000
-        print(f"fed at 30 fps with overlay: {len(waits)} of {video.seconds * 30:.0f} frames shown")
+        print(f"fed at 30 fps with overlay: {len(waits)} of {webcam.decoded} decoded frames shown")
         print(f"  a frame waits {median:.0f} ms (median), {most:.0f} ms (99%), {worst:.0f} ms (worst)")
         print("  from dice at rest to overlay:", ", ".join(f"{delay:.2f} s" for delay in delays))
         self._still()
 
     def _still(self) -> None:
-        webcam, session, screen = (
-            _StillWebcam(np.asarray(cv2.imread(str(self._photos[0])))),
-            self._session(True),
-            Screen(),
-        )
-        with closing(Camera("still", lambda: webcam, lambda: "lost")) as camera, closing(session):
-            marks = []
-            for item in camera:
-                session.update(item)
-                screen.picture(session)
-                camera.is_idle = session.is_idle
-                if item.t > 3:
-                    marks.append((time.process_time(), item.t))
-                if item.t > 11:
-                    break
-        spent, passed = np.subtract(marks[-1], marks[0])
-        print(f"still table, with MJPG decoding and overlay: {spent / passed:.0%} of a core")
+        webcam, marks = _StillWebcam(np.asarray(cv2.imread(str(self._photos[0])))), []
+        for frame in self._shown(Camera("still", lambda: webcam, lambda: Cause.LOST), []):
+            if frame.t > 3:
+                marks.append((time.process_time(), frame.t))
+            if frame.t > 11:
+                break
+        used, passed = np.subtract(marks[-1], marks[0])
+        print(f"still table, with MJPG decoding and overlay: {used / passed:.0%} of a core")
 
     def endurance(self) -> None:
         """In a process of its own, which holds nothing of the renderer."""
@@ -258,20 +287,23 @@ class Benchmark:
         ]
         save_box(Box((*self._box.pieces, *renamed)), work / "large_box")
         print(f"box of {len(renamed) + 42} tiles:", process("check", photo, "--box", work / "large_box", times=3))
-        log = GameLog.begin(Start(tuple(player.name for player in PLAYERS), stack=999), PLAYERS, Wording("en"))
-        for i in range(200):
-            for move in (Throw(i), Claim(i, "slap", "Ben", False), Claim(i, "slap", "Anna", True)):
-                log.append(move)
+        log = GameLog.begin(Settings(PLAYERS, stack=999))
+        for i in range(1, 201):
+            log.append([Throw(i), Claim(i, i, How.SLAP, "Ben", False), Claim(i, i, How.SLAP, "Anna", True)])
         log.close()
         print(f"resuming a log of 200 rounds: {timed(lambda: load_game(log.folder).game.scores, 5) * 1000:.0f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["photo", "game", "live", "tenfold"], help="also: endurance, page")
+    parser.add_argument(
+        "parts", nargs="*", default=["photo", "game", "ringless", "live", "tenfold"], help="also: endurance, page"
+    )
     parser.add_argument("--box", type=Path)
     parser.add_argument("--photos", nargs="+", type=Path)
     parser.add_argument("--clip", type=Path)
+    parser.add_argument("--other-clip", type=Path, help="one that shows no ring of the box")
+    parser.add_argument("--times", type=int, default=5)
     parser.add_argument("--minutes", type=float, default=60)
     args = parser.parse_args()
     prepare_process()

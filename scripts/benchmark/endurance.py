@@ -10,12 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from referee.box.store import load_box
-from referee.play.screen import Screen
+from referee.play.commands import NewGame
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
 from referee.process import prepare_process
+from referee.rules.moves import Reveal
 from referee.rules.players import parse_players
-from referee.show.wording import Wording
-from referee.sources.frames import Frame, VideoFile
+from referee.show.screen import Screen
+from referee.sources.frames import Frame
+from referee.sources.video import VideoFile
 from scripts.benchmark.memory import NOW, megabytes, status_of
 
 _EVERY = 3  # frames; an hour then takes minutes
@@ -29,18 +32,17 @@ def main() -> None:
     args = parser.parse_args()
     prepare_process()
     players = parse_players("Anna@6,Ben@9,Cem@12,Dora@3")
-    session = Session(Setup(load_box(args.box), Wording("en"), players, reveal="always", has_screen=True))
-    screen, offset, sizes = Screen(), 0.0, []
+    session = Session(Setup(load_box(args.box), "en", players, reveal=Reveal.ALWAYS, has_screen=True))
+    loop, screen, offset, sizes = Loop(session), Screen(), 0.0, []
     while offset < 60 * args.minutes:
         with closing(VideoFile(args.clip)) as video:
             for frame in islice(video, 0, None, _EVERY):
-                session.update(Frame(offset + frame.t, frame.picture))
-                screen.picture(session)
+                loop.feed(Frame(offset + frame.t, frame.picture))
+                screen.picture(session.view(), session.setup.box, frame.picture)
                 sizes.append(megabytes(status_of(), NOW))
         offset += video.seconds
-        if session.match.game.is_over:
-            session.new_game()
-    session.close()
+        session.apply(NewGame())
+    loop.close()
     sixths = [round(float(np.mean(part))) for part in np.array_split(sizes, 6)]
     print(f"{offset / 60:.0f} minutes of play: {sixths} MB by sixths, {max(sizes):.0f} MB at most")
 

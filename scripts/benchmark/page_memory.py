@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from referee.sources.frames import VideoFile
+from referee.sources.video import VideoFile
 from scripts.benchmark.memory import NOW, PEAK, megabytes, status_of
 from scripts.evaluate.games import PLAYERS
 

@@ -14,10 +14,11 @@ import numpy as np
 
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
+from referee.play.commands import Call, ConfirmHouses
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
-from referee.rules.game import STACK, Choice
+from referee.rules.moves import STACK, Choice
 from referee.rules.players import Player
-from referee.show.wording import Wording
 from scripts.evaluate.photos import held_out_edition, taught
 from scripts.synth.footage import Footage
 from scripts.synth.games import STORIES, Round, Script
@@ -35,17 +36,19 @@ def referee_footage(footage: Footage, box: Box) -> list[dict[str, Any]]:
     """
     script, events = footage.script, list[dict[str, Any]]()
     directions = Directions.of(None, script.table.hands)
-    session = Session(Setup(box, Wording("en"), script.players, directions, keeps_log=False), events.append)
-    calls = [played.call for played in script.rounds if played.call]
+    session = Session(Setup(box, "en", script.players, directions, keeps_log=False, has_screen=True))
+    session.listeners.append(events.append)
+    calls, loop = [played.call for played in script.rounds if played.call], Loop(session)
     for frame in footage.frames(np.random.default_rng(0)):
-        session.update(frame)
-        if not session.match.game.rounds and session.reading and directions.to_ask(session.reading):
-            session.confirm_houses()
+        loop.feed(frame)
+        view = session.view()
+        if not view.round and view.marks.arrows:
+            session.apply(ConfirmHouses())
         if calls and frame.t >= calls[0][0]:
-            session.call(calls.pop(0)[1])
-        if (current := session.match.game.round) and current.open_claim:
-            session.move(Choice(None))
-    session.close()
+            session.apply(Call(view.round, calls.pop(0)[1]))
+        if view.question:
+            session.apply(Choice(view.question.round, view.question.step, None))
+    loop.close()
     return events
 
 

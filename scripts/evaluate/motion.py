@@ -14,7 +14,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.pyramid import Pyramid
-from referee.sources.frames import VideoFile
+from referee.sources.video import VideoFile
 from referee.tracking.motion import STILL_S, Moment, Motion, difference, lies_still
 from referee.vision.detect.find import find_pieces, find_spots
 
@@ -34,7 +34,7 @@ class _Dice:
         for sighting in find_pieces(pyramid, find_spots(pyramid, (1.0,))):
             outline, frame = sighting.outline, sighting.outline.surroundings(1.1)
             is_new = difference(pyramid.patch(frame, 32), self._first.patch(frame, 32)) > 0.35
-            if sighting.confidence < 0.55 or not is_new or moment.covers(outline.polygon()).any():
+            if sighting.confidence < 0.55 or not is_new or moment.people.cover(outline.polygon()).any():
                 continue
             if not lies_still(moment, frame):
                 self._rolling += [(t, outline.centre)] * (sighting.kind == "die")
@@ -52,7 +52,7 @@ def follow(path: Path) -> dict[str, object]:
     with closing(VideoFile(path)) as video:
         for frame in video:
             moment, dice = motion.update(frame), dice or _Dice(frame.picture)
-            if moment.person.any():
+            if moment.people.mask.any():
                 if not visits or frame.t - visits[-1][1] > _SHORTEST_GAP_S:
                     visits.append([frame.t, frame.t])
                 visits[-1][1] = frame.t

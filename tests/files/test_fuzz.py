@@ -14,7 +14,7 @@ from referee.box.store import box_files, unpack_box, zipped
 from referee.calibrate.profile import parse_profile
 from referee.cli import parse_arguments
 from referee.files import document
-from referee.play.log import parse_log
+from referee.play.log_format import parse_log
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.players import parse_players
 
@@ -82,7 +82,10 @@ PARSERS = {
         lambda text: parse_profile(document.parse(text.encode(), "table")),
         (STORED / "table.yaml").read_text("utf-8"),
     ),
-    "log": (lambda text: parse_log(text.encode(), "log")[0].winners, (STORED / "game" / "log.jsonl").read_text()),
+    "log": (
+        lambda text: parse_log(text.encode(), "log").state.game.winners,
+        (STORED / "game" / "log.jsonl").read_text(),
+    ),
     "box": (
         lambda text: unpack_box(zipped(BOX | {"box.yaml": text.encode()}), "box").knowledge,
         BOX["box.yaml"].decode(),

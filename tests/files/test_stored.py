@@ -22,7 +22,11 @@ def test_version_1_opens_whole():
     assert [piece.label.kind for piece in box.pieces] == ["thief", "switch", "subway", "die", "die", "die", "house"]
     assert len(box.knowledge.prints.exemplars) == 2
     assert [(player.name, player.hour) for player in profile.players] == [("Anna", 6), ("Ben", 10), ("Cem", 2)]
-    assert (saved.game.scores, len(saved.game.rounds), saved.players[1].hour) == ({"Anna": 2, "Jörg": 1}, 4, 12)
+    assert (saved.game.scores, len(saved.game.rounds), saved.game.settings.players[1].hour) == (
+        {"Anna": 2, "Jörg": 1},
+        4,
+        12,
+    )
     assert load_draft(STORED / "draft").box()[0].labels == box.labels
     assert list(Shelf(STORED).names.values()) == ["Omas Spiel"]
 
@@ -35,9 +39,10 @@ from dataclasses import replace
 from referee.box import draft_store, store
 from referee.calibrate import profile
 from referee.play import log
-from referee.rules.game import Adjust
+from referee.rules.moves import Adjust
 from referee.web.shelf import Shelf
 folder, left = Path(sys.argv[1]), int(sys.argv[2])
+game = log.GameLog.resume(folder / "game")[0]
 def sync(descriptor):
     global left
     left -= 1
@@ -45,7 +50,7 @@ def sync(descriptor):
         os.ftruncate(descriptor, os.fstat(descriptor).st_size - 5)
         os._exit(9)
 os.fsync = sync
-log.GameLog(folder / "game", None).append(Adjust("Anna", 1))
+game.append([Adjust("Anna", 1)])
 profile.save_profile(replace(profile.load_profile(folder / "table.yaml"), players=()), folder / "table.yaml")
 draft_store.save_draft(draft_store.Draft(), folder / "draft")
 Shelf(folder).add("new")

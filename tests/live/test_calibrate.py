@@ -6,8 +6,8 @@ from referee.assets import shipped
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import load_profile
 from referee.calibrate.quality import assess
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
-from referee.show.wording import Wording
 from referee.sources.frames import Frame
 from referee.table.reader import read
 from scripts.evaluate.photos import held_out_edition
@@ -87,10 +87,9 @@ def test_stored_directions_count_only_once_confirmed(picture, kit_box):
 
 
 def test_advice_during_a_game_follows_the_language(kit_box, picture):
-    session, dark = Session(Setup(kit_box, Wording("en"), keeps_log=False)), picture // 4
+    loop = Loop(Session(Setup(kit_box, "en", keeps_log=False)))
     for frame in range(12):
-        session.update(Frame(frame / 30, dark))
-    english = session.notices
-    session.setup.say = Wording("de")
-    assert english
-    assert not set(english) & set(session.notices)
+        loop.feed(Frame(frame / 30, picture // 4))
+    english, german = (loop.session.view(language).notices for language in ("en", "de"))
+    assert len(english) == len(german) > 0
+    assert not set(english) & set(german)

@@ -11,13 +11,14 @@ import numpy as np
 import pytest
 
 from referee import RefereeError
+from referee.play.loop import Loop
 from referee.play.session import Session, Setup
-from referee.rules.game import Adjust
+from referee.rules.moves import Adjust
 from referee.rules.players import Player
-from referee.show.wording import Wording
-from referee.sources.camera import Camera, Patience, open_source
+from referee.sources.camera import Camera, Patience
 from referee.sources.devices import Device, open_device
-from referee.sources.frames import Fault, Frame
+from referee.sources.frames import Cause, Fault, Frame
+from referee.sources.opening import open_source
 
 
 class Webcam:
@@ -48,31 +49,35 @@ class Webcam:
     [("unplugged", "unplugged"), ("hanging", "silent"), ("black", "black"), ("frozen", "frozen"), ("busy", "busy")],
 )
 def test_a_fault_is_named_the_camera_comes_back_and_the_score_is_kept(kit_box, mood, words):
-    webcam, session = Webcam(), Session(Setup(kit_box, Wording("en"), [Player("A"), Player("B")], keeps_log=False))
-    session.move(Adjust("A", 1))
+    webcam, session = Webcam(), Session(Setup(kit_box, "en", [Player("A"), Player("B")], keeps_log=False))
+    session.apply(Adjust("A", 1))
+    loop = Loop(session)
 
     def until(is_reached):
-        return any(session.update(item) or is_reached(item) for item in islice(camera, 3000))
+        return any(loop.feed(item) or is_reached(item) for item in islice(camera, 3000))
 
     with closing(
         Camera(
-            "test", lambda: webcam, lambda: "busy" if mood == "busy" else "missing", patience=Patience(0.2, 0.1, 0.02)
+            "test",
+            lambda: webcam,
+            lambda: Cause.BUSY if mood == "busy" else Cause.MISSING,
+            patience=Patience(0.2, 0.1, 0.02),
         )
     ) as camera:
         assert until(lambda item: isinstance(item, Frame))
         webcam.mood = mood
-        assert until(lambda item: words in " ".join(session.notices))
+        assert until(lambda item: words in session.view().headline and session.view().mood == "fault")
         webcam.mood = "fine"
-        assert until(lambda item: isinstance(item, Frame) and not session.notices)
-    assert session.match.game.scores == {"A": 1, "B": 0}
+        assert until(lambda item: isinstance(item, Frame) and "throw the dice" in session.view().headline)
+    assert session.view().scores == {"A": 1, "B": 0}
 
 
 @pytest.mark.parametrize(
     ("devices", "words"), [([], "No such camera"), ([Device(7, "Webcam", "usb-7")], "Webcam: The camera")]
 )
 def test_a_camera_that_does_not_open_names_the_cause(monkeypatch, devices, words):
-    monkeypatch.setattr("referee.sources.camera.list_cameras", lambda: devices)
-    monkeypatch.setattr("referee.sources.camera.open_device", lambda device: cv2.VideoCapture())
+    monkeypatch.setattr("referee.sources.opening.list_cameras", lambda: devices)
+    monkeypatch.setattr("referee.sources.opening.open_device", lambda device: cv2.VideoCapture())
     with pytest.raises(RefereeError, match=words):
         open_source("7")
 
@@ -123,3 +128,34 @@ def test_a_fallback_opens_the_same_camera_at_a_size_that_it_can_deliver(monkeypa
     monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: Driver(index, backend, rates))
     capture = open_device(Device(0, "Table", ""))
     assert (capture.index, capture.settings[cv2.CAP_PROP_FRAME_WIDTH]) == (1, width)
+
+
+def test_a_driver_that_raises_while_reconnecting_is_logged_and_tried_again(caplog):
+    webcam, attempts = Webcam(), []
+
+    def connect():
+        attempts.append(webcam.mood)
+        if len(attempts) == 2:
+            webcam.mood = "fine"
+            raise OSError("the driver gave up")
+        return webcam
+
+    with closing(Camera("test", connect, lambda: Cause.MISSING, patience=Patience(0.2, 5, 0.02))) as camera:
+        items = islice(camera, 3000)
+        assert any(isinstance(item, Frame) for item in items)
+        webcam.mood = "unplugged"
+        assert any(isinstance(item, Frame) and len(attempts) > 2 for item in items)
+    assert "the driver gave up" in caplog.text
+
+
+def test_a_stream_is_opened_anew_for_a_wholly_new_picture_which_may_have_another_size():
+    webcam, opened = Webcam(), []
+    picture = np.tile(np.linspace(20, 220, 160, dtype=np.uint8)[None, :, None], (160, 1, 3))
+    webcam.retrieve = lambda: (True, picture)
+    with closing(
+        Camera("phone", lambda: opened.append(1) or webcam, lambda: Cause.LOST, False, Patience(cut=0))
+    ) as stream:
+        items = islice(stream, 3000)
+        assert (len(list(islice(items, 5))), opened) == (5, [1])
+        picture = np.rot90(picture).copy()
+        assert any(len(opened) == 2 for _ in items)

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from referee.play.log import GameLog, latest_game, load_game
-from referee.rules.game import Adjust, Start
+from referee.rules.moves import Adjust, Settings
 from referee.rules.players import Player
-from referee.show.wording import Wording
-from referee.sources.frames import Frame, VideoFile
+from referee.sources.frames import Frame
+from referee.sources.video import VideoFile
 from scripts.evaluate.games import PLAYERS, referee_footage, score
 from scripts.synth.footage import Footage, write_video
 from scripts.synth.games import Script
@@ -125,12 +125,12 @@ def test_a_full_disk_loses_nothing_once_there_is_room(monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    log = GameLog.begin(Start(("Anna", "Ben")), [Player("Anna"), Player("Ben")], Wording("en"))
-    log.append(Adjust("Anna", 1))
+    log = GameLog.begin(Settings((Player("Anna"), Player("Ben"))))
+    log.append([Adjust("Anna", 1)])
     with monkeypatch.context() as disk:
         disk.setattr("os.fsync", full)
-        log.append(Adjust("Ben", 1))
-    assert "no space left" in log.trouble
-    log.append(Adjust("Ben", 1))
+        log.append([Adjust("Ben", 1)])
+    assert "no space left" in str(log.trouble)
+    log.append([Adjust("Ben", 1)])
     log.close()
     assert (log.trouble, load_game(log.folder).game.scores) == (None, {"Anna": 1, "Ben": 2})

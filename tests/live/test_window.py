@@ -7,12 +7,10 @@ import subprocess
 import sys
 import time
 
-import cv2
 import pytest
 
 from referee.calibrate.profile import load_profile
-from referee.sources.frames import Frame
-from scripts.synth.footage import write_video
+from tests.live.clips import throw_clip
 
 pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 
@@ -50,12 +48,8 @@ def xdotool(*words):
 
 
 def test_the_keys_run_a_game(opened, samples, tmp_path):
-    picture, events = (
-        cv2.resize(cv2.imread(str(samples / "vanished.jpg")), (1344, 1008), interpolation=cv2.INTER_AREA),
-        tmp_path / "events",
-    )
-    write_video((Frame(i / 4, picture) for i in range(240)), tmp_path / "still.mp4", preset="ultrafast", quality=18)
-    process = opened("watch", "--source", tmp_path / "still.mp4", "--players", "Anna@6,Ben@12", "--events", events)
+    clip, events = throw_clip(samples / "vanished.jpg", tmp_path / "throw.mp4", 60), tmp_path / "events"
+    process = opened("watch", "--source", clip, "--players", "Anna@6,Ben@12", "--events", events)
 
     def heard(name):
         for _ in range(300):
@@ -69,7 +63,8 @@ def test_the_keys_run_a_game(opened, samples, tmp_path):
     for keys, name, key, value in [
         (["2"], "call", "player", "Ben"),
         (["u"], "undo", "scores", {"Anna": 0, "Ben": 0}),
-        (["Tab", "plus"], "adjust", "scores", {"Anna": 0, "Ben": 1}),
+        (["y"], "redo", "scores", {"Anna": 0, "Ben": 1}),
+        (["Tab", "plus"], "adjust", "scores", {"Anna": 0, "Ben": 2}),
         (["space", "r", "v"], "void", "scores", {"Anna": 0, "Ben": 1}),
         (["e"], "won", "winners", ["Ben"]),
         (["q"], "end", "scores", {"Anna": 0, "Ben": 1}),

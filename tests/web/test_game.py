@@ -1,8 +1,11 @@
 import json
+from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
-from scripts.page_driver import tap
+from scripts.page_driver import served, tap
+from tests.live.clips import throw_clip
 from tests.web.browsing import HOSTILE, looks_right, press
 
 
@@ -53,3 +56,64 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     page.goto(f"{url}#table")
     expect(page.locator(".pin")).to_have_count(3)
     looks_right(page, "table")
+
+
+PLAYERS = [{"name": "Anna", "hour": 6}, {"name": "Ben", "hour": 12}]
+
+
+@pytest.fixture(scope="module")
+def vanished(samples, tmp_path_factory):
+    return throw_clip(samples / "vanished.jpg", tmp_path_factory.mktemp("clip") / "vanished.mp4")
+
+
+def start(page, address, **settings):
+    page.request.post(f"{address}api/play/start", data={"players": PLAYERS, **settings})
+    page.goto(f"{address}#play")
+
+
+def test_after_a_restart_the_open_tab_offers_every_unfinished_game_and_the_round_goes_on(
+    visit, home, vanished, samples
+):
+    with served(home, "--source", vanished) as address:
+        page = visit(address)
+        for name in ("Ben", "Anna"):
+            start(page, address, reveal="key")
+            page.request.post(f"{address}api/play/do/plus", data={"player": name})
+        expect(page.locator(".score")).to_have_text(["1", "0"])
+        expect(page.locator(".banner")).to_contain_text("Find the thief!")
+    with served(home, "--source", samples / "vanished.jpg", "--port", str(urlsplit(address).port)):
+        expect(page.locator(".unfinished h3")).to_have_text(["Anna 1 · Ben 0", "Anna 0 · Ben 1"])
+        looks_right(page, "no-game")
+        press(page, "Resume")
+        expect(page.locator(".banner")).to_contain_text("Find the thief!")
+        page.locator("[data-player=Ben] .call").click()
+        press(page, "Show the answer")
+        expect(page.locator(".score")).to_have_text(["1", "1"])
+        press(page, "Undo")
+        expect(page.locator(".notice").first).to_have_text("Undone: the call by Ben in round 1.")
+        looks_right(page, "undone")
+        press(page, "Redo")
+        expect(page.locator(".score")).to_have_text(["1", "1"])
+
+
+def test_the_demo_asks_before_it_interrupts_a_game_and_each_screen_has_its_language(visit, home, vanished):
+    with served(home, "--source", vanished) as address:
+        laptop = visit(address)
+        start(laptop, address)
+        assert not laptop.request.post(f"{address}api/play/demo").ok
+        phone = visit(f"{address}#demo", "phone", "de-DE")
+        expect(phone.locator("dialog")).to_contain_text("Unterbrechen?")
+        press(phone, "Zurück zum Spiel")
+        expect(phone.locator(".banner")).to_contain_text("Sucht den Dieb!")
+        expect(laptop.locator(".banner")).to_contain_text("Find the thief!")
+        phone.goto(f"{address}#demo")
+        press(phone, "Spiel unterbrechen")
+        expect(laptop.get_by_text("rendered clip")).to_be_visible()
+
+
+def test_a_lost_camera_is_the_headline(visit, home, tmp_path):
+    with served(home, "--source", tmp_path / "gone.mp4") as address:
+        page = visit(address)
+        start(page, address)
+        expect(page.locator(".banner h2")).to_contain_text("The video cannot be played.")
+        looks_right(page, "fault")

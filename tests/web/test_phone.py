@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
 from scripts.page_driver import served
+from tests.live.clips import throw_clip
 from tests.web.browsing import looks_right, press
 
 
-def test_a_phone_joins_takes_a_photo_and_calls(visit, home, samples):
-    with served(home, "--lan", "--source", samples / "vanished.jpg") as address:
+def test_a_phone_joins_takes_a_photo_and_calls(visit, home, samples, tmp_path):
+    with served(home, "--lan", "--source", throw_clip(samples / "vanished.jpg", tmp_path / "a.mp4")) as address:
         laptop = visit(f"{address}#phone")
         expect(laptop.locator(".qr").first.or_(laptop.get_by_text("in no network"))).to_be_visible()
         looks_right(laptop, "phone")

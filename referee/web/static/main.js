@@ -2,8 +2,9 @@
 import { language, loadWords, showProblem, t } from "./api.js";
 import { dispute } from "./dispute.js";
 import { button, fill, h, link, toggle } from "./dom.js";
+import { rounds } from "./games.js";
 import { boxes, home, kit, phone } from "./home.js";
-import { buzzer, demo, play, rounds } from "./play.js";
+import { buzzer, demo, play } from "./play.js";
 import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
 import { teach, view } from "./teach.js";

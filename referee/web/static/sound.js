@@ -1,7 +1,7 @@
 // Chimes and spoken results, for players who do not read yet.
 import { language } from "./api.js";
 
-const TUNES = { thief: [523, 659, 784], vanished: [784, 659, 523], over: [523, 659, 784, 1047], wrong: [196, 147], ask: [440, 440], search: [660], unsure: [330] };
+const TUNES = { thief: [523, 659, 784], vanished: [784, 659, 523], over: [523, 659, 784, 1047], wrong: [196, 147], ask: [440, 440], search: [660], unsure: [330], fault: [330, 262] };
 let audio;
 
 export const isMuted = () => localStorage.getItem("muted") === "yes";

@@ -1,6 +1,8 @@
 // Setting up the table: the view, the seats and the houses.
-import { get, post, t } from "./api.js";
+import { get, post, repeat, t } from "./api.js";
+import { confirmPanel } from "./confirm.js";
 import { button, fill, h } from "./dom.js";
+import { mayInterrupt } from "./games.js";
 import { livePicture, viewGrade } from "./parts.js";
 
 const MOST_PLAYERS = 6;
@@ -22,25 +24,63 @@ const select = (label, options, props = {}) => {
   return [menu, h("label.field", {}, label, menu)];
 };
 
+/** The form lives in the referee, so that another device or another language shows the same one. */
+function sharedForm(stored, signal, read, write) {
+  let [revision, unsent, sending] = [stored.revision, 0, Promise.resolve()];
+  repeat(signal, 500, async () => {
+    const form = await get("/table/draft");
+    if (unsent || form.revision <= revision) return;
+    ({ revision } = form);
+    write(form);
+  });
+  return () => {
+    unsent += 1;
+    sending = sending.catch(() => {}).then(async () => {
+      try {
+        if (unsent === 1) ({ revision } = await post("/table/draft", read()));
+      } finally {
+        unsent -= 1;
+      }
+    });
+  };
+}
+
 export async function table(screen, signal) {
   const stored = await get("/table");
-  let { players } = stored;
-  let first = players[0];
+  let players;
+  let first;
+  const doubts = confirmPanel();
+  const read = () => ({ players, first: players.indexOf(first), no_seats: noSeats.checked, target: Number(length.value), reveal: reveal.value });
+  const write = (form) => {
+    ({ players } = form);
+    [first, noSeats.checked, length.value, reveal.value] = [players[form.first], form.no_seats, form.target, form.reveal];
+    draw();
+  };
+  const share = sharedForm(stored, signal, read, write);
+  const change = () => {
+    draw();
+    share();
+  };
   const [list, pins] = [h("div.stack"), h("div.pins")];
-  const noSeats = h("input", { type: "checkbox", checked: players.some((player) => player.hour == null), onchange: () => draw() });
+  const noSeats = h("input", { type: "checkbox", onchange: change });
   const drawPins = () => fill(pins, !noSeats.checked && players.filter((player) => player.hour).map((player) => seatPin(player, picture.firstChild)));
   const row = (player) => {
     const rename = (event) => {
       player.name = event.target.value;
       drawPins();
+      share();
+    };
+    const begin = () => {
+      first = player;
+      share();
     };
     const leave = () => {
       players = players.filter((other) => other !== player);
-      draw();
+      change();
     };
     return h("div.seat", {},
       h("input", { value: player.name, maxlength: 40, "aria-label": t("table.name"), oninput: rename, onfocus: (event) => event.target.select() }),
-      h("label", {}, h("input", { type: "radio", name: "first", checked: player === first, onchange: () => (first = player) }), t("table.first")),
+      h("label", {}, h("input", { type: "radio", name: "first", checked: player === first, onchange: begin }), t("table.first")),
       button("✕", leave, "", { "aria-label": t("remove") }));
   };
   const add = (hour = null) => {
@@ -48,7 +88,7 @@ export async function table(screen, signal) {
     const number = [1, 2, 3, 4, 5, 6].find((n) => !players.some((player) => player.name === t("player", { number: n })));
     if (unseated) unseated.hour = hour;
     else if (players.length < MOST_PLAYERS) players.push({ name: t("player", { number }), hour });
-    draw();
+    change();
   };
   const draw = () => {
     first = players.includes(first) ? first : players[0];
@@ -62,26 +102,32 @@ export async function table(screen, signal) {
   });
   picture.append(pins);
   picture.firstChild.addEventListener("load", drawPins, { once: true });
-  const [length, lengthField] = select(t("table.length"), [[0, t("table.full")], ...[2, 3, 4, 5, 6, 8].map((count) => [count, t("table.short", { count })])]);
-  const [reveal, revealField] = select(t("table.reveal"), ["decided", "key", "always"].map((mode) => [mode, t(`reveal.${mode}`)]));
+  const [length, lengthField] = select(t("table.length"), [[0, t("table.full")], ...[2, 3, 4, 5, 6, 8].map((count) => [count, t("table.short", { count })])], { onchange: share });
+  const [reveal, revealField] = select(t("table.reveal"), ["decided", "key", "always"].map((mode) => [mode, t(`reveal.${mode}`)]), { onchange: share });
   const [, cameraField] = select(t("table.camera"), stored.cameras.map((name) => [name, name, name === stored.camera]),
     { onchange: (event) => post("/table/camera", { name: event.target.value }) });
   const start = async () => {
+    if (!(await mayInterrupt(await get("/play")))) return location.assign("#play");
     const seated = players.map(({ name, hour }) => ({ name, hour: noSeats.checked ? null : hour }));
     const mode = players.length || reveal.value === "key" ? reveal.value : "always";
     await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), reveal: mode });
     location.hash = "play";
   };
+  const adviceOn = (view) => {
+    doubts.show(view.doubts);
+    return view.asks_hands ? [t("ask_hands")] : [];
+  };
   fill(screen,
     h("div.split", {},
       h("div.stack", {}, h("h1", {}, t("table.title")), picture, h("p", {}, t("table.seat"), " ", t("table.house"))),
       h("aside", {},
-        viewGrade("", signal, (view) => (view.asks_hands ? [t("ask_hands")] : [])),
+        viewGrade("", signal, adviceOn),
+        doubts.element,
         stored.cameras.length > 1 && cameraField,
         list,
         h("label", {}, noSeats, t("table.no_seats")),
         lengthField,
         revealField,
         button(t("table.start"), start, "main"))));
-  draw();
+  write(stored);
 }

@@ -1,0 +1,151 @@
+"""The one loop of page, window and headless run: a source's frames go through the tracker into the session."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from referee.calibrate.quality import assess
+from referee.play.announcer import Announcement
+from referee.play.session import Notice, Session
+from referee.show.replay import Replay
+from referee.sources.frames import Fault, Frame, Source
+from referee.tracking.dice import Dice
+from referee.tracking.events import TableRead
+from referee.tracking.tracker import TableTracker
+
+_IDLE_AFTER_S = 1.0
+_FRAMES_TIMED = 10
+_log = logging.getLogger(__name__)
+
+
+class Loop:
+    """One thread runs it. Any thread may `play` another session, and read `frame`, `fault` and `replay`."""
+
+    def __init__(self, session: Session | None = None) -> None:
+        self.frame: Frame | None = None
+        self.fault: Fault | None = None
+        self.device_name: str | None = None
+        self.needs_every_frame = False  # although the table is still
+        self._following: _Following | None = None
+        self._t = 0.0
+        self._fed_at: float | None = None
+        self.play(session)
+
+    def play(self, session: Session | None) -> None:
+        self.replay = Replay()
+        if session:
+            session.listeners.append(_Replaying(self.replay, session.state.game.settings.has_seats))
+        self.session = session
+
+    def run(self, source: Source, items: Iterable[Frame | Fault] | None = None) -> Iterator[Frame | Fault]:
+        """Gives each item to show, once the game has taken it in. Time runs on from the last source."""
+        self.device_name, offset = source.device_name, self.now()
+        try:
+            for item in source if items is None else items:
+                item = replace(item, t=item.t + offset) if offset else item
+                self.feed(item, source.is_live)
+                source.is_idle = bool(self._following and self._following.is_idle and not self.needs_every_frame)
+                yield item
+        finally:
+            self.frame = None
+            if self._following and self._following.session is self.session:
+                self._following.tracker.start_afresh()
+            else:
+                self._follow(None, False)
+
+    def now(self) -> float:
+        return 0.0 if self._fed_at is None else self._t + time.monotonic() - self._fed_at
+
+    def feed(self, item: Frame | Fault, is_live: bool = False) -> None:
+        session, replay = self.session, self.replay
+        self._t, self._fed_at = item.t, time.monotonic()
+        self.fault = item if isinstance(item, Fault) else None
+        if isinstance(item, Fault):
+            if session:
+                session.apply(item)
+            return
+        self.frame = item
+        if (following := self._follow(session, is_live)) is None:
+            return
+        try:
+            if following.session.setup.has_screen:
+                replay.add(item.t, item.shrunk.preview, following.tracker.is_moving)
+            following.update(item, self.device_name)
+        except Exception:  # one bad frame must not end a game
+            _log.exception("the frame at %.1f s could not be followed", item.t)
+            following.tracker.start_afresh()
+            following.session.apply(Notice("stumbled"))
+
+    def close(self) -> None:
+        self._follow(None, False)
+        if self.session:
+            self.session.close()
+
+    def _follow(self, session: Session | None, is_live: bool) -> _Following | None:
+        following = self._following
+        if following and (following.session is not session or following.is_live != is_live):
+            following.tracker.close()
+            following = None
+        self._following = following or (_Following(session, is_live) if session else None)
+        return self._following
+
+
+class _Following:
+    """A session with its tracker, and the advice on the view that is given once."""
+
+    def __init__(self, session: Session, is_live: bool) -> None:
+        self.session, self.is_live, self._box = session, is_live, session.setup.box
+        game = session.state.game
+        # With no players there is no turn to slip, and dice that lie there are what the user wants ruled.
+        dice = Dice.UNSEEN if game.settings.players or game.rounds else Dice.LIFTED
+        self.tracker = TableTracker(self._box, threaded=is_live, dice=dice)
+        self.is_idle, self._has_advised, self._moved_at = False, False, 0.0
+        self._shape: tuple[int, ...] | None = None
+        self._times: deque[float] = deque(maxlen=_FRAMES_TIMED)
+
+    def update(self, frame: Frame, device_name: str | None) -> None:
+        session = self.session
+        if session.setup.box is not self._box:
+            self._box = session.setup.box
+            self.tracker.use(self._box)
+        events = self.tracker.update(frame, session.wants_more)
+        has_turned, self._shape = self._shape not in (None, frame.picture.shape), frame.picture.shape
+        session.apply(*events, *[Notice("view_changed")] * has_turned)
+        is_timed = len(self._times) == _FRAMES_TIMED
+        if not is_timed:
+            self._times.append(frame.t)
+        if self.tracker.is_moving or not is_timed:
+            self._moved_at = frame.t
+        self.is_idle = frame.t - self._moved_at > _IDLE_AFTER_S
+        if is_timed and not self._has_advised and session.table and session.table.reading.ring:
+            self._has_advised = True
+            session.apply(*self._advice(session.table, device_name))
+
+    def _advice(self, table: TableRead, device_name: str | None) -> list[Notice]:
+        fps = 1 / max(min(b - a for a, b in pairwise(self._times)), 1e-3) if self.is_live else None
+        quality, profile = (
+            assess(table.picture, table.reading, box_is_theirs=False, fps=fps),
+            self.session.setup.profile,
+        )
+        mismatch = profile and profile.mismatch(quality, device_name)
+        return [Notice(f"advice.{key}") for key in (*([mismatch] if mismatch else []), *quality.advice)]
+
+
+class _Replaying:
+    """Keeps the seconds before each slap, and plays them if the players have to decide it."""
+
+    def __init__(self, replay: Replay, has_seats: bool) -> None:
+        self._replay, self._has_seats = replay, has_seats
+
+    def __call__(self, told: Announcement) -> None:
+        if told["event"] == "slap":
+            self._replay.keep(play=told["correct"] is None or (self._has_seats and told["player"] is None))
+        elif told["event"] == "roll":
+            self._replay.forget()
+        elif "scores" in told:
+            self._replay.stop()

@@ -1,0 +1,60 @@
+"""The whole game, as its log's entries make it. Nothing else in play/ holds anything that a restart would miss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from referee.errors import RefereeError
+from referee.rules.game import Game, Step
+from referee.rules.moves import Attempt, Correction, Move, Redo, Renumbered, Ruled, Settings, Throw, Undo, Undoable
+from referee.rules.pieces import Way
+from referee.table.reading import Reading
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A round's ring and dice as the referee read them, and the houses' directions as the players gave them."""
+
+    round: int
+    reading: Reading
+    hands: Mapping[str, Way]
+    renumbered: tuple[int | None, ...] = ()  # if this ring was counted anew: what each earlier place has become
+
+
+Entry = Move | Seen
+
+
+class GameState:
+    def __init__(self, start: Settings, entries: Iterable[Entry] = ()) -> None:
+        self.game = Game(start)
+        self.tables: dict[int, Seen] = {}
+        self.just_undone: Step | None = None
+        self.t = 0.0  # of the latest throw or attempt
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        if isinstance(entry, Seen):
+            self.tables[entry.round] = entry
+            if entry.renumbered:
+                self.add(Renumbered(entry.round, entry.renumbered))
+            return
+        if isinstance(entry, Ruled | Correction | Attempt | Renumbered):
+            self._check_places(entry)
+        if isinstance(entry, Undo | Redo | Throw | Undoable):
+            self.just_undone = self.game.to_undo if isinstance(entry, Undo) else None
+        if isinstance(entry, Throw | Attempt):
+            self.t = max(self.t, entry.t)
+        self.game.play(entry)
+
+    def _check_places(self, move: Ruled | Correction | Attempt | Renumbered) -> None:
+        if isinstance(move, Attempt | Renumbered):
+            places: list[int | None] = [*move.places]
+        else:
+            verdicts = (move.answer.verdict, *move.answer.verdict.either)
+            places = [place for verdict in verdicts for place in (verdict.thief, *verdict.trail)]
+            places += [move.place] if isinstance(move, Correction) else []
+        seen = self.tables.get(move.round)
+        if seen is None or not all(place is None or 0 <= place < len(seen.reading.ring) for place in places):
+            raise RefereeError(f"round {move.round} has no such place", de=f"Runde {move.round} hat diesen Platz nicht")

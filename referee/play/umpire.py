@@ -1,0 +1,210 @@
+"""Turns what happens on the table into entries of the log. It holds only what is in the camera's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from referee.arrays import Image
+from referee.box.box import Box
+from referee.errors import RefereeError
+from referee.play.commands import Correct
+from referee.play.round_table import answer_of, completed, found_again, meaning_of, ruling_of
+from referee.play.slaps import attempt_of
+from referee.play.state import Entry, GameState, Seen
+from referee.rules.moves import Attempt, Correction, How, Lapse, Ruled, Snatched, Throw
+from referee.rules.pieces import Face, Way
+from referee.rules.round import Round
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import Ruling
+from referee.tracking.events import (
+    CameraMoved,
+    DiceFound,
+    DiceLifted,
+    DiceRested,
+    FrameSeen,
+    FramesLost,
+    TableEvent,
+    TableRead,
+    TileGone,
+    Touch,
+)
+from referee.tracking.ring import SAME_PLACE, is_replaced
+
+_TOUCHES_KEPT_S = 10.0  # a hand may land before a slow reader has reported the throw
+_AFTER_GAP_S = 0.3  # a hand that lands this soon after lost frames may lie on another
+_HIDES_A_SLAP_S = 0.6  # a gap this long puts the rest of the round in doubt: a hand may have come and gone
+_ROUNDS_PICTURED = 2  # a correction may come when the next round has begun
+
+
+class Umpire:
+    def __init__(self, state: GameState, box: Box, hands: Mapping[str, Way]) -> None:
+        self.state, self.box, self.hands = state, box, dict(hands)
+        self.added: list[Entry] = []  # to the state, and not yet taken for the log
+        self.lead_s = state.t  # of the game's time over the stream's, which begins anew when a game is resumed
+        self.placed: Reading | None = None  # the round's reading in the present picture; None until it is found there
+        self.throws: dict[int, DiceRested] = {}  # of the latest rounds
+        self.picture: Image | None = None  # that the round's logged reading belongs to
+        self._empty: set[int] = set()  # places seen bare; a hand there is filling the gap
+        self._touches: list[Touch] = []
+        self._gaps: list[FramesLost] = []
+        self._dice_are_up = self._missed_a_round = False
+
+    @property
+    def wants_more(self) -> bool:
+        current = self.state.game.round
+        return bool(
+            current
+            and current.is_open
+            and current.answer.verdict.status == "unsure"
+            and current.number in self.state.tables
+        )
+
+    def commit(self, entry: Entry) -> bool:
+        """The game takes an entry only if it counts for something."""
+        if not (isinstance(entry, Seen) or self.state.game.accepts(entry)):
+            return False
+        self.state.add(entry)
+        self.added.append(entry)
+        return True
+
+    def apply(self, event: TableEvent) -> None:
+        current = self.state.game.round
+        match event:
+            case FrameSeen():
+                self._missed_a_round = False
+                self._touches = [touch for touch in self._touches if event.t - touch.t < _TOUCHES_KEPT_S]
+            case FramesLost():
+                self._gaps.append(event)
+            case CameraMoved():
+                self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
+            case DiceLifted() | DiceFound():
+                self._dice_are_up = isinstance(event, DiceLifted)
+            case DiceRested():
+                self._throw(event)
+            case Touch():
+                self._touches.append(event)
+                if current and not self._dice_are_up:  # or else the hand is throwing them
+                    self._touch(current, event)
+            case TableRead() if current and not current.is_past:
+                self._see(current, event)
+            case TileGone():
+                is_explained = current is not None and self._take(current, event.seen_at, event.tile)
+                self._missed_a_round |= event.while_blind and not is_explained
+
+    def ruling(self, played: Round, as_logged: bool = False) -> Ruling:
+        seen, is_placed = self.state.tables[played.number], played is self.state.game.round and not as_logged
+        return ruling_of((is_placed and self.placed) or seen.reading, played.corrections, self.box, seen.hands)
+
+    def rule_again(self, played: Round) -> None:
+        if (answer := answer_of(self.ruling(played))) != played.answer:
+            self.commit(Ruled(played.number, answer))
+
+    def turn_houses(self, hands: Mapping[str, Way]) -> None:
+        self.hands, current = dict(hands), self.state.game.round
+        seen = current and self.state.tables.get(current.number)
+        if current and seen and current.is_open and {**seen.hands, **hands} != seen.hands:
+            self.commit(Seen(seen.round, seen.reading, {**seen.hands, **hands}))
+            self.rule_again(current)
+
+    def correct(self, command: Correct) -> None:
+        played, seen = self.state.game.round_numbered(command.round), self.state.tables.get(command.round)
+        if played is None or seen is None:
+            raise RefereeError("there is no round to correct", de="es gibt keine Runde zum Berichtigen")
+        place = None if isinstance(command.piece, Face) else command.place
+        if not isinstance(command.piece, Face) and place not in range(len(seen.reading.ring)):
+            raise RefereeError("the ring has no such place", de="der Kreis hat diesen Platz nicht")
+        before, move = self.ruling(played), Correction(played.number, command.piece, place, played.answer)
+        after = ruling_of(before.reading, [move], self.box, seen.hands)
+        if meaning_of(after.reading) != meaning_of(before.reading):
+            self.commit(replace(move, answer=answer_of(after)))
+
+    def _throw(self, event: DiceRested) -> None:
+        game, self._dice_are_up = self.state.game, False
+        if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
+            if game.round and not game.round.is_past:
+                self.commit(Lapse(game.round.number))
+            return
+        current = game.rounds[-1]
+        self.placed, self.picture, self._empty = event.reading, event.picture, set()
+        self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
+            current.number: event
+        }
+        self._gaps = [gap for gap in self._gaps if gap.until > event.rested_at - _AFTER_GAP_S]
+        self.commit(Seen(current.number, event.reading, dict(self.hands)))
+        self.commit(Ruled(current.number, answer_of(self.ruling(current))))
+        if self._missed_a_round and current.players:
+            self.commit(Attempt(current.number, current.rested_at, How.TAKEN, None))
+        for touch in self._touches:
+            self._touch(current, touch)
+
+    def _touch(self, current: Round, touch: Touch) -> None:
+        players = self.state.game.settings.players
+        attempt = self.placed and attempt_of(touch, current.number, self.placed, players)
+        if not attempt or set(attempt.places[:1]) & self._empty:
+            return
+        after_gap = any(_hides_a_rival(gap, touch) for gap in self._gaps)
+        attempt = replace(attempt, t=touch.t + self.lead_s, after_gap=after_gap)
+        # Dice that came to rest in a gap are seen to lie only after a hand that followed them.
+        if attempt.t > current.rested_at or (after_gap and current.answer.verdict.thief in attempt.places):
+            self.commit(attempt)
+
+    def _see(self, current: Round, event: TableRead) -> None:
+        if self.placed is None:
+            self._find_again(current, event)
+        if self.placed is None:
+            return
+        if self.wants_more and event.dice_lie:
+            reading, renumbered = completed(self.placed, current.answer, event.reading)
+            if renumbered or meaning_of(reading) != meaning_of(self.placed):
+                self.placed, self.picture = reading, event.picture
+                self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))
+                self.rule_again(current)
+        if event.reading.ring:
+            self._note_gaps(current, self.placed, event)
+
+    def _find_again(self, current: Round, event: TableRead) -> None:
+        """After a restart, or with another camera."""
+        seen = self.state.tables.get(current.number)
+        if seen and not event.reading.ring:
+            return
+        self.placed = found_again(seen.reading, event.reading) if seen else None
+        if self.placed is None:
+            if event.is_clear:
+                self.commit(Lapse(current.number))
+            return
+        for touch in self._touches:
+            if all(attempt.t < touch.t + self.lead_s for attempt in current.attempts.values()):
+                self._touch(current, touch)
+        for tile in self.placed.ring if event.is_clear else ():
+            there = event.reading.place_at(tile.outline.centre, SAME_PLACE)
+            if there is not None and is_replaced(tile, event.reading.ring[there]):
+                self._take(current, event.seen_at, tile)
+
+    def _note_gaps(self, current: Round, placed: Reading, event: TableRead) -> None:
+        """A place stays empty from when it is seen bare until a tile is seen there."""
+        gaps = {
+            placed.place_at(seen.outline.centre, SAME_PLACE): i
+            for i, seen in enumerate(event.reading.ring)
+            if not seen.found
+        }
+        self._empty = {
+            place for place, i in gaps.items() if place is not None and (place in self._empty or i not in event.hidden)
+        }
+        for attempt in list(current.attempts.values()):
+            if isinstance(attempt, Attempt) and current.is_feint(attempt) and set(attempt.places[:1]) & self._empty:
+                self.commit(Snatched(current.number, attempt.places[0]))
+
+    def _take(self, current: Round, seen_at: float, tile: Observation) -> bool:
+        """If the thief's tile has left the ring of an open round, a slap was overlooked. True if it is that tile."""
+        thief = current.answer.verdict.thief
+        if self.placed is None or thief is None or self.placed.place_at(tile.outline.centre, SAME_PLACE) != thief:
+            return False
+        was_asked = current.standing.deciding is not None or any(a.how == How.TAKEN for a in current.attempts.values())
+        if current.players and not was_asked and not is_replaced(self.placed.ring[thief], tile):
+            self.commit(Attempt(current.number, seen_at + self.lead_s, How.TAKEN, None, (thief,)))
+        return True
+
+
+def _hides_a_rival(gap: FramesLost, touch: Touch) -> bool:
+    return touch.t > gap.since and (touch.t < gap.until + _AFTER_GAP_S or gap.until - gap.since > _HIDES_A_SLAP_S)

@@ -1,0 +1,93 @@
+"""All that a front end may know of a game, in one language. What it does not hold cannot be given away."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from referee.rules.pieces import Face, Way
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import Ruling
+
+
+class Mood(StrEnum):
+    WAIT = "wait"
+    SEARCH = "search"
+    WRONG = "wrong"
+    ASK = "ask"
+    UNSURE = "unsure"
+    THIEF = "thief"
+    VANISHED = "vanished"
+    OVER = "over"
+    FAULT = "fault"
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    name: str
+    hour: float | None
+    score: int
+    is_out: bool
+    throws: bool  # next
+    may_call: bool
+    is_waiting: bool  # has slapped or called, and the referee cannot judge it yet
+
+
+@dataclass(frozen=True)
+class Question:
+    """For the players to decide. It may be about an earlier round."""
+
+    round: int
+    step: int
+    headline: str
+    prompt: str
+    candidates: tuple[str, ...]
+    player: str | None
+    correct: bool | None
+
+
+@dataclass(frozen=True)
+class StepView:
+    number: int
+    words: str
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What is drawn on the present picture."""
+
+    table: Reading | None = None  # as it is now
+    answer: Ruling | None = None  # only once it may be shown
+    doubts: tuple[Observation, ...] = ()
+    arrows: Mapping[str, Way] = field(default_factory=dict)  # only while the houses' directions are asked for
+
+
+@dataclass(frozen=True)
+class GameView:
+    language: str
+    mood: Mood
+    headline: str
+    lines: tuple[str, ...]
+    notices: tuple[str, ...]  # for the adults: camera, disk, undo
+    round: int  # 0 before the first throw
+    dice: tuple[Face, ...] | None  # those that are read; None between rounds
+    players: tuple[PlayerView, ...]
+    stack: int
+    question: Question | None
+    undo: StepView | None
+    redo: StepView | None
+    is_hidden: bool  # the round has an answer that is not shown
+    can_void: bool
+    winners: tuple[str, ...] | None  # None until the game is over
+    marks: Marks = field(default_factory=Marks, compare=False)
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {player.name: player.score for player in self.players}
+
+    @property
+    def awaits_choice(self) -> bool:
+        """Whether a player's number answers the question. While a later round is on, it is that player's call."""
+        calls_are_due = any(player.may_call for player in self.players)
+        return self.question is not None and (self.question.round == self.round or not calls_are_due)

@@ -1,0 +1,43 @@
+"""Tiles that leave the ring. No pictures."""
+
+from __future__ import annotations
+
+from referee.arrays import Homography
+from referee.table.reading import Observation, Reading
+from referee.tracking.snapshot import Snapshot
+from referee.vision.form import Form
+
+SAME_PLACE = 1.2  # in half tile sides from its centre: a tile that was nudged or replaced keeps its place
+
+
+def is_replaced(before: Observation, now: Observation) -> bool:
+    """An unread tile may be the same one under a shadow."""
+    return not now.found or bool(before.options and now.options and not set(now.options) & set(before.options))
+
+
+class RingTracker:
+    def __init__(self) -> None:
+        self._tiles: list[Observation] = []
+
+    def gone(self, snapshot: Snapshot) -> list[Observation]:
+        """The tiles that have left since the last call. Under a person nothing is known to have."""
+        reading = snapshot.reading
+        if not reading.ring:
+            return []
+        gone, kept = [], {}
+        for tile in self._tiles:
+            if (index := reading.place_at(tile.outline.centre, SAME_PLACE)) is None:
+                continue
+            if is_replaced(tile, reading.ring[index]) and not snapshot.hides(tile):
+                gone.append(tile)
+            else:
+                kept[index] = tile
+        self._tiles = list((kept | _named_tiles(reading)).values())
+        return gone
+
+    def shift(self, shift: Homography) -> None:
+        self._tiles = [tile.moved(shift) for tile in self._tiles]
+
+
+def _named_tiles(reading: Reading) -> dict[int, Observation]:
+    return {i: seen for i, seen in enumerate(reading.ring) if seen.form == Form.TILE and seen.options}

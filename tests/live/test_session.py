@@ -1,0 +1,231 @@
+"""The referee's part in a game, on made-up events."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from referee.play.commands import Call, Correct, NewGame
+from referee.rules.moves import Adjust, Redo, Reveal, Shown, Undo, Void
+from referee.rules.pieces import FeatureFace, GemFace, Unknown
+from referee.rules.players import Player
+from referee.rules.ring import parse_place
+from referee.tracking.events import CameraMoved, DiceFound, DiceLifted, DiceRested, FramesLost, TileGone
+from tests.live.tabletop import ANNA, BEN, PLAYERS, Sitting, table
+
+THIEF, VANISHED, UNREAD = parse_place("thief:red:cap"), table("thief:blue thief:blue"), table("? thief:red:cap")
+
+
+def test_a_wrong_slap_locks_out_and_spoils_nothing():
+    game = Sitting().throw().slap(1, ANNA).slap(2, ANNA)
+    view = game.session.view("de")
+    assert (view.headline, view.lines, view.marks.answer) == ("Falsch", ("Anna setzt diese Runde aus.",), None)
+    game.slap(2, BEN)
+    assert game.said("slap") == [("Anna", False), ("Ben", True)]
+    assert (game.view.marks.answer.verdict.thief, game.scores) == (2, (0, 1))
+
+
+def test_reveal_modes():
+    assert Sitting(reveal=Reveal.ALWAYS).throw().view.marks.answer
+    game = Sitting(reveal=Reveal.KEY).throw().slap(2, ANNA)
+    assert (game.view.marks.answer, game.scores) == (None, (0, 0))
+    assert game.do(Shown(1)).scores == (1, 0)
+
+
+def test_marks_on_unread_places_do_not_hint_at_the_trail():
+    games = [Sitting().throw(table("thief:red:cap ?", f"green,hand,{gem},cap")) for gem in ("blue", "red")]
+    assert [game.said("roll") for game in games] == [["unsure"], ["thief"]]
+    one, other = ((g.view.headline, g.view.lines, [seen.at for seen in g.view.marks.doubts]) for g in games)
+    assert one == other
+
+
+@pytest.mark.parametrize(("hands", "said"), [([(2, ANNA), (2, BEN)], (None, True)), ([((1, 2), ANNA)], ("Anna", None))])
+def test_close_calls_are_left_to_the_players(hands, said):
+    game = Sitting().throw()
+    game.do(*(game.touch(1.9, *hand) for hand in hands))
+    assert (game.said("slap"), game.view.mood, game.scores) == ([said], "ask", (0, 0))
+    assert game.choose("Anna").scores == (1, 0)
+
+
+def test_with_no_seats_a_person_names_the_winner():
+    game = Sitting([Player("Anna"), Player("Ben")]).throw().slap(2, ANNA)
+    assert (game.said("slap"), game.view.headline) == ([(None, True)], "Right!")
+
+
+def test_filling_the_gap_is_no_slap_and_the_earliest_slap_wins_once_it_is_read():
+    game = Sitting().throw(UNREAD).slap(1, BEN).slap(2, ANNA).slap(2, BEN).see(table()).see(table())
+    assert (game.said("roll"), game.said("slap")) == (["unsure", "thief"], [("Anna", True)])
+
+
+def test_a_slap_keeps_its_tile_when_the_ring_is_counted_anew():
+    whole = table()
+    game = Sitting().throw(replace(UNREAD, ring=(*UNREAD.ring[5:], *UNREAD.ring[:4])))
+    game.reading = whole
+    game.slap(2, ANNA).see(whole).restart()
+    assert (game.said("slap"), game.scores) == ([("Anna", True)], (1, 0))
+
+
+def test_a_ruled_round_is_fixed():
+    game = Sitting().throw().see(table("thief:red:cap thief:red:cap", "green,foot,blue,cap")).slap(2, ANNA)
+    assert (game.said("roll"), game.scores) == (["thief"], (1, 0))
+
+
+def test_a_slap_before_a_slow_reader_has_reported_the_throw_counts():
+    game = Sitting().throw().slap(2, ANNA).do(DiceLifted())
+    game.do(game.touch(6, 2, BEN), t=6.1).do(DiceRested(5.9, table(), None), t=11)
+    assert game.scores == (1, 1)
+
+
+def test_a_throwing_hand_that_pauses_over_a_tile_is_no_slap():
+    game = Sitting().throw().do(DiceLifted()).slap(1, ANNA).do(DiceFound()).slap(2, BEN)
+    assert game.said("slap") == [("Ben", True)]
+
+
+def test_calls():
+    game = Sitting().throw(VANISHED).do(Call(1, "Ben")).throw().do(Call(2, "Ben"))
+    assert (game.scores, game.out) == ((0, 1), ["Ben"])
+
+
+def test_a_command_for_a_round_that_is_past_leaves_the_new_one_alone():
+    game = Sitting().throw(VANISHED).throw().do(Call(1, "Ben"), Void(1))
+    assert (game.out, game.view.mood, game.scores) == ([], "search", (0, 0))
+
+
+def test_a_correction_judges_the_round_again():
+    game = Sitting().throw().slap(1, ANNA).slap(2, BEN).do(Correct(1, THIEF, 1))
+    assert (game.scores, game.said("slap")[-1]) == ((1, 0), ("Anna", True))
+
+
+def test_with_an_unclear_die_only_a_slap_that_is_wrong_in_any_case_is_judged():
+    reading = table("thief:red:boots thief:red:cap")
+    either = Unknown(frozenset([FeatureFace("cap"), FeatureFace("boots")]))
+    game = Sitting().throw(replace(reading, dice=(*reading.dice[:2], replace(reading.dice[2], piece=either))))
+    game.slap(4, ANNA).slap(2, BEN)
+    assert (game.said("roll"), game.said("slap")) == (["unsure"], [("Anna", False)])
+    assert game.do(Correct(1, FeatureFace("cap"))).scores == (0, 1)
+
+
+def test_a_tile_taken_without_a_seen_slap_is_asked_about_once():
+    game = Sitting().throw().do(TileGone(2, table().ring[1]))
+    assert game.view.question is None
+    game.do(TileGone(3, table().ring[2])).do(TileGone(4, table().ring[2]))
+    assert (game.said("taken"), game.view.headline) == ([(None, True)], "I missed that slap")
+    assert game.choose("Ben").scores == (0, 1)
+
+
+def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
+    game = Sitting().throw().slap(1, ANNA, is_glancing=True)
+    assert game.view.undo is None
+    assert game.slap(2, ANNA, is_glancing=True).said("slap") == [("Anna", True)]
+
+
+def test_snatching_the_wrong_tile_is_a_wrong_slap():
+    game = Sitting().throw().slap(1, ANNA, is_glancing=True).see(UNREAD, hidden={1})
+    assert game.said("slap") == []
+    assert game.see(UNREAD).see(UNREAD).said("slap") == [("Anna", False)]
+
+
+def test_minus_and_void_leave_no_hidden_debt():
+    assert Sitting().throw().slap(2, BEN).do(Adjust("Ben", -1)).do(Void(1)).throw().slap(2, BEN).scores == (0, 1)
+
+
+def test_plus_and_minus_move_the_score_while_the_answer_waits():
+    game = Sitting(reveal=Reveal.KEY).throw().slap(2, ANNA)
+    assert game.do(Adjust("Ben", 1), Adjust("Anna", -1)).scores == (0, 1)
+    assert game.do(Adjust("Ben", -1)).do(Shown(1)).scores == (1, 0)
+
+
+def test_a_slap_that_was_undone_is_not_judged_again():
+    assert Sitting().throw().slap(4, ANNA).undo().do(Correct(1, THIEF, 1)).out == []
+
+
+def test_undo_restores_a_corrected_tile_and_redo_corrects_it_again():
+    game = Sitting(reveal=Reveal.ALWAYS).throw().do(Correct(1, THIEF, 1)).undo()
+    assert (game.view.marks.answer.verdict.thief, game.session.reading_of(1).ring[1].piece) == (
+        2,
+        table().ring[1].piece,
+    )
+    assert game.do(Redo(game.view.redo.number)).view.marks.answer.verdict.thief == 1
+
+
+def test_undo_after_a_throw_says_what_it_undid_and_a_second_screen_cannot_undo_more():
+    game = Sitting().throw().do(Adjust("Ben", 1)).slap(2, ANNA).throw()
+    step = game.view.undo
+    game.do(Undo(step.number)).do(Undo(step.number))
+    assert (game.view.notices, game.scores) == (("Undone: the slap by Anna in round 1.",), (0, 1))
+    assert (game.do(Redo(step.number)).scores, game.view.notices) == ((1, 1), ())
+
+
+def test_a_correction_changes_the_round_that_it_names():
+    game = Sitting().throw().slap(1, ANNA).throw().do(Correct(1, GemFace("blue")))
+    assert (game.view.dice[1], game.scores) == (GemFace("red"), (1, 0))
+
+
+def test_a_close_call_stays_open_through_later_rounds():
+    game = Sitting().throw().slap((1, 2), ANNA).throw()
+    assert (game.view.mood, game.view.question.round, game.view.awaits_choice) == ("search", 1, False)
+    assert game.slap(2, BEN).choose("Anna").scores == (1, 1)
+
+
+def test_an_open_round_and_an_open_question_go_on_after_a_restart():
+    game = Sitting().throw().slap((1, 2), BEN).throw().slap(1, ANNA)
+    before = game.view
+    game.restart()
+    assert (game.view, game.out, game.view.question.round) == (before, ["Anna"], 1)
+    game.reading = table().moved(np.array([[0.0, -1, 30], [1, 0, 9], [0, 0, 1]]))  # the camera was set up anew
+    game.see(game.reading).slap(2, BEN).choose("Ben")
+    assert (game.scores, game.said("roll")) == ((0, 2), ["thief", "thief"])
+
+
+def test_a_slap_that_was_made_while_the_referee_was_away_is_asked_about():
+    game = Sitting().throw()
+    game.restart()
+    assert game.see(table("thief:blue:cap ?")).view.headline == "I missed that slap"
+
+
+@pytest.mark.parametrize("now", [table(roll="green,foot,blue,cap"), replace(table(), ring=table().ring[:9])])
+def test_a_round_that_has_left_the_table_is_not_judged_on(now):
+    game = Sitting().throw().do(CameraMoved(None)).see(now).slap(2, ANNA)
+    assert (game.scores, game.view.mood, "no longer on the table" in game.view.notices[0]) == ((0, 0), "wait", True)
+
+
+def test_the_settings_survive_a_restart_and_hold_for_the_next_game():
+    game = Sitting(reveal=Reveal.KEY, target=1).throw()
+    game.restart()
+    game.see(table()).slap(2, ANNA)
+    assert (game.view.is_hidden, game.view.winners) == (True, None)
+    assert game.do(Shown(1)).view.winners == ("Anna",)
+    assert game.do(NewGame()).throw().slap(2, BEN).do(Shown(1)).view.winners == ("Ben",)
+
+
+@pytest.mark.parametrize(("gap", "landed", "player"), [((2, 2.4), 2.4, None), ((2, 2.4), 4, "Ben"), ((2, 3), 6, None)])
+def test_after_lost_frames_that_could_hide_a_hand_the_players_are_asked(gap, landed, player):
+    game = Sitting().throw().do(FramesLost(*gap), t=gap[1])
+    assert game.do(game.touch(landed, 2, BEN), t=landed + 0.1).said("slap") == [(player, True)]
+
+
+def test_the_first_to_land_wins_although_reported_later():
+    game = Sitting().throw()
+    assert game.do(game.touch(1.8, 2, BEN), t=1.9).do(game.touch(1.7, 2, ANNA), t=2).scores == (1, 0)
+
+
+def test_a_round_that_was_played_in_a_gap_is_asked_about():
+    game = Sitting().throw().slap(2, ANNA).do(FramesLost(3, 9), t=9)
+    game.do(TileGone(9.1, table().ring[5], while_blind=True), DiceRested(9, table(), None), t=9.1)
+    assert (game.view.question.round, game.choose("Ben").scores) == (2, (1, 1))
+
+
+def test_a_call_while_a_place_is_unread_is_shown_and_judged_in_its_order():
+    game = Sitting().throw(table("? thief:blue")).do(Call(1, "Ben")).do(Call(1, "Anna"))
+    assert ("Ben has called" in game.view.lines[1], [p.is_waiting for p in game.view.players]) == (True, [True, True])
+    assert (game.see(VANISHED).scores, game.said("call")) == ((0, 1), [("Ben", True)])
+
+
+def test_a_call_that_could_never_be_judged_is_left_to_the_players():
+    game = Sitting().throw(table("? thief:blue")).do(Call(1, "Ben")).throw()
+    assert (game.view.question.candidates, game.choose("Ben").scores) == (("Ben",), (0, 1))
+
+
+@pytest.mark.parametrize(("mirrored", "second"), [(False, "Ben"), (True, "Cem")])
+def test_the_turn_passes_clockwise_at_the_table(mirrored, second):
+    assert Sitting([*PLAYERS, Player("Cem", 3)]).throw(replace(table(), mirrored=mirrored)).thrower == second

@@ -1,0 +1,88 @@
+"""Hands that land, on made-up positions in tile sides."""
+
+import numpy as np
+import pytest
+
+from referee.imaging.plane import Plane
+from referee.play.seats import owner
+from referee.rules.players import parse_players, throwing_order
+from referee.sources.frames import Frame
+from referee.tracking.events import Touch
+from referee.tracking.knuckles import KnuckleDetector
+from referee.tracking.people import People
+from referee.tracking.touches import LandingOrder
+from referee.vision.hands.arms import Hand
+from tests.live.tabletop import DOWN, UP
+
+
+def follow(detector, t, hands):
+    return detector.update(Frame(t, None), People(None, np.eye(3), hands), Plane(np.eye(3), np.zeros(2)))
+
+
+def landings_of(keyframes, fps, score=1.0):
+    """For a hand that moves in straight lines between (t, x, y)."""
+    rng, tracker, (times, xs, ys) = np.random.default_rng(0), KnuckleDetector(), np.transpose(keyframes)
+    found = []
+    for t in np.arange(0, times[-1], 1 / fps):
+        at = np.array([np.interp(t, times, xs), np.interp(t, times, ys)]) + rng.normal(0, 0.02, 2)
+        found += follow(tracker, t, [Hand(at, at + UP, DOWN, score=score)])
+    return found
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30, 60])
+@pytest.mark.parametrize(
+    ("story", "keyframes", "count"),
+    [
+        ("a slap", [(0, 0, 8), (0.3, 0, 0), (0.7, 0, 0), (1.1, 0, 8)], 1),
+        ("a hand that stays", [(0, 0, 8), (0.3, 0, 0), (3, 0, 0)], 1),
+        ("a snatch", [(0, 0, 8), (0.27, 0, 0), (0.35, 0, 0), (0.65, 0, 8)], 1),
+        ("reaching across", [(0, 0, 8), (0.8, 0, -8)], 0),
+        ("a finger tracing the ring", [(0, 0, 4), (3, 4, 0)], 0),
+    ],
+)
+def test_landings(story, keyframes, count, fps):
+    found = [landing for landing in landings_of(keyframes, fps) if np.hypot(*landing.contact) < 3]
+    assert len(found) == count, story
+    assert all(abs(landing.t - 0.3) < 0.11 and np.hypot(*landing.contact) < 0.2 for landing in found)
+
+
+def test_an_arm_belongs_to_the_seat_it_points_to():
+    players = parse_players("Anna @ 6 , Ben@9 Uhr; Cem@1:30")
+    assert owner(players, (-1, 0), (0.3, 1)) == "Anna"
+    assert owner(players, (0, 1), (-1, -0.3)) == "Ben"
+    assert owner(players, (0, 0), (-1, 1)) is None
+    assert [player.name for player in throwing_order(players, "ben")] == ["Ben", "Cem", "Anna"]
+
+
+def test_a_hand_that_is_covered_at_once_was_still_first():
+    tracker, found, left = KnuckleDetector(), [], np.array([-1.0, 0])
+    under = [(0, 3), (0, 1.2), (0, 0.1), (0, 0), None, None, None, None, None, None]
+    over = [None, None, None, (-2, 0), *[(0.1, 0)] * 6]
+    for frame, points in enumerate(zip(under, over, strict=True)):
+        hands = [Hand(np.array(at), np.array(at), way) for at, way in zip(points, (DOWN, left), strict=True) if at]
+        found += follow(tracker, frame / 30, hands)
+    assert [landing.way[1] > 0 for landing in found] == [True, False]
+
+
+def test_an_arm_that_swings_across_and_back_does_not_land():
+    assert landings_of([(0, 0, 8), (0.3, 0, 0), (0.6, 0, 8)], 30) == []
+
+
+def test_faint_knuckles_count_only_if_they_swoop():
+    slap, leaning_head = [(0, 0, 5), (0.2, 0, 0), (0.7, 0, 0)], [(0, 0, 1.3), (0.2, 0, 0), (0.7, 0, 0)]
+    assert [len(landings_of(way, 30, score=0.3)) for way in (slap, leaning_head)] == [1, 0]
+
+
+def test_a_snatch_goes_back_towards_the_shoulder():
+    assert landings_of([(0, 0, -8), (0.27, 0, 0), (0.33, 0, 0), (0.65, 0, -8)], 15) == []
+
+
+def test_a_hand_that_turns_back_at_once_is_glancing():
+    assert [t.is_glancing for t in landings_of([(0, 0, 8), (0.29, 0, 0), (0.34, 0, 0), (0.65, 0, 8)], 30)] == [True]
+
+
+def test_touches_are_told_in_the_order_of_landing_and_wait_only_while_a_hand_is_on_its_way():
+    order, (first, second, alone) = LandingOrder(), (Touch(t, UP, UP, DOWN, 0.03) for t in (1.0, 1.05, 3.0))
+    assert order.update(1.15, [second], delay_s=0.25) == []
+    assert [touch.t for touch in order.update(1.2, [first], delay_s=0)] == [1.0, 1.05]
+    assert [touch.t for touch in order.update(3.1, [alone], delay_s=0)] == [3.0]

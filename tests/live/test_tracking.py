@@ -1,0 +1,125 @@
+"""Throws, tiles that go, gaps and the timing of reads, without pictures; then the tracker on a still one."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.sources.frames import Frame
+from referee.table import reader
+from referee.tracking.clock import FrameClock
+from referee.tracking.dice import Dice, DiceTracker
+from referee.tracking.events import DiceRested, FramesLost, TableRead
+from referee.tracking.ring import RingTracker
+from referee.tracking.schedule import ReadSchedule
+from referee.tracking.snapshot import Snapshot
+from referee.tracking.tracker import TableTracker
+from tests.live.tabletop import dice, table
+
+
+def snapshot(reading, hidden=False, **more):
+    return Snapshot(0, 0, reading, None, lambda seen: hidden, **more)
+
+
+def events_of(looks, state=Dice.UNSEEN):
+    tracker = DiceTracker(state)
+    told = (tracker.update(snapshot(replace(table(), dice=look)), i / 2) for i, look in enumerate(looks))
+    return " ".join(type(event).__name__.removeprefix("Dice") for events in told for event in events)
+
+
+@pytest.mark.parametrize(
+    ("story", "looks", "events"),
+    [
+        ("there from the start", [dice()], ""),
+        ("all three nudged", [dice(shift=(0.3, 0.3, 0.3))], ""),
+        ("one knocked over", [dice("green,hand,blue,cap")], ""),
+        ("two thrown again", [dice()[:1], dice(shift=(0, 2, 2))], ""),
+        ("all thrown, to the same faces", [(), dice(shift=(0.3, 0.3, 0.3))], "Lifted Rested"),
+        ("all thrown between two looks", [dice(shift=(2, -2, 2))], "Lifted Rested"),
+        ("overlooked once", [(), dice()], "Lifted Found"),
+        ("one is not found yet", [(), *[dice(shift=(2, 2, 2))[:2]] * 2], "Lifted"),
+        ("one has left the picture", [(), *[dice(shift=(2, 2, 2))[:2]] * 3], "Lifted Rested"),
+    ],
+)
+def test_dice(story, looks, events):
+    assert events_of([dice(), *looks]) == events, story
+
+
+def test_dice_that_a_dark_first_frame_did_not_show_were_not_thrown():
+    tracker = DiceTracker(Dice.UNSEEN)
+    assert tracker.update(snapshot(replace(table(), ring=(), dice=())), 0) + tracker.update(snapshot(table()), 1) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "hidden", "count"),
+    [("thief:blue:cap ?", False, 1), ("thief:blue:cap ?", True, 0), ("thief:blue:cap thief:red", False, 1)],
+)
+def test_a_tile_is_gone_once_if_its_place_is_seen_bare_or_refilled(now, hidden, count):
+    ring = RingTracker()
+    assert [len(ring.gone(one)) for one in (snapshot(table()), *[snapshot(table(now), hidden)] * 2)] == [0, count, 0]
+
+
+@pytest.mark.parametrize(("fps", "gap_s", "is_gap"), [(30, 0.14, False), (30, 0.3, True), (10, 0.21, False)])
+def test_gaps(fps, gap_s, is_gap):
+    clock = FrameClock()
+    assert not any(clock.update(i / fps) for i in range(fps + 1))
+    assert clock.update(1 + gap_s) == (FramesLost(1, 1 + gap_s) if is_gap else None)
+
+
+@pytest.mark.parametrize(
+    ("has_ring", "knows_tiles", "reads"), [(True, True, 899), (False, True, 32), (False, False, 11)]
+)
+def test_a_changing_picture_with_no_ring_is_seldom_read(has_ring, knows_tiles, reads):
+    schedule, count = ReadSchedule(0), 0
+    for t in np.arange(0, 60, 1 / 30):
+        if schedule.is_due(t, has_changed=True, is_urgent=True):
+            schedule.asked(t)
+            schedule.saw(t, has_ring, knows_tiles)
+            count += 1
+    assert count == pytest.approx(reads, rel=0.1)
+
+
+@pytest.fixture
+def picture(samples):
+    return cv2.imread(str(samples / "thief.jpg"))
+
+
+def test_dice_that_lie_still_are_remembered_once(kit_box, picture, monkeypatch):
+    kept = []
+
+    def read(picture, box, known):
+        kept.append(sum(seen.form == "die" for seen in known.kept) if known else 0)
+        reading = reader.read(picture, box, known)
+        return replace(reading, dice=tuple(replace(seen) for seen in reading.dice))
+
+    monkeypatch.setattr("referee.tracking.memory.read", read)
+    tracker = TableTracker(kit_box)
+    for i in range(20):
+        tracker.update(Frame(i / 5, picture), wants_more=True)
+    assert kept[:5] == [0, 3, 3, 3, 3]
+
+
+@pytest.mark.parametrize("threaded", [False, True])
+def test_a_read_that_fails_is_logged_and_tried_again(kit_box, picture, monkeypatch, caplog, threaded):
+    failures = [cv2.error("a bad patch")]
+
+    def read(*arguments):
+        if failures:
+            raise failures.pop()
+        return reader.read(*arguments)
+
+    monkeypatch.setattr("referee.tracking.memory.read", read)
+    tracker = TableTracker(kit_box, threaded, Dice.LIFTED)
+    assert any(isinstance(event, DiceRested) for i in range(9000) for event in tracker.update(Frame(i / 30, picture)))
+    assert "a bad patch" in caplog.text
+    tracker.close()
+
+
+def test_a_table_that_stays_in_doubt_is_read_from_the_mean_of_its_frames(kit_box, picture):
+    rng, tracker = np.random.default_rng(0), TableTracker(kit_box)
+    noise = rng.integers(0, 41, picture.shape, np.uint8)
+    frames = (Frame(i / 30, cv2.add(picture, np.roll(noise, 7 * i, (0, 1)))) for i in range(30))
+    reads = [e for frame in frames for e in tracker.update(frame, wants_more=frame.t > 0.1) if isinstance(e, TableRead)]
+    first, last = (np.std(read.picture[:200].astype(int) - picture[:200]) for read in (reads[0], reads[-1]))
+    assert last < first / 2
