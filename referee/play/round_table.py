@@ -69,14 +69,19 @@ def found_again(fixed: Reading, now: Reading) -> Reading | None:
         return None
     if not fixed.ring:
         return replace(fixed, size_wh=now.size_wh)
-    turns = [now.ring[i:] + now.ring[:i] for i in range(len(now.ring))] if len(now.ring) == len(fixed.ring) else []
-    ring = max(turns, key=lambda turn: sum(map(_agree, fixed.ring, turn)), default=())
-    if sum(map(_agree, fixed.ring, ring)) < _SAME_RING * sum(bool(seen.options) for seen in fixed.ring) or not ring:
+    if not (ring := same_ring(fixed, now)):
         return None
     dice = tuple(
         _laid_at(seen, by_die(now.dice)[name]) if name in by_die(now.dice) else seen for name, seen in thrown.items()
     )
     return replace(fixed, size_wh=now.size_wh, ring=tuple(map(_laid_at, fixed.ring, ring)), dice=dice, plane=now.plane)
+
+
+def same_ring(before: Reading, now: Reading) -> tuple[Observation, ...]:
+    """The places of `now` in the order of `before`; none if it is another ring."""
+    turns = [now.ring[i:] + now.ring[:i] for i in range(len(now.ring))] if len(now.ring) == len(before.ring) else []
+    ring = max(turns, key=lambda turn: sum(map(_agree, before.ring, turn)), default=())
+    return ring if sum(map(_agree, before.ring, ring)) >= _SAME_RING * sum(bool(s.options) for s in before.ring) else ()
 
 
 def _agree(one: Observation, other: Observation) -> bool:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from referee.arrays import Point
+import numpy as np
+
+from referee.arrays import Array, Point
 from referee.rules.players import Player
 
 _CLEAR_LEAD = math.radians(10)
+_SAME_SEAT_H = 0.25  # hours; nobody sits more exactly
 _SHOULDER_RADII = 2.6  # a shoulder's distance from the ring's centre
 
 
@@ -20,6 +24,18 @@ def hour_at(point: Point, size_wh: tuple[int, int]) -> float:
     """The seat, to the half hour, that a point of the picture lies towards."""
     angle = math.atan2(point[0] - size_wh[0] / 2, size_wh[1] / 2 - point[1])
     return round(angle * 12 / math.pi) / 2 % 12 or 12.0
+
+
+def turned_with(players: Sequence[Player], before: Array, now: Array) -> tuple[Player, ...]:
+    """The seats in a picture in which the points `before` lie at `now`."""
+    turn = np.linalg.lstsq(before - before.mean(0), now - now.mean(0))[0]
+
+    def turned(hour: float) -> float:
+        x, y = seat_direction(hour) @ turn
+        by = math.remainder(math.atan2(x, -y) * 6 / math.pi - hour, 12)
+        return hour if abs(by) < _SAME_SEAT_H else round((hour + by) % 12, 2) or 12.0
+
+    return tuple(player if player.hour is None else replace(player, hour=turned(player.hour)) for player in players)
 
 
 def owner(players: Sequence[Player], hand: Point, way: Point) -> str | None:

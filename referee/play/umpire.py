@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from referee.arrays import Image
 from referee.box.box import Box
 from referee.errors import RefereeError
 from referee.play.commands import Correct
-from referee.play.round_table import answer_of, completed, found_again, meaning_of, ruling_of
+from referee.play.round_table import answer_of, completed, found_again, meaning_of, ruling_of, same_ring
+from referee.play.seats import turned_with
 from referee.play.slaps import attempt_of
 from referee.play.state import Entry, GameState, Seen
-from referee.rules.moves import Attempt, Correction, How, Lapse, Ruled, Snatched, Throw
+from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Ruled, Snatched, Throw
 from referee.rules.pieces import Face, Way
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
@@ -49,6 +52,8 @@ class Umpire:
         self._touches: list[Touch] = []
         self._gaps: list[FramesLost] = []
         self._dice_are_up = self._missed_a_round = False
+        self._last_ring: Reading | None = None
+        self._seats_are_lost = False  # since the picture turned, and until that ring is seen in the new one
 
     @property
     def wants_more(self) -> bool:
@@ -70,6 +75,8 @@ class Umpire:
 
     def apply(self, event: TableEvent) -> None:
         current = self.state.game.round
+        if isinstance(event, DiceRested | TableRead) and event.reading.ring:
+            self._keep_seats(event.reading)
         match event:
             case FrameSeen():
                 self._missed_a_round = False
@@ -78,6 +85,7 @@ class Umpire:
                 self._gaps.append(event)
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
+                self._seats_are_lost |= event.shift is None and self._last_ring is not None
             case DiceLifted() | DiceFound():
                 self._dice_are_up = isinstance(event, DiceLifted)
             case DiceRested():
@@ -119,6 +127,18 @@ class Umpire:
         if meaning_of(after.reading) != meaning_of(before.reading):
             self.commit(replace(move, answer=answer_of(after)))
 
+    def _keep_seats(self, reading: Reading) -> None:
+        """Seats are hours in the picture, so they turn with it."""
+        if self._seats_are_lost and self._last_ring:
+            if not (ring := same_ring(self._last_ring, reading)):
+                return
+            before, now = (
+                np.array([seen.outline.centre for seen in places]) for places in (self._last_ring.ring, ring)
+            )
+            settings = self.state.game.settings
+            self.commit(Amend(replace(settings, players=turned_with(settings.players, before, now))))
+        self._last_ring, self._seats_are_lost = reading, False
+
     def _throw(self, event: DiceRested) -> None:
         game, self._dice_are_up = self.state.game, False
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
@@ -139,7 +159,7 @@ class Umpire:
             self._touch(current, touch)
 
     def _touch(self, current: Round, touch: Touch) -> None:
-        players = self.state.game.settings.players
+        players = () if self._seats_are_lost else self.state.game.settings.players
         attempt = self.placed and attempt_of(touch, current.number, self.placed, players)
         if not attempt or set(attempt.places[:1]) & self._empty:
             return

@@ -229,3 +229,11 @@ def test_a_call_that_could_never_be_judged_is_left_to_the_players():
 @pytest.mark.parametrize(("mirrored", "second"), [(False, "Ben"), (True, "Cem")])
 def test_the_turn_passes_clockwise_at_the_table(mirrored, second):
     assert Sitting([*PLAYERS, Player("Cem", 3)]).throw(replace(table(), mirrored=mirrored)).thrower == second
+
+
+def test_seats_turn_with_the_picture_and_nobody_is_named_until_they_have():
+    game = Sitting().throw().do(CameraMoved(None))
+    game.throw(table().moved(np.diag([-1.0, -1, 1]))).slap(2, BEN)
+    assert (game.said("slap"), [player.hour for player in game.view.players]) == ([("Anna", True)], [12, 6])
+    game.do(CameraMoved(None)).throw(replace(table(), ring=table().ring[:9])).slap(2, BEN)
+    assert game.said("slap")[-1] == (None, True)
