@@ -24,6 +24,8 @@ def to_json(value: Any, kind: Any, tag: str = "is") -> Any:
     if isinstance(value, tuple | frozenset):
         items = [to_json(item, get_args(options[0])[0]) for item in value]
         return items if isinstance(value, tuple) else sorted(items, key=json.dumps)
+    if value is not None and options[0] in (bool, int, float):
+        return options[0](value)  # numpy's numbers pass for Python's everywhere but in JSON
     return dict(value) if isinstance(value, Mapping) else value
 
 

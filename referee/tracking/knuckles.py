@@ -49,7 +49,9 @@ class _Track:
         stay = rest or _bounce(times, points, self.hands[-1].way)
         if stay is None or not (self._is_clear() or _has_swooped(times, points, stay.start)):
             return None
-        return replace(self._landed(times, points, stay), is_glancing=not rest and np.ptp(times[stay]) < _GLANCE_S)
+        return replace(
+            self._landed(times, points, stay), is_glancing=bool(not rest and np.ptp(times[stay]) < _GLANCE_S)
+        )
 
     def _is_clear(self) -> bool:
         return bool(np.median([hand.score for hand in self.hands[-5:]]) > _CLEAR_SCORE)

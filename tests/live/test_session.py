@@ -116,7 +116,7 @@ def test_a_tile_taken_without_a_seen_slap_is_asked_about_once():
 def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
     game = Sitting().throw().slap(1, ANNA, is_glancing=True)
     assert game.view.undo is None
-    assert game.slap(2, ANNA, is_glancing=True).said("slap") == [("Anna", True)]
+    assert game.slap(2, ANNA, is_glancing=np.True_).said("slap") == [("Anna", True)]
 
 
 def test_snatching_the_wrong_tile_is_a_wrong_slap():
