@@ -113,7 +113,7 @@ class _Following:
         if session.setup.box is not self._box:
             self._box = session.setup.box
             self.tracker.use(self._box)
-        events = self.tracker.update(frame, session.wants_more)
+        events = self.tracker.update(frame, session.need)
         has_turned, self._shape = self._shape not in (None, frame.picture.shape), frame.picture.shape
         session.apply(*events, *[Notice("view_changed")] * has_turned)
         is_timed = len(self._times) == _FRAMES_TIMED

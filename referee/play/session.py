@@ -24,8 +24,10 @@ from referee.sources.frames import Cause, Fault
 from referee.table.reading import Reading
 from referee.table.ruling import Ruling
 from referee.tracking.events import CameraMoved, DiceRested, FrameSeen, TableEvent, TableRead, Touch
+from referee.tracking.tracker import Need
 
 _NOTICE_S = 15.0
+_RACE_S = 0.5  # after the deciding hand, one that landed before it may still be reported
 
 
 @dataclass
@@ -98,10 +100,13 @@ class Session:
         self._umpire, self._announcer = Umpire(state, self.setup.box, self.setup.directions.given), Announcer(state)
 
     @property
-    def wants_more(self) -> bool:
-        """Whether the round waits for something to be read."""
+    def need(self) -> Need:
         with self._lock:
-            return self._umpire.wants_more
+            current = self.state.game.round
+            if self._umpire.wants_more:
+                return Need.READING
+            is_fresh = self.t + self._umpire.lead_s < self.state.t + _RACE_S
+            return Need.TOUCHES if current and (current.is_open or is_fresh) else Need.THROW
 
     def apply(self, *items: Item) -> None:
         """Items that are given together are announced together, so that two hands in one frame are a tie."""

@@ -36,7 +36,7 @@ class NoiseLevel:
     def measure(self, picture: Array) -> None:
         sample = np.ascontiguousarray(picture[3::7, 3::7])
         if self._last is not None and self._last.shape == sample.shape:
-            jumps = cv2.absdiff(sample, self._last).max(2).ravel()
+            jumps = np.maximum.reduce(cv2.split(cv2.absdiff(sample, self._last))).ravel()
             self._usual.append(int(np.partition(jumps, len(jumps) // 2)[len(jumps) // 2]))
             # The upper middle of a moment: a lamp makes one frame jump, and an encoder repeats some unchanged.
             self._peak = _PEAK_OVER_USUAL * sorted(self._usual)[2 * len(self._usual) // 3]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.arrays import Homography
+from referee.arrays import Array, Homography
 from referee.table.reading import Observation, Reading
 from referee.tracking.snapshot import Snapshot
 from referee.vision.form import Form
@@ -18,13 +18,17 @@ def is_replaced(before: Observation, now: Observation) -> bool:
 class RingTracker:
     def __init__(self) -> None:
         self._tiles: list[Observation] = []
+        self._places: tuple[Observation, ...] = ()
+
+    def has_place_at(self, point_px: Array) -> bool:
+        return any(place.outline.reach(point_px) < SAME_PLACE for place in self._places)
 
     def gone(self, snapshot: Snapshot) -> list[Observation]:
         """The tiles that have left since the last call. Under a person nothing is known to have."""
         reading = snapshot.reading
         if not reading.ring:
             return []
-        gone, kept = [], {}
+        gone, kept, self._places = [], {}, reading.ring
         for tile in self._tiles:
             if (index := reading.place_at(tile.outline.centre, SAME_PLACE)) is None:
                 continue
@@ -37,6 +41,7 @@ class RingTracker:
 
     def shift(self, shift: Homography) -> None:
         self._tiles = [tile.moved(shift) for tile in self._tiles]
+        self._places = tuple(place.moved(shift) for place in self._places)
 
 
 def _named_tiles(reading: Reading) -> dict[int, Observation]:

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
@@ -28,8 +29,17 @@ from referee.tracking.touches import LandingOrder, TouchDetector
 
 _BLIND_S = 1.5  # without frames or a free reader; a throw and a slap fit into it
 _PLANE_HOLDS_S = 1.05  # after the last hand, since a detector's tracks are in that plane's terms
+_LEISURE_STEP_S = 0.09  # between the frames that are followed while hands only take tiles and fill gaps
 _TILES_OF_A_GAME = 4  # named in a picture with no ring: someone is laying one
 _log = logging.getLogger(__name__)
+
+
+class Need(Enum):
+    """What the events' consumer is waiting for; the tracker spares the work that this does not need."""
+
+    THROW = auto()  # and nothing else
+    TOUCHES = auto()
+    READING = auto()  # and touches: what is unread is tried again, although nothing has changed
 
 
 @dataclass
@@ -64,10 +74,9 @@ class TableTracker:
         self._plane: Plane | None = None
         self._shift: Homography | None = None  # since the last read was asked for
         self._touched_px: list[Array] = []  # likewise
-        self._hands_at, self._was_blind = -np.inf, False
+        self._hands_at, self._followed_at, self._was_blind = -np.inf, -np.inf, False
 
-    def update(self, frame: Frame, wants_more: bool = False) -> list[TableEvent]:
-        """`wants_more` has what is unread tried again, although nothing has changed."""
+    def update(self, frame: Frame, need: Need = Need.TOUCHES) -> list[TableEvent]:
         events: list[TableEvent] = [FrameSeen(frame.t)]
         if frame.picture.shape != self._shape:
             events += [CameraMoved(None)] if self._shape else []
@@ -75,6 +84,10 @@ class TableTracker:
         if gap := self._clock.update(frame.t):
             events.append(gap)
             self._was_blind |= gap.until - gap.since > _BLIND_S
+        wants_more, is_at_leisure = need is Need.READING, need is Need.THROW and self._dice.state is Dice.LYING
+        if is_at_leisure and frame.t - self._followed_at < _LEISURE_STEP_S:
+            return events
+        self._followed_at = frame.t
         moment = self._motion.update(frame)
         self.is_moving = moment.is_moving
         if moment.camera_shift is not None:
@@ -88,7 +101,8 @@ class TableTracker:
         is_urgent = wants_more or self._dice.state is not Dice.LYING or not moment.people.hands
         if self._read is None and wants_more:
             self._schedule.retry(frame.t)
-        if self._read is None and self._schedule.is_due(frame.t, bool(moment.settled_px), is_urgent):
+        can_wait = is_at_leisure and moment.people.hands and all(map(self._ring.has_place_at, moment.settled_px))
+        if self._read is None and self._schedule.is_due(frame.t, bool(moment.settled_px and not can_wait), is_urgent):
             self._ask(moment)
             events += self._collect(frame.t)
         return events

@@ -14,7 +14,7 @@ from referee.tracking.events import DiceRested, FramesLost, TableRead
 from referee.tracking.ring import RingTracker
 from referee.tracking.schedule import ReadSchedule
 from referee.tracking.snapshot import Snapshot
-from referee.tracking.tracker import TableTracker
+from referee.tracking.tracker import Need, TableTracker
 from tests.live.tabletop import dice, table
 
 
@@ -96,7 +96,7 @@ def test_dice_that_lie_still_are_remembered_once(kit_box, picture, monkeypatch):
     monkeypatch.setattr("referee.tracking.memory.read", read)
     tracker = TableTracker(kit_box)
     for i in range(20):
-        tracker.update(Frame(i / 5, picture), wants_more=True)
+        tracker.update(Frame(i / 5, picture), Need.READING)
     assert kept[:5] == [0, 3, 3, 3, 3]
 
 
@@ -120,6 +120,6 @@ def test_a_table_that_stays_in_doubt_is_read_from_the_mean_of_its_frames(kit_box
     rng, tracker = np.random.default_rng(0), TableTracker(kit_box)
     noise = rng.integers(0, 41, picture.shape, np.uint8)
     frames = (Frame(i / 30, cv2.add(picture, np.roll(noise, 7 * i, (0, 1)))) for i in range(30))
-    reads = [e for frame in frames for e in tracker.update(frame, wants_more=frame.t > 0.1) if isinstance(e, TableRead)]
+    reads = [e for frame in frames for e in tracker.update(frame, Need.READING) if isinstance(e, TableRead)]
     first, last = (np.std(read.picture[:200].astype(int) - picture[:200]) for read in (reads[0], reads[-1]))
-    assert last < first / 2
+    assert last < 0.6 * first  # the first is a mean of four frames already, the last of sixteen
