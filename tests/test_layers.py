@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 import referee
 
 ROOT = Path(__file__).parents[1]
@@ -46,11 +48,25 @@ def imports(path):
 def test_each_layer_imports_only_those_below_it():
     for path in (ROOT / "referee").rglob("*.py"):
         layer = path.relative_to(ROOT / "referee").parts[0].removesuffix(".py")
+        assert layer in (*LAYERS, "__init__", "__main__"), f"{path} has no place among the layers"
         for top, *rest in imports(path) if layer in LAYERS else ():
             assert top != "scripts", path
             assert layer != "rules" or top in {"referee", *sys.stdlib_module_names}, path
             if top == "referee" and rest[0] != "__version__":
                 assert LAYERS.index(rest[0]) <= LAYERS.index(layer), (path, rest)
+
+
+@pytest.mark.parametrize(
+    ("folders", "modules"),
+    [
+        (["sources", "tracking"], ["rules.game", "rules.round", "rules.moves", "rules.players"]),
+        (["show", "window", "web", "cli"], ["rules.game", "rules.round", "play.umpire", "tracking.tracker"]),
+    ],
+    ids=["tracking knows no game", "front ends run no game of their own"],
+)
+def test_what_stays_out_of_a_layer(folders, modules):
+    for path in (path for folder in folders for path in (ROOT / "referee" / folder).rglob("*.py")):
+        assert not {".".join(parts[1:3]) for parts in imports(path)} & set(modules), path
 
 
 def test_the_python_example_in_the_manual_runs_and_names_the_whole_api(monkeypatch):

@@ -86,6 +86,10 @@ PARSERS = {
         lambda text: parse_log(text.encode(), "log").state.game.winners,
         (STORED / "game" / "log.jsonl").read_text(),
     ),
+    "log_2": (
+        lambda text: parse_log(text.encode(), "log").state.game.questions,
+        (STORED.with_name("version_2") / "game" / "log.jsonl").read_text(),
+    ),
     "box": (
         lambda text: unpack_box(zipped(BOX | {"box.yaml": text.encode()}), "box").knowledge,
         BOX["box.yaml"].decode(),

@@ -1,11 +1,13 @@
 """The referee's part in a game, on made-up events."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from referee.play.commands import Call, Correct, NewGame
+from referee.play.log import load_game
 from referee.rules.moves import Adjust, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import FeatureFace, GemFace, Unknown
 from referee.rules.players import Player
@@ -237,3 +239,10 @@ def test_seats_turn_with_the_picture_and_nobody_is_named_until_they_have():
     assert (game.said("slap"), [player.hour for player in game.view.players]) == ([("Anna", True)], [12, 6])
     game.do(CameraMoved(None)).throw(replace(table(), ring=table().ring[:9])).slap(2, BEN)
     assert game.said("slap")[-1] == (None, True)
+
+
+def test_a_stored_log_of_version_2_opens_whole():
+    game = load_game(Path(__file__).parents[1] / "stored" / "version_2" / "game").game
+    assert (game.scores, game.settings.reveal, game.settings.target) == ({"Anna": 1, "Ben": 1}, Reveal.KEY, 5)
+    assert [(claim.round, claim.player) for _, claim in game.questions] == [(2, "Ben")]
+    assert [attempt.player for attempt in game.round.standing.waiting] == ["Anna"]
