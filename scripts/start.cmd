@@ -8,14 +8,17 @@ set "runtime=%root%\.runtime"
 rem Windows' own find, curl, certutil and tar come first; the tar of Git or MSYS cannot read a zip file.
 set "PATH=%SystemRoot%\System32;%PATH%"
 set "german="
-reg query "HKCU\Control Panel\International" /v LocaleName 2>nul | find " de-" >nul && set "german=1"
+reg query "HKCU\Control Panel\International" /v LocaleName 2>nul | find " de-" >nul
+if not errorlevel 1 set "german=1"
 if not exist "%installer%" goto zipped
 if not exist "%python%" goto install
-"%python%" "%installer%" --is-current 2>nul && goto run
+"%python%" "%installer%" --is-current 2>nul
+if "%errorlevel%"=="0" goto run
 
 :install
 if /i "%PROCESSOR_ARCHITECTURE%%PROCESSOR_ARCHITEW6432%"=="x86" goto unsupported
-ver | find " 6." >nul && goto unsupported
+ver | find " 6." >nul
+if not errorlevel 1 goto unsupported
 call :find_python
 if defined base goto have_python
 
@@ -23,17 +26,25 @@ call :say "The referee needs its own Python (about 60 MB, kept in this folder). 
 set "answer=y"
 set /p "answer="
 if /i not "%answer:~0,1%"=="y" if /i not "%answer:~0,1%"=="j" goto declined
-for /f "usebackq tokens=1-3" %%a in ("%root%\scripts\installer\uv.txt") do if "%%a"=="windows-x86_64" set "checksum=%%b" & set "address=%%c"
+for /f "usebackq tokens=1-3" %%a in ("%root%\scripts\installer\uv.txt") do if "%%a"=="windows-x86_64" set "checksum=%%b"
+for /f "usebackq tokens=1-3" %%a in ("%root%\scripts\installer\uv.txt") do if "%%a"=="windows-x86_64" set "address=%%c"
 if exist "%runtime%\uv" rmdir /s /q "%runtime%\uv"
 if exist "%runtime%\python" rmdir /s /q "%runtime%\python"
-mkdir "%runtime%\uv" || goto read_only
-call curl --fail --silent --show-error --location --output "%runtime%\uv\uv.zip" "%address%" || goto offline
+mkdir "%runtime%\uv"
+if not exist "%runtime%\uv" goto read_only
+call curl --fail --silent --show-error --location --output "%runtime%\uv\uv.zip" "%address%"
+if errorlevel 1 goto offline
 call certutil -hashfile "%runtime%\uv\uv.zip" SHA256 >"%runtime%\uv\checksum.txt"
-find "%checksum%" <"%runtime%\uv\checksum.txt" >nul || goto altered
-call tar -xf "%runtime%\uv\uv.zip" -C "%runtime%\uv" || goto altered
-for /d %%d in ("%runtime%\uv\uv-*") do if exist "%%~d\scripts" set "uv=%%~d\scripts\uv"
+find "%checksum%" <"%runtime%\uv\checksum.txt" >nul
+if errorlevel 1 goto altered
+call tar -xf "%runtime%\uv\uv.zip" -C "%runtime%\uv"
+if errorlevel 1 goto altered
+pushd "%runtime%\uv"
+for /d %%d in (uv-*.data) do set "uv=%runtime%\uv\%%d\scripts\uv"
+popd
 rem uv holds the checksum of each Python that it offers. On ARM too this is the Intel one, whose OpenCV plays video.
-call "%uv%" python install cpython-3.13-windows-x86_64-none --install-dir "%runtime%\python" --no-bin --no-registry --no-cache --no-config --quiet || goto offline
+call "%uv%" python install cpython-3.13-windows-x86_64-none --install-dir "%runtime%\python" --no-bin --no-registry --no-cache --no-config --quiet
+if errorlevel 1 goto offline
 rmdir /s /q "%runtime%\uv"
 call :find_python
 if not defined base goto unsupported
@@ -51,7 +62,11 @@ exit /b %status%
 
 :find_python
 set "base="
-for /d %%d in ("%runtime%\python\cpython-*") do if not defined base "%%~d\python.exe" "%installer%" --suits >nul 2>&1 && set base="%%~d\python.exe"
+if not exist "%runtime%\python" goto find_installed
+pushd "%runtime%\python"
+for /d %%d in (cpython-*) do if not defined base call :try "%runtime%\python\%%d\python.exe"
+popd
+:find_installed
 for %%v in (3.13 3.12 3.11 3.14) do if not defined base call :try py -V:%%v
 if not defined base call :try python
 exit /b
@@ -60,7 +75,7 @@ exit /b
 rem The Python install manager would otherwise download a version that is asked for.
 set "PYTHON_MANAGER_AUTOMATIC_INSTALL=false"
 %* "%installer%" --suits <nul >nul 2>&1
-if "%errorlevel%"=="0" set "base=%*"
+if "%errorlevel%"=="0" set base=%*
 exit /b
 
 :say

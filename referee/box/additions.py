@@ -46,16 +46,17 @@ def without_additions(box: Box, keys: Collection[str]) -> Box:
     return Box(tuple(piece for piece in box.pieces if not (piece.added and picture_key(piece.jpeg) in keys)))
 
 
-def carried_over(old: Box, new: Box, earlier_pictures: Mapping[bytes, bytes] | None = None) -> Box:
-    """`new`, an edit of `old`, with the additions of `old`. `earlier_pictures` leads from a retaken one to its first.
+def carried_over(old: Box, new: Box, retaken: Mapping[str, str] | None = None) -> Box:
+    """`new`, an edit of `old`, with the additions of `old`. `retaken` leads from a picture's key to its successor's.
 
     An addition follows when the pieces of its label were relabelled. Where they went different ways, it may show
     either of them, and is dropped: the question is better asked again than answered wrongly.
     """
-    label_now = {(earlier_pictures or {}).get(piece.jpeg, piece.jpeg): piece.label for piece in new.pieces}
+    label_now = {picture_key(piece.jpeg): piece.label for piece in new.pieces}
+    label_now |= {key: label_now[successor] for key, successor in (retaken or {}).items()}
     became: dict[Piece, set[Piece]] = defaultdict(set)
     for piece in as_taught(old).pieces:
-        became[piece.label] |= {label_now[piece.jpeg]} if piece.jpeg in label_now else set()
+        became[piece.label] |= {label_now[key]} if (key := picture_key(piece.jpeg)) in label_now else set()
     kept = []
     for piece in additions(old):
         labels = became.get(piece.label, {piece.label}) or {piece.label} & set(new.labels)

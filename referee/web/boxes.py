@@ -1,35 +1,106 @@
-"""Routes for choosing, exporting and importing boxes."""
+"""Routes for the shelf: choosing, naming, exporting and importing boxes, and their additions."""
 
 from __future__ import annotations
 
 import io
+import re
 from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, abort, request, send_file
-from werkzeug.utils import secure_filename
 
-from referee.box.store import box_files, picture_key, unpack_box, zipped
-from referee.web.exchange import Json, checked_name, explained, given, home, thumbnail_response
+from referee.box.additions import additions
+from referee.box.store import box_files, name_in, picture_key, unpack_box, zip_reader, zipped
+from referee.errors import RefereeError
+from referee.web.exchange import (
+    Json,
+    checked_name,
+    explained,
+    given,
+    home,
+    label_choice,
+    picture_address,
+    thumbnail_response,
+)
 from referee.web.shelf import GIVEN, KIT
 
 routes = Blueprint("boxes", __name__)
+_NO_FILE_NAME = re.compile(r'[<>:"/\\|?*]')
+
+
+def _added(box_id: str) -> int:
+    try:
+        return len(additions(home().shelf.box(box_id)))
+    except RefereeError:  # unfinished, or damaged; choosing it tells which
+        return 0
 
 
 @routes.get("/boxes")
 def listing() -> Json:
     shelf = home().shelf
-    fixed = [{"id": KIT, "name": None}, *([{"id": GIVEN, "name": shelf.given_name}] if shelf.given_name else [])]
-    own = [
-        {"id": key, "name": name, "own": True, "unfinished": not shelf.is_taught(key)}
+    fixed: list[Json] = [
+        {"id": KIT, "name": None},
+        *([{"id": GIVEN, "name": shelf.given_name}] if shelf.given_name else []),
+    ]
+    own: list[Json] = [
+        {"id": key, "name": name, "own": True, "unfinished": not shelf.is_taught(key), "unsaved": shelf.is_unsaved(key)}
         for key, name in list(shelf.names.items())
     ]
-    return {"boxes": [*fixed, *own], "chosen": shelf.chosen, "is_new": shelf.is_new and not shelf.given_name}
+    return {
+        "boxes": [box | {"added": _added(box["id"])} for box in (*fixed, *own)],
+        "removed": [{"id": key, "name": name} for key, name in list(shelf.removed.items())],
+        "chosen": shelf.chosen,
+        "is_new": shelf.is_new and not shelf.given_name,
+    }
 
 
 @routes.post("/boxes")
 def create() -> Json:
+    """A box that never got a photo is used again, so that going back and forth leaves only one."""
+    shelf, name = home().shelf, checked_name(given("name", str))
     with home().work:
-        return {"id": home().shelf.add(checked_name(given("name", str)))}
+        if blank := next(filter(shelf.is_blank, shelf.names), None):
+            shelf.rename(blank, name)
+        return {"id": blank or shelf.add(name)}
+
+
+@routes.post("/boxes/<box_id>/rename")
+def rename(box_id: str) -> Json:
+    with home().work:
+        home().shelf.rename(box_id, checked_name(given("name", str)))
+    return listing()
+
+
+@routes.post("/boxes/<box_id>/restore")
+def restore(box_id: str) -> Json:
+    with home().work:
+        home().shelf.restore(box_id)
+    return listing()
+
+
+@routes.get("/boxes/<box_id>/additions")
+def added(box_id: str) -> Json:
+    box = home().shelf.box(box_id)
+    return {
+        "additions": [
+            {"key": picture_key(piece.jpeg), "picture": picture_address(piece), "when": piece.added}
+            | {"taught": label_choice(box, piece.label)}
+            for piece in reversed(additions(box))
+        ]
+    }
+
+
+@routes.post("/boxes/<box_id>/additions/take-back")
+def take_back(box_id: str) -> Json:
+    with home().work:
+        home().shelf.take_back(box_id, given("keys", list))
+    return added(box_id)
+
+
+@routes.post("/boxes/<box_id>/additions/put-back")
+def put_back(box_id: str) -> Json:
+    with home().work:
+        home().shelf.put_back(box_id)
+    return added(box_id)
 
 
 @routes.post("/boxes/<box_id>/choose")
@@ -49,20 +120,21 @@ def remove(box_id: str) -> Json:
 @routes.get("/boxes/<box_id>/export")
 def export(box_id: str) -> Response:
     shelf = home().shelf
-    name = secure_filename(shelf.names.get(box_id, box_id)) or "box"
-    return send_file(
-        io.BytesIO(zipped(box_files(shelf.box(box_id)))), as_attachment=True, download_name=f"{name}.refbox"
-    )
+    name = shelf.names.get(box_id)
+    file_name = _NO_FILE_NAME.sub("_", name or box_id).strip(". ") or "box"
+    content = zipped(box_files(shelf.box(box_id), name))
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{file_name}.refbox")
 
 
 @routes.post("/boxes/import")
 def import_box() -> Json:
-    name = "".join(filter(str.isprintable, PurePosixPath(request.args.get("name", "")).stem))[:60].strip() or "box"
+    file_name, content = request.args.get("name", "")[:200], request.get_data(cache=False)
     with home().work:
         with explained("bad_box"):
-            box = unpack_box(request.get_data(cache=False), name)
+            box = unpack_box(content, file_name)
             _ = box.knowledge  # decodes every picture, so that a bad one is refused now
-        home().shelf.store(home().shelf.add(name), box)
+            name = name_in(file_name, zip_reader(content, file_name)) or PurePosixPath(file_name).stem
+        home().shelf.store(home().shelf.add("".join(filter(str.isprintable, name))[:60].strip() or "box"), box)
     return listing()
 
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from referee.box.additions import as_taught, carried_over, with_additions
+from referee.box.additions import additions, as_taught, carried_over, with_additions, without_additions
 from referee.box.box import Box, TaughtPiece
 from referee.box.draft import Draft
 from referee.box.draft_store import INDEX as DRAFT_INDEX
-from referee.box.draft_store import load_draft, save_draft
-from referee.box.store import INDEX, load_box, replace_box, save_box
+from referee.box.draft_store import can_undo, load_draft, save_draft, undone
+from referee.box.store import INDEX, load_box, picture_key, replace_box, save_box
 from referee.errors import RefereeError
 from referee.files.disk import MB, read_bytes, write_bytes
 
@@ -26,7 +27,9 @@ class Shelf:
         self._boxes: dict[str, Box] = {}
         self._drafts: dict[str, Draft] = {}
         self.names: dict[str, str] = {}
-        self.chosen: str = KIT
+        self.removed: dict[str, str] = {}  # their folders stay, so that they can be brought back
+        self.chosen = self._stored_choice = KIT
+        self._taken_back: dict[str, list[TaughtPiece]] = {}
         self.camera: str | None = None
         self.is_new = not self._index.exists()
         if not self.is_new:
@@ -40,18 +43,28 @@ class Shelf:
         try:
             content = json.loads(read_bytes(self._index, MB))
             if content["version"] > VERSION:
-                raise RefereeError(f"{self._index}: version {content['version']} needs a newer referee")
+                raise RefereeError(
+                    f"{self._index}: version {content['version']} needs a newer referee",
+                    de=f"{self._index}: Version {content['version']} braucht einen neueren Schiedsrichter",
+                )
             self.names, self.camera = dict(content["names"]), content["camera"]
-            self.chosen = content["chosen"] if content["chosen"] in self.names else KIT
+            self.removed = dict(content.get("removed", {}))
+            self.chosen = self._stored_choice = content["chosen"] if content["chosen"] in self.names else KIT
         except (ValueError, LookupError, TypeError):
-            raise RefereeError(f"{self._index}: the file is damaged; move it away to start afresh") from None
+            raise RefereeError(
+                f"{self._index}: the file is damaged; move it away to start afresh",
+                de=f"{self._index}: die Datei ist beschädigt; verschiebe sie, um neu zu beginnen",
+            ) from None
 
     def save(self) -> None:
+        if self.chosen != GIVEN:  # that one is for this run only
+            self._stored_choice = self.chosen
         content = {
             "format": FORMAT,
             "version": VERSION,
             "names": self.names,
-            "chosen": self.chosen,
+            "removed": self.removed,
+            "chosen": self._stored_choice,
             "camera": self.camera,
         }
         write_bytes(self._index, json.dumps(content, indent=1).encode())
@@ -59,7 +72,7 @@ class Shelf:
 
     def _known(self, box_id: str) -> str:
         if box_id not in self.names:
-            raise RefereeError("there is no such box")
+            raise RefereeError("there is no such box", de="dieses Spiel gibt es nicht mehr")
         return box_id
 
     def box_folder(self, box_id: str) -> Path:
@@ -88,17 +101,38 @@ class Shelf:
         self.save()
         return box_id
 
+    def rename(self, box_id: str, name: str) -> None:
+        self.names[self._known(box_id)] = name
+        self.save()
+
     def remove(self, box_id: str) -> None:
-        """Takes it off the shelf. Its folder stays, in case that was a slip."""
-        del self.names[self._known(box_id)]
+        self.removed[box_id] = self.names.pop(self._known(box_id))
+        self._boxes.pop(box_id, None)
         self.chosen = KIT if self.chosen == box_id else self.chosen
         self.save()
 
-    def store(self, box_id: str, box: Box) -> None:
-        box = carried_over(self.box(box_id), box) if self.is_taught(box_id) else box
+    def restore(self, box_id: str) -> None:
+        if box_id in self.removed:
+            self.names[box_id] = self.removed.pop(box_id)
+            self.choose(box_id) if self.is_taught(box_id) else self.save()
+
+    def store(self, box_id: str, box: Box, retaken: Mapping[str, str] | None = None) -> None:
+        """An earlier box's additions are kept."""
+        with suppress(RefereeError):  # there is none, or it is damaged and this mends it
+            box = carried_over(self.box(box_id), box, retaken)
         save_box(box, self.box_folder(box_id))
         self._boxes[box_id] = box
+        self._taken_back.pop(box_id, None)
         self.choose(box_id)
+
+    def take_back(self, box_id: str, keys: Collection[str]) -> None:
+        pieces = [piece for piece in additions(self.box(box_id)) if picture_key(piece.jpeg) in keys]
+        self.change(box_id, lambda box: without_additions(box, keys))
+        self._taken_back[box_id] = pieces
+
+    def put_back(self, box_id: str) -> None:
+        """Undoes the last `take_back`."""
+        self.change(box_id, lambda box: with_additions(box, self._taken_back.pop(box_id, [])))
 
     def learn(self, box: Box, pieces: Sequence[TaughtPiece]) -> Box:
         """Add confirmed pieces to the box that `box` is, or was before it last changed."""
@@ -126,5 +160,28 @@ class Shelf:
                 self._drafts[box_id] = Draft.of(self.box(box_id)) if self.is_taught(box_id) else Draft()
         return self._drafts[box_id]
 
-    def keep_draft(self, box_id: str) -> None:
-        save_draft(self.draft(box_id), self.draft_folder(box_id))
+    def keep_draft(self, box_id: str, draft: Draft, screen: str = "") -> None:
+        earlier = None
+        with suppress(RefereeError):  # a damaged draft can still be discarded
+            earlier = self.draft(box_id)
+        save_draft(draft, self.draft_folder(box_id), earlier, screen)
+        self._drafts[box_id] = draft
+
+    def undo_draft(self, box_id: str) -> str:
+        """Gives the screen on which the change shows."""
+        if not can_undo(self.draft_folder(box_id)):
+            return ""
+        self._drafts[box_id], screen = undone(self.draft_folder(box_id))
+        return screen
+
+    def is_unsaved(self, box_id: str) -> bool:
+        """Whether a box that is in force has changes that are not."""
+        if not (self.is_taught(box_id) and (self.draft_folder(box_id) / DRAFT_INDEX).exists()):
+            return False
+        try:
+            return self.draft(box_id).differs_from(self.box(box_id))
+        except RefereeError:
+            return True
+
+    def is_blank(self, box_id: str) -> bool:
+        return not self.is_taught(box_id) and not (self.draft_folder(box_id) / DRAFT_INDEX).exists()

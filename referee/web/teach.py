@@ -7,19 +7,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort, request, send_file
 
-from referee.box.draft import Draft
-from referee.box.draft_store import plain_fields
-from referee.box.labels import MOST_GEMS, MOST_PHOTOS
+from referee.box import proposer
+from referee.box.draft import EVERYTHING, Draft, Item
+from referee.box.draft_store import can_undo, photo_path
+from referee.box.labels import MOST_PHOTOS
+from referee.box.questions import GEM, answer, asked_about, faces, house_colours, is_sweep, is_told, questions, value_of
 from referee.box.review import Remark, review
+from referee.box.steady import steadied
+from referee.box.store import picture_key
 from referee.errors import RefereeError
 from referee.files.disk import write_bytes
 from referee.files.photos import jpeg, load_photo
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Thief
-from referee.vision.detect.find import KINDS
 from referee.web.exchange import (
     Explained,
     Json,
@@ -34,67 +36,114 @@ from referee.web.exchange import (
 )
 
 routes = Blueprint("teach", __name__)
-_LABEL_KINDS = {"tile": ("thief", "switch", "subway"), "die": ("die",), "house": ("house",)}
 
 
 @contextmanager
 def _editing(box_id: str) -> Iterator[Draft]:
+    """A copy, which takes the draft's place once it is stored. So a failure changes nothing."""
     with home().work:
-        yield home().shelf.draft(box_id)
-        home().shelf.keep_draft(box_id)
+        yield (draft := home().shelf.draft(box_id).copy())
+        home().shelf.keep_draft(box_id, draft, request.args.get("step", "")[:100])
 
 
 def _photo_path(box_id: str, photo: str) -> Path:
     if photo not in home().shelf.draft(box_id).photos:
         abort(404)
-    return home().shelf.draft_folder(box_id) / f"photo-{photo}.jpg"
+    return photo_path(home().shelf.draft_folder(box_id), photo)
+
+
+def _first_open_step(draft: Draft, is_taught: bool) -> str:
+    if is_taught or not draft.gems:
+        return "review" if is_taught else "photos"
+    still_open = (q for q in questions(draft) if not all(is_told(item, q) for item in asked_about(draft, q)))
+    return next(still_open, "review")
 
 
 @routes.get("/drafts/<box_id>")
-def state(box_id: str) -> Json:
-    draft = home().shelf.draft(box_id)
-    items = [
-        plain_fields(item) | {"picture": f"/api/drafts/{box_id}/items/{item.id}?v={hash(item.cutout.jpeg):x}"}
-        for item in draft.items
+def state(box_id: str, step: str = "") -> Json:
+    """The draft as the screen of `?step=` shows it. Every change answers with this too."""
+    shelf, stored = home().shelf, home().shelf.draft(box_id)
+    step = step or request.args.get("step", "")
+    if step not in ("photos", "colours", "review", *questions(stored), "to"):
+        step = _first_open_step(stored, shelf.is_taught(box_id))
+    draft, unchecked = (stored, set[str]()) if step in ("photos", "colours") else proposer.completed(stored, step)
+    steps = ["photos", "colours", *questions(draft), "review"]
+    return {
+        "name": shelf.names[box_id],
+        "step": step if step in steps else "review",
+        "steps": steps,
+        "photos": draft.photos,
+        "gems": draft.gems,
+        "houses": house_colours(draft),
+        "faces": faces(draft),
+        "items": [_shown(box_id, draft, item) | {"unchecked": item.group in unchecked} for item in draft.items],
+        "asked": _asked(draft, step),
+        "can_undo": can_undo(shelf.draft_folder(box_id)),
+        "is_taught": shelf.is_taught(box_id),
+        "unsaved": shelf.is_unsaved(box_id),
+    }
+
+
+def _shown(box_id: str, draft: Draft, item: Item) -> Json:
+    piece = draft.piece(item)
+    return {key: getattr(item, key) for key in ("id", "form", "group", "label", "photo", "polygon", "hand_way")} | {
+        "picture": f"/api/drafts/{box_id}/items/{item.id}?v={picture_key(item.cutout.jpeg)}",
+        "words": piece and say().piece(piece),
+        "has_prints": bool(item.cutout.prints),
+    }
+
+
+def _asked(draft: Draft, step: str) -> list[Json]:
+    """In a sweep the least sure come first, and what the owner has told comes last."""
+    proposed = proposer.proposals(draft, step)
+    odd = set() if is_sweep(step) else {misfit.item for misfit in proposer.misfits(draft, step)}
+    items = asked_about(draft, step)
+    if is_sweep(step):
+        items.sort(key=lambda item: proposed[item.id].sureness if item.id in proposed else 2)
+    return [
+        {
+            "id": item.id,
+            "value": proposed[item.id].value if item.id in proposed else value_of(item, step),
+            "told": item.id not in proposed,
+            "misfit": say()(f"misfit.{step}") if item.id in odd else None,
+        }
+        for item in items
     ]
-    return {"name": home().shelf.names[box_id], "photos": draft.photos, "gems": draft.gems, "items": items}
 
 
 @routes.post("/drafts/<box_id>/photos")
 def add_photo(box_id: str) -> Json:
     with _editing(box_id) as draft:
         if len(draft.photos) >= MOST_PHOTOS:
-            raise RefereeError(f"more than the limit of {MOST_PHOTOS} photos")
+            raise RefereeError(f"more than the limit of {MOST_PHOTOS} photos", de=f"mehr als {MOST_PHOTOS} Fotos")
         pixels, photo = uploaded_photo().pixels, secrets.token_hex(6)
-        path = home().shelf.draft_folder(box_id) / f"photo-{photo}.jpg"
-        write_bytes(path, jpeg(pixels, 92))
-        try:
-            with explained("no_pieces"):
+        with explained("no_pieces"):
+            try:
                 draft.add_photo(photo, Pyramid(pixels))
-        except RefereeError:
-            path.unlink()
-            raise
+            except RefereeError as error:
+                raise error.about(request.args["name"][:200]) if "name" in request.args else error from None
+        write_bytes(photo_path(home().shelf.draft_folder(box_id), photo), jpeg(pixels, 92))
     return state(box_id)
 
 
 @routes.get("/drafts/<box_id>/photos/<photo>")
 def photo_picture(box_id: str, photo: str) -> Response:
-    return send_file(_photo_path(box_id, photo).resolve())
+    response = send_file(_photo_path(box_id, photo).resolve())
+    response.headers["Cache-Control"] = "private, max-age=3600"
+    return response
 
 
 @routes.post("/drafts/<box_id>/photos/<photo>/remove")
 def remove_photo(box_id: str, photo: str) -> Json:
-    path = _photo_path(box_id, photo)
     with _editing(box_id) as draft:
         draft.remove_photo(photo)
-    path.unlink(missing_ok=True)
     return state(box_id)
 
 
 @routes.post("/drafts/<box_id>/photos/<photo>/add")
 def add_piece(box_id: str, photo: str) -> Json:
-    if given("form", str) not in KINDS:
-        raise RefereeError("there is no such kind of piece")
+    if given("form", str) not in ("tile", "die", "house"):
+        abort(400)
     with _editing(box_id) as draft:
         pyramid = Pyramid(load_photo(_photo_path(box_id, photo)).pixels)
         draft.add_piece(photo, pyramid, given("form", str), tapped(pyramid.size_wh))
@@ -102,9 +151,9 @@ def add_piece(box_id: str, photo: str) -> Json:
 
 
 @routes.post("/drafts/<box_id>/gems")
-def set_gems(box_id: str) -> Json:
+def set_gem(box_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.set_gems(list(dict.fromkeys(map(checked_name, given("gems", list))))[:MOST_GEMS])
+        draft.set_gem(checked_name(given("gem", str)), given("on", bool))
     return state(box_id)
 
 
@@ -114,70 +163,93 @@ def item_picture(box_id: str, item_id: str) -> Response:
     return thumbnail_response(cutout.jpeg, cutout.outline)
 
 
-@routes.post("/drafts/<box_id>/items/<item_id>/label")
-def relabel(box_id: str, item_id: str) -> Json:
-    label = {
-        key: list(map(checked_name, value))
-        if key in ("gems", "features") and isinstance(value, list)
-        else checked_name(value)
-        for key, value in given("label", dict).items()
-    }
+@routes.post("/drafts/<box_id>/answer")
+def tell(box_id: str) -> Json:
+    """`values` are by item. With `confirming` they are proposals as shown, and give way to what was told meanwhile."""
+    question, is_confirming = given("question", str), given("confirming", bool, False)
     with _editing(box_id) as draft:
-        item = draft.item(item_id)
-        if label.get("kind") not in _LABEL_KINDS[item.form]:
-            raise RefereeError(f"that is no label for a {item.form}")
-        draft.relabel(item, label, given("alone", bool, False))
+        if question == "dice":  # it may name houses whose colours are only proposed so far
+            _adopt(draft, "houses")
+        for item_id, value in given("values", dict).items():
+            item = draft.item(item_id)
+            if not (is_confirming and (value is None or is_told(item, question))):
+                answer(draft, item, question, checked_name(value) if isinstance(value, str) else value)
     return state(box_id)
 
 
-@routes.post("/drafts/<box_id>/items/<item_id>/hand")
-def point_to_hand(box_id: str, item_id: str) -> Json:
+def _adopt(draft: Draft, question: str) -> None:
+    for item_id, proposal in proposer.proposals(draft, question).items():
+        if proposal.value is not None:
+            answer(draft, draft.item(item_id), question, proposal.value)
+
+
+@routes.post("/drafts/<box_id>/items/<item_id>/apart")
+def set_apart(box_id: str, item_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.item(item_id).hand_way = (tapped((2, 2)) - np.ones(2)).tolist()
+        draft.set_apart(draft.item(item_id))
     return state(box_id)
 
 
 @routes.post("/drafts/<box_id>/items/<item_id>/retake")
 def retake(box_id: str, item_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.retake(draft.item(item_id), Pyramid(uploaded_photo().pixels))
-    return state(box_id)
+        is_taken = draft.retake(draft.item(item_id), Pyramid(uploaded_photo().pixels), "anyway" in request.args)
+    return state(box_id) | {"asks": not is_taken}
 
 
 @routes.post("/drafts/<box_id>/items/<item_id>/remove")
 def remove_item(box_id: str, item_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.items.remove(draft.item(item_id))
+        draft.items = [item for item in draft.items if item.id != item_id]
+    return state(box_id)
+
+
+@routes.post("/drafts/<box_id>/undo")
+def undo(box_id: str) -> Json:
+    with home().work:
+        step = home().shelf.undo_draft(box_id)
+    return state(box_id, step)
+
+
+@routes.post("/drafts/<box_id>/discard")
+def discard(box_id: str) -> Json:
+    with home().work:
+        home().shelf.keep_draft(box_id, Draft.of(home().shelf.box(box_id)))
     return state(box_id)
 
 
 @routes.get("/drafts/<box_id>/review")
 def slips(box_id: str) -> Json:
-    """Every piece's label in words, and the remarks on the box that the draft would give."""
-    with home().work:
-        draft, words = home().shelf.draft(box_id), say()
-        box, items = draft.box()
-        labels = [piece.label for piece in box.pieces]
-        remarks = review(box) + [Remark(flaw, (i,)) for i, item in enumerate(items) for flaw in item.flaws]
+    """The remarks on the box that the draft would give, and the number by which they call each piece."""
+    draft, words = proposer.completed(home().shelf.draft(box_id))[0], say()
+    box, items = draft.box()
+    labels, numbers = [piece.label for piece in box.pieces], {item.id: i for i, item in enumerate(items)}
+    remarks = review(box) + [Remark(flaw, (i,)) for i, item in enumerate(items) for flaw in item.flaws]
     if any(isinstance(label, Thief) and label.features for label in labels):
-        remarks += [
-            Remark("no_feature", (i,))
-            for i, label in enumerate(labels)
-            if isinstance(label, Thief) and not label.features
-        ]
-    return {
-        "labels": {item.id: {"number": i + 1, "words": words.piece(labels[i])} for i, item in enumerate(items)},
-        "remarks": [
-            {"text": words.remark(remark, labels), "items": [items[i].id for i in remark.pieces]} for remark in remarks
-        ],
-    }
+        bare = [i for i, label in enumerate(labels) if isinstance(label, Thief) and not label.features]
+        remarks += [Remark("no_feature", tuple(bare))] if bare else []
+    lines = [{"text": words.remark(one, labels), "items": [items[i].id for i in one.pieces]} for one in remarks]
+    for misfit in (one for question in questions(draft) for one in proposer.misfits(draft, question)):
+        if (i := numbers.get(misfit.item)) is not None:
+            question = misfit.question
+            key = "misfit.gem" if question.startswith(GEM) else f"misfit.{question}"
+            text = words(key, name=words.colour(question.removeprefix(GEM)))
+            lines.append({"text": f"{i + 1} ({words.piece(labels[i])}): {text}", "items": [misfit.item]})
+    return {"numbers": {item_id: i + 1 for item_id, i in numbers.items()}, "remarks": lines}
 
 
 @routes.post("/drafts/<box_id>/finish")
 def finish(box_id: str) -> Json:
+    """Saving confirms what the review showed."""
     with home().work:
-        box, _ = home().shelf.draft(box_id).box()
+        draft = proposer.completed(home().shelf.draft(box_id))[0]
+        box, items = draft.box()
         if not box.pieces:
             raise Explained("nothing_labelled")
-        home().shelf.store(box_id, box)
+        for item in draft.items:
+            item.told = [EVERYTHING]
+        retaken = {old: picture_key(item.cutout.jpeg) for item in items for old in item.retaken}
+        home().shelf.store(box_id, steadied(box), retaken)
+        home().shelf.keep_draft(box_id, draft)
+    proposer.forget()
     return {"pieces": len(box.pieces)}

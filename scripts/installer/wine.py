@@ -2,7 +2,7 @@
 
     python -m scripts.installer.wine FOLDER
 
-It needs Debian's wine and wine64, micromamba and Chromium, and keeps 2 GB in FOLDER. No Python is on the PATH, so
+It needs Debian's wine, wine64 and locales, micromamba and Chromium, and 2 GB in FOLDER. No Python is on the PATH, so
 start.cmd has to fetch one. Wine has no curl, certutil or tar: these and uv are stand-ins, and the Python that the
 stand-in hands over is conda-forge's. The libraries are the pinned Windows wheels.
 """
@@ -25,10 +25,6 @@ from scripts.installer.lock import pins_in
 from scripts.page_driver import chromium
 
 _COPIED = ["referee", "scripts", "models", "calibration", "sample_images", "pyproject.toml", "README.md", "LICENSE"]
-_REGISTRY = [
-    (r"HKCU\Control Panel\International", "LocaleName", "de-DE"),
-    (r"HKCR\.js", "Content Type", "text/plain"),  # as some editors leave it
-]
 
 
 def _windows_path(path: Path) -> str:
@@ -40,6 +36,7 @@ class Windows:
         self.folder, self.root, self.python = folder, folder / "Mein Spiel (neu)", folder / "python"
         self.env = {name: os.environ[name] for name in ("PATH", "HOME")} | {
             "LANG": "de_DE.UTF-8",
+            "LOCPATH": str(folder),
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,certutil.exe=",
@@ -61,9 +58,9 @@ class Windows:
         download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
         target = ["--platform=win_amd64", "--python-version=3.12", "-d", str(self.folder / "wheels")]
         subprocess.run([*download, *target, *pins], check=True)
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
         self.run("winecfg", "-v", "win10")
-        for key, name, value in _REGISTRY:
-            self.run("reg", "add", key, "/v", name, "/d", value, "/f")
+        self.run("reg", "add", r"HKCR\.js", "/v", "Content Type", "/d", "text/plain", "/f")  # as some editors leave it
         shutil.rmtree(self.root, ignore_errors=True)
         self.root.mkdir()
         for name in _COPIED:

@@ -18,9 +18,9 @@ function askForPhoto(screen) {
         button(t("teach.webcam"), () => webcamDialog("/disputes", opened)))));
 }
 
-export async function dispute(screen, signal, id) {
+export async function dispute(screen, signal, id, purpose) {
   if (!id) return askForPhoto(screen);
-  const path = `/disputes/${id}`;
+  const [path, isTrial] = [`/disputes/${id}`, purpose === "trial"];
   let [state, step, isFixing, isTurning, version] = [null, null, false, false, 0];
   const doubts = confirmPanel(async () => take(await get(path)));
   const take = (next) => {
@@ -70,10 +70,11 @@ export async function dispute(screen, signal, id) {
           step === null ? banner(state.mood, state.headline, story) : banner("search", t("search"), story),
           state.steps > 0 && walker(),
           doubts.element,
+          isTrial && state.mood !== "unsure" && [h("p", {}, t("trial.check")), link(t("trial.play"), "#table", "main")],
           state.house && handSides(state.house),
           diceRow(state.dice, fix),
           h("small", {}, t("dispute.dice")),
-          link(t("dispute.another"), "#dispute"))));
+          link(t(isTrial ? "trial.again" : "dispute.another"), isTrial ? "#trial" : "#dispute"))));
   };
   askForPhoto(screen); // stays if the photo is gone
   take(await get(path));

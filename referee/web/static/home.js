@@ -1,19 +1,19 @@
 // The first screen, and the small ones it leads to.
-import { get, post, t, upload, url } from "./api.js";
-import { button, filePicker, fill, h, link } from "./dom.js";
-import { dialog } from "./parts.js";
+import { get, post, t, url } from "./api.js";
+import { boxName, unsavedNotice } from "./shelf.js";
+import { button, fill, h, link } from "./dom.js";
 
 const DRAWINGS = {
   demo: "M4 6h24v20H4zM13 11l8 5-8 5z",
   kit: "M9 12V4h14v8M9 23H4V12h24v11h-5M9 18h14v10H9z",
   teach: "M4 10h6l2-4h8l2 4h6v16H4zM16 13a5 5 0 100 10 5 5 0 000-10",
+  continue: "M4 10h6l2-4h8l2 4h6v16H4zM13 13l8 5-8 5z",
   table: "M5 5h22v22H5zM11 11h.1M16 16h.1M21 21h.1M21 11h.1M11 21h.1",
   dispute: "M13 4a9 9 0 100 18 9 9 0 000-18M20 20l8 8",
   play: "M9 5l17 11L9 27z",
   resume: "M9 5l17 11L9 27z",
   buzzer: "M10 3h12v26H10zM16 13a3 3 0 100 6 3 3 0 000-6",
 };
-const boxName = (box) => box.name ?? t("kit.name");
 
 const card = (name, href, props = {}) =>
   h("a.card", { href, ...props },
@@ -29,9 +29,11 @@ export async function home(screen) {
   };
   const first = [card("demo", "#demo"), card("kit", "#kit"), card("teach", "#view")];
   const isOn = game.running && !game.demo;
+  const unfinished = shelf.boxes.filter((box) => box.unfinished).pop();
   const usual = [
     isOn && card("play", "#play"),
     isOn && game.players.length > 0 && card("buzzer", "#buzzer"),
+    unfinished && card("continue", `#teach/${unfinished.id}`),
     game.can_resume && card("resume", "#play", { onclick: resume }),
     card("table", "#table"),
     card("dispute", "#dispute"),
@@ -40,6 +42,7 @@ export async function home(screen) {
   fill(screen,
     h("h1", {}, t("welcome")),
     h("p", {}, shelf.is_new ? t("welcome.text") : t("in_use", { name: boxName(shelf.boxes.find((box) => box.id === shelf.chosen)) })),
+    shelf.boxes.filter((box) => box.unsaved).map((box) => unsavedNotice(box, () => home(screen))),
     h("div.cards", {}, shelf.is_new ? first : [usual, first[2]]),
     h("div.row", {}, more.map((name) => link(t(`go.${name}`), `#${name}`))));
 }
@@ -55,31 +58,6 @@ export function kit(screen) {
     h("div.row", {}, link("PDF · A4", "/kit/a4.pdf", "main", { download: true }), link("PDF · Letter", "/kit/letter.pdf", "main", { download: true })),
     h("div.row", {}, button(t("kit.play"), useKit)),
     h("small", {}, t("kit.tie")));
-}
-
-export async function boxes(screen) {
-  const act = async (box, action) => draw(await post(`/boxes/${box.id}/${action}`));
-  const askToRemove = (box) => {
-    const remove = () => act(box, "remove").finally(() => question.close());
-    const question = dialog(t("boxes.really", { name: box.name }), button(t("remove"), remove, "main"));
-  };
-  const entry = (box, isChosen) =>
-    h("section.panel.row.spread", {},
-      h("h2", {}, boxName(box)),
-      h("div.row", {},
-        !box.unfinished && (isChosen ? h("strong", {}, `✓ ${t("boxes.used")}`) : button(t("boxes.use"), () => act(box, "choose"), "main")),
-        box.own && (box.unfinished ? link(t("boxes.continue"), `#teach/${box.id}`, "main") : link(t("boxes.edit"), `#teach/${box.id}/review`)),
-        box.name && !box.unfinished && link(t("boxes.export"), url(`/boxes/${box.id}/export`), "", { download: true }),
-        box.own && button(t("remove"), () => askToRemove(box))));
-  const draw = (shelf) =>
-    fill(screen,
-      h("h1", {}, t("go.boxes")),
-      shelf.boxes.map((box) => entry(box, box.id === shelf.chosen)),
-      h("div.row", {},
-        link(t("go.table"), "#table", "main"),
-        link(t("go.teach"), "#view"),
-        filePicker(t("boxes.import"), async ([file]) => draw(await upload("/boxes/import", file)), { accept: null })));
-  draw(await get("/boxes"));
 }
 
 export async function phone(screen) {

@@ -3,13 +3,14 @@ import { language, loadWords, showProblem, t } from "./api.js";
 import { dispute } from "./dispute.js";
 import { button, fill, h, link, toggle } from "./dom.js";
 import { rounds } from "./games.js";
-import { boxes, home, kit, phone } from "./home.js";
+import { home, kit, phone } from "./home.js";
 import { buzzer, demo, play } from "./play.js";
+import { additions, boxes } from "./shelf.js";
 import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
-import { teach, view } from "./teach.js";
+import { teach, trial, view } from "./teach.js";
 
-const SCREENS = { home, kit, boxes, phone, view, teach, table, play, demo, rounds, buzzer, dispute };
+const SCREENS = { home, kit, boxes, additions, phone, view, teach, trial, table, play, demo, rounds, buzzer, dispute };
 let current = new AbortController();
 
 function drawHeader(isHome) {

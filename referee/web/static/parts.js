@@ -84,3 +84,14 @@ export async function correct(choicesPath, correctPath, target, onDone) {
   const send = async ({ label }) => onDone(await whileBusy(post(correctPath, { ...target, label, remember: remember.checked })));
   choosePiece(choices, send, picture, h("label", {}, remember, t("confirm.remember")));
 }
+
+/** Says what was just done, with the way back. It stays until the next one, or until the screen is left. */
+export function offerUndo(screen, text, undo) {
+  document.querySelector(".undo")?.remove();
+  const takeBack = async () => {
+    await undo();
+    offer.remove();
+  };
+  const offer = h("div.undo.row", { role: "status" }, text, button(t("teach.undo"), takeBack, "main"), button("✕", () => offer.remove(), "", { "aria-label": t("close") }));
+  screen.after(offer);
+}
