@@ -104,7 +104,7 @@ class Pen:
 
 def drawable(text: str) -> str:
     """Without what the font lacks, such as emoji, which it would draw as question marks."""
-    return " ".join("".join(letter if _has_glyph(letter) else " " for letter in text).split())
+    return "".join(letter if _has_glyph(letter) else " " * letter.isspace() for letter in text).strip()
 
 
 @lru_cache(maxsize=1024)

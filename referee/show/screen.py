@@ -70,8 +70,9 @@ class Screen:
             if marks.table and marks.arrows:
                 draw_directions(pen, marks.table, marks.arrows, say)
         if self._with_words:
+            headline, *lines = (_legible(text, view, say) for text in (view.headline, *self._lines(view, say)))
             dice = [(box, face, say.piece(face)) for face in view.dice or ()]
-            card = Card(view.headline, _MOOD_COLOURS[view.mood], self._lines(view, say), dice)
+            card = Card(headline, _MOOD_COLOURS[view.mood], lines, dice)
             self._scoreboard(pen, view, say, on_right=card.draw(pen, marks.table, top_only=True))
         if self._with_keys:
             pen.tag(say("keys"), np.array([shape[1] / 2, shape[0]]), 19, INK)
@@ -95,10 +96,18 @@ class Screen:
             y = top + row * (i + 0.55)
             if self._with_keys:
                 pen.tag(str(i + 1), np.array([left + pen.px(26), y]), 22, YELLOW if i == self.selected else WHITE)
-            pen.text(drawable(player.name)[:12] or say("player", number=i + 1), (left + width * 0.5, y), 32)
+            pen.text(drawable(_legible(player.name, view, say))[:12], (left + width * 0.5, y), 32)
             pen.text(str(player.score), (left + width * 0.9, y), 38)
             if player.is_out:
                 pen.cross(np.array([left + pen.px(68), y]), 9, RED)
             elif player.throws:
                 pen.arrowhead(np.array([left + pen.px(68), y]), np.array([1.0, 0]), GREEN)
         pen.text(say("stack", count=view.stack), (left + width / 2, top + row * (len(view.players) + 0.4)), 22)
+
+
+def _legible(text: str, view: GameView, say: Wording) -> str:
+    """A player whose name is all emoji goes by their number."""
+    for number, player in enumerate(view.players, 1):
+        if not drawable(player.name):
+            text = text.replace(player.name, say("player", number=number))
+    return text
