@@ -39,7 +39,7 @@ class Windows:
             "LOCPATH": str(folder),
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,certutil.exe=",
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,certutil.exe,winedbg.exe=",
             "WINEPATH": _windows_path(folder / "libraries"),
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": _windows_path(folder / "wheels"),
@@ -51,6 +51,8 @@ class Windows:
             create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge", "python=3.12"]
             subprocess.run([*create, "-p", self.python], check=True)
             (self.python / "DLLs" / "_wmi.pyd").unlink()  # wine's WMI hangs it
+        # Wine 8 lacks CopyFile2, and shutil does without.
+        (self.python / "Lib" / "sitecustomize.py").write_text("import _winapi; del _winapi.CopyFile2")
         (self.folder / "libraries").mkdir(exist_ok=True)
         for library in (*self.python.glob("*.dll"), *self.python.glob("Library/bin/*.dll")):
             shutil.copy(library, self.folder / "libraries")
