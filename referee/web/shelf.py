@@ -13,7 +13,7 @@ from referee.box.box import Box, TaughtPiece
 from referee.box.draft import Draft
 from referee.box.draft_store import INDEX as DRAFT_INDEX
 from referee.box.draft_store import can_undo, load_draft, save_draft, undone
-from referee.box.store import INDEX, load_box, picture_key, replace_box, save_box
+from referee.box.store import INDEX, box_files, load_box, picture_key, replace_box, save_box
 from referee.errors import RefereeError
 from referee.files.disk import MB, read_bytes, write_bytes
 
@@ -143,7 +143,10 @@ class Shelf:
         return self.change(box_id, lambda stored: with_additions(stored, pieces)) if pieces else self.box(box_id)
 
     def change(self, box_id: str, changed: Callable[[Box], Box]) -> Box:
-        box = changed(self.box(box_id))
+        """Starts from what is on the disk, which the command line may have changed meanwhile."""
+        held, stored = as_taught(self.box(box_id)), load_box(self._place(box_id))
+        is_same = box_files(held) == box_files(as_taught(stored))
+        box = changed(Box((*held.pieces, *additions(stored))) if is_same else stored)
         replace_box(box, self._place(box_id))
         self._boxes[box_id] = box
         return box

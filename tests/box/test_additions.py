@@ -85,3 +85,10 @@ def test_adding_listing_and_taking_back_on_the_command_line(referee, lesson, kit
     assert referee("additions", *where, "--take-back", key)[1] == "Pictures taken back: 1\n"
     assert referee("additions", *where, "--take-back", "all")[1] == "Pictures taken back: 1\n"
     assert box_files(load_box(path)) == box_files(kit_box)
+
+
+def test_the_page_keeps_what_the_command_line_added_meanwhile(home, kit_box):
+    shelf = Shelf(home)
+    held = shelf.box()
+    replace_box(with_additions(load_box(), [shot(kit_box.pieces[0], 1)]), None)
+    assert len(additions(shelf.learn(held, [shot(kit_box.pieces[1], 1)]))) == 2

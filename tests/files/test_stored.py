@@ -31,6 +31,12 @@ def test_version_1_opens_whole():
     assert list(Shelf(STORED).names.values()) == ["Omas Spiel"]
 
 
+def test_a_version_2_box_and_draft_open_whole():
+    folder = STORED.with_name("version_2")
+    assert [piece.added for piece in load_box(folder / "box").pieces] == [None, "2026-12-25T12:00:00+00:00"]
+    assert [item.told for item in load_draft(folder / "draft").items] == [["cap", "gem-red"]]
+
+
 # The process dies at its n-th sync, after cutting short what it was writing.
 KILLED = """
 import os, sys
