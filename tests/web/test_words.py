@@ -21,6 +21,10 @@ def test_every_phrase_is_a_pair_with_the_same_blanks():
         assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", german)), key
 
 
+def test_no_phrase_has_backticks_or_a_terminal_option():
+    assert [key for key, pair in _words().items() if re.search(r"`|(^| )--[a-z]", " ".join(pair))] == []
+
+
 def test_the_kit_and_ones_own_box_have_different_names():
     for language in (0, 1):
         assert _words()["view.default"][language] not in _words()["go.kit"][language] + _words()["kit.name"][language]

@@ -65,6 +65,14 @@ export function filePicker(text, onFiles, props = {}, kind = "") {
   return h(`label.button.${kind}`, {}, input, text);
 }
 
+// In any other text field, Enter leads to the next one, or puts a phone's keyboard away.
+addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Enter" || !target.matches("input:not([type], [enterkeyhint])")) return;
+  const fields = [...document.querySelectorAll("input:not([type])")];
+  target.blur();
+  fields[fields.indexOf(target) + 1]?.focus();
+});
+
 /** While it is on the page, files may be dropped anywhere in the window. */
 export function dropZone(onFiles, ...children) {
   return h("div.drop", { onfiles: (event) => onFiles(event.detail) }, ...children);
