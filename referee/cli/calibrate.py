@@ -14,7 +14,7 @@ from referee.calibrate.directions import Directions
 from referee.calibrate.grader import ViewGrader
 from referee.calibrate.profile import Profile, default_profile_path, require_room_for_profile, save_profile
 from referee.calibrate.quality import ViewQuality
-from referee.cli.console import SUCCESS, UNSURE, tell
+from referee.cli.console import SUCCESS, UNSURE, complain, tell
 from referee.errors import RefereeError
 from referee.files.photos import is_photo
 from referee.play.seats import hour_at
@@ -26,7 +26,7 @@ from referee.show.setup_marks import draw_directions, draw_found, draw_seats
 from referee.show.wording import Wording
 from referee.sources.camera import CameraError
 from referee.sources.frames import Cause, Fault, Frame, Source
-from referee.sources.opening import open_source
+from referee.sources.opening import open_when_allowed
 from referee.sources.still import Still
 from referee.window.window import ENTER, Window
 
@@ -40,7 +40,11 @@ def calibrate(args: Namespace) -> int:
     directions = Directions(parse_hands(args.hands or "", box.house_colours))
     require_room_for_profile(path)
     name = args.source or "0"
-    source = Still(Path(name)) if is_photo(Path(name)) else open_source(name, paced=not args.headless)
+    source: Source
+    if is_photo(Path(name)):
+        source = Still(Path(name))
+    else:
+        source = open_when_allowed(name, not args.headless, lambda _: complain(say("camera.asking")))
     with closing(source), closing(ViewGrader(box, args.box is not None, threaded=not args.headless)) as grader:
         if args.headless:
             view = _best_view(source, grader)

@@ -26,6 +26,8 @@ _LIBRARIES = (
     "simplejpeg",
     "flask",
     "waitress",
+    "cheroot",
+    "cryptography",
     "reportlab",
     "segno",
 )

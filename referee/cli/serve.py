@@ -3,69 +3,102 @@
 from __future__ import annotations
 
 import logging
-import secrets
+import os
+import re
 import signal
 import socket
 import threading
 import webbrowser
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
-import ifaddr
 import segno
+from filelock import FileLock
 from waitress.server import create_server
 
 from referee.assets import data_folder
 from referee.cli.console import SUCCESS, tell
 from referee.errors import RefereeError
+from referee.files.disk import write_bytes
 from referee.show.wording import Wording
 from referee.web.app import MOST_UPLOAD_BYTES, create_app
 from referee.web.exchange import Home
 from referee.web.guard import Access
+from referee.web.network import new_token
 from referee.web.shelf import Shelf
 from referee.web.station import Station
 
 _USUAL_PORT = 8421
+_ADDRESS = "serving.txt"
+_BROWSER_S = 10.0
 
 
 def serve(args: Namespace) -> int:
-    shelf, say = Shelf(data_folder(), args.box), Wording(args.lang)
-    listener = _listen("0.0.0.0" if args.lan else "127.0.0.1", args.port)
-    access = Access(listener.getsockname()[1])
-    if args.lan:
-        access.lan_hosts, access.token = _lan_addresses(), secrets.token_urlsafe(18)
-    station = Station(args.source or shelf.camera or "0")
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    app = create_app(Home(shelf, station, access, args.lang))
-    server = create_server(app, sockets=[listener], threads=8, max_request_body_size=2 * MOST_UPLOAD_BYTES)
-    threading.Thread(target=server.run, daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    tell(say("serving", url=access.url()))
-    for host in access.lan_hosts[:1]:
-        tell(say("serving_lan", url=access.url(host)))
-        with suppress(UnicodeError):
-            segno.make(access.url(host)).terminal(compact=True)
-    if not args.no_browser:
-        threading.Thread(target=webbrowser.open, args=(access.url(),), daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        station.run()
+    say, folder = Wording(args.lang), data_folder()
+    is_plain_start = args.port is None and not (args.lan or args.source or args.box)
+    with _first_in(folder) as is_first:
+        if is_plain_start and not is_first and (address := _running_at(folder)):
+            _announce(address, say, args.no_browser).join(_BROWSER_S)  # a second double click
+            return SUCCESS
+        shelf, listener = Shelf(folder, args.box), _listen(args.port)
+        access = Access(listener.getsockname()[1], token=new_token() if args.lan else None)
+        station = Station(args.source or shelf.camera or "0")
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        app = create_app(Home(shelf, station, access, args.lang))
+        server = create_server(app, sockets=[listener], threads=8, max_request_body_size=2 * MOST_UPLOAD_BYTES)
+        threading.Thread(target=server.run, daemon=True).start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), closing(app.extensions["network"]) as network:
+            if args.lan:
+                network.open(app.wsgi_app, also_plain=True)
+            if is_first:
+                with suppress(RefereeError):
+                    write_bytes(folder / _ADDRESS, b"" if access.token else access.url().encode())
+            _announce(access.url(), say, args.no_browser)
+            for host in access.lan_hosts[:1]:
+                tell(say("serving_lan", url=access.phone_url(host)))
+                with suppress(UnicodeError):
+                    segno.make(access.phone_url(host)).terminal(compact=True)
+            station.run()
     return SUCCESS
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
+def _announce(address: str, say: Wording, no_browser: bool) -> threading.Thread:
+    tell(say("serving", url=address))
+    browsing = threading.Thread(target=None if no_browser else webbrowser.open, args=(address,), daemon=True)
+    browsing.start()
+    return browsing
+
+
+@contextmanager
+def _first_in(folder: Path) -> Iterator[bool]:
+    """Whether no other referee serves this data folder. The system lifts the lock of one that is killed."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(folder / "serving.lock", timeout=0))
+        except OSError:  # held by another, or in a folder that cannot be written
+            is_first = False
+        else:
+            is_first = True
+        yield is_first
+
+
+def _running_at(folder: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        if found := re.fullmatch(r"http://127\.0\.0\.1:\d+/", (folder / _ADDRESS).read_text()):
+            return found[0] if os.access(folder, os.W_OK) else None
+    return None
+
+
+def _listen(port: int | None) -> socket.socket:
     try:
-        return socket.create_server((host, _USUAL_PORT if port is None else port))
+        return socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return _listen(host, 0)
+            return _listen(0)
         raise RefereeError(
             f"port {port} cannot be used ({error.strerror}); choose another with --port",
             de=f"Port {port} ist belegt oder gesperrt; wähle mit --port einen anderen",
         ) from error
-
-
-def _lan_addresses() -> tuple[str, ...]:
-    """This machine's own, with a home network's likeliest first."""
-    addresses = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
-    usable = [address for address in addresses if not address.startswith(("127.", "169.254."))]
-    return tuple(sorted(usable, key=lambda address: (not address.startswith("192.168."), address)))

@@ -27,7 +27,7 @@ from referee.show.recorder import Recorder
 from referee.show.screen import Screen
 from referee.show.wording import Wording
 from referee.sources.frames import Source
-from referee.sources.opening import open_source
+from referee.sources.opening import open_when_allowed
 from referee.sources.video import VideoFile
 from referee.window.keys import press
 from referee.window.window import Window, screen_problem
@@ -49,9 +49,11 @@ def watch(args: Namespace) -> int:
     name = args.source or (profile and profile.camera) or "0"
     refuse_overwriting(args.events, Path(name), args.table, args.record)
     refuse_overwriting(args.record, Path(name))
+    say = Wording(args.lang)
     if not args.source:
-        complain(Wording(args.lang)("opening_camera", name=name))
-    return _run(setup, open_source(name, paced=not args.headless), args.headless, args.events, args.record)
+        complain(say("opening_camera", name=name))
+    source = open_when_allowed(name, not args.headless, lambda _: complain(say("camera.asking")))
+    return _run(setup, source, args.headless, args.events, args.record)
 
 
 def demo(args: Namespace) -> int:

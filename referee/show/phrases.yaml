@@ -162,7 +162,7 @@ report_written: ["Written to {path}. It holds the photo, your box's pictures and
 report_agrees: ["That is what the report expects.", "Das erwartet auch der Bericht."]
 report_differs: ["The report expects another answer.", "Der Bericht erwartet etwas anderes."]
 
-camera.missing: ["No such camera was found. Plug it in, or choose another.", "Die Kamera wurde nicht gefunden. Stecke sie ein oder wähle eine andere."]
+camera.missing: ["No such camera was found. Plug it in, or use a phone as the camera.", "Die Kamera wurde nicht gefunden. Stecke sie ein oder nimm ein Handy als Kamera."]
 camera.busy: ["The camera is busy. Close other programs that use it.", "Die Kamera ist belegt. Schließe andere Programme, die sie benutzen."]
 camera.denied: ["The camera may not be used. Allow it in the privacy settings (on Linux, join the group video).",
   "Die Kamera ist gesperrt. Erlaube sie in den Datenschutz-Einstellungen (Linux: Gruppe video)."]
@@ -170,6 +170,13 @@ camera.unreachable: ["The stream cannot be reached. Check the address and the ph
 camera.black: ["The picture is black. Open the camera's cover or switch on a lamp.", "Das Bild ist schwarz. Öffne die Abdeckung der Kamera oder mach Licht."]
 camera.frozen: ["The picture is frozen. I am reconnecting; the score is kept.", "Das Bild steht. Ich verbinde neu; der Spielstand bleibt."]
 camera.lost: ["The camera is unplugged or silent. I am reconnecting; the score is kept.", "Die Kamera ist abgezogen oder stumm. Ich verbinde neu; der Spielstand bleibt."]
+camera.phone_locked: ["The phone is locked or shows another page. Bring its camera page back; the score is kept.",
+  "Das Handy ist gesperrt oder zeigt eine andere Seite. Hol seine Kamera-Seite zurück; der Spielstand bleibt."]
+camera.phone_gone: ["The phone is not connected. Check its Wi-Fi and its camera page; the score is kept.",
+  "Das Handy ist nicht verbunden. Prüfe sein WLAN und seine Kamera-Seite; der Spielstand bleibt."]
+camera.filming: [This phone is filming the game., Dieses Handy filmt das Spiel.]
+camera.asking: ["Waiting for permission to use the camera. Answer the question, or allow it in the privacy settings.",
+  "Ich warte auf die Erlaubnis für die Kamera. Beantworte die Frage oder erlaube sie in den Datenschutz-Einstellungen."]
 camera.back: [The camera is back., Die Kamera ist wieder da.]
 
 grade.good: [The view is good., Die Sicht ist gut.]
@@ -182,8 +189,8 @@ advice.steep: ["Houses may hide tiles: raise the camera.", "Häuser können Kär
 advice.dark: ["It is too dark: switch on a lamp.", "Es ist zu dunkel: Mach Licht."]
 advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild ist unscharf: Stell scharf oder putz die Linse."]
 advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
-advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light or try another USB port.",
-  "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht oder nimm einen anderen USB-Anschluss."]
+advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
+  "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht, und prüfe USB-Anschluss oder WLAN."]
 advice.unread: ["I cannot read every tile of the ring.", "Ich kann nicht jedes Kärtchen im Kreis lesen."]
 advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links spiegelt es: Verschiebe Lampe oder Kamera."]
 advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]

@@ -14,10 +14,11 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.show.wording import Wording
-from referee.sources.frames import Cause, Fault, Frame
+from referee.sources.frames import Cause, Fault, Frame, is_black
 from referee.sources.turns import is_cut
 
 _IDLE_FPS = 8
+_BREATH_S = 0.005  # after a frame that was not decoded: under DirectShow `grab` never waits
 _log = logging.getLogger(__name__)
 
 
@@ -104,21 +105,23 @@ class Camera:
         last, opened_at, changed_at, decoded_at = np.zeros(0), self._now(), self._now(), -1.0
         while not self._closed.is_set() and capture.grab():
             t = self._now()
-            if self.is_idle and t - decoded_at < 1 / _IDLE_FPS:
-                continue
-            is_read, picture = capture.retrieve()
+            is_spare = self.is_idle and t - decoded_at < 1 / _IDLE_FPS
+            is_read, picture = (False, None) if is_spare else capture.retrieve()
             if not is_read or picture is None:
+                if not is_spare and t - max(decoded_at, opened_at) > self._patience.silent:
+                    break  # nor does it fail when the camera stalls
+                self._closed.wait(_BREATH_S)
                 continue
             sample, decoded_at = picture[::16, ::16].copy(), t
-            is_black, is_stream = sample.mean() < 5 and sample.max() < 40, self.device_name is None
+            is_dark, is_stream = is_black(sample), self.device_name is None
             if is_stream and t - opened_at > self._patience.cut and is_cut(last, sample):
                 return None  # the phone may have been turned, and only a new connection has the new size
             # A sensor's noise never repeats, but a stream's encoder may send a still table unchanged.
-            if is_stream or is_black or not np.array_equal(sample, last):
+            if is_stream or is_dark or not np.array_equal(sample, last):
                 last, changed_at = sample, t
             if t - changed_at > self._patience.frozen:
                 return Cause.FROZEN
-            self._offer(Fault(t, Cause.BLACK) if is_black else Frame(t, picture, self._started + t))
+            self._offer(Fault(t, Cause.BLACK) if is_dark else Frame(t, picture, self._started + t))
         return Cause.LOST if decoded_at >= 0 else self._why_not()
 
 

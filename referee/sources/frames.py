@@ -11,6 +11,8 @@ from typing import Protocol
 from referee.arrays import Image
 from referee.sources.shrunk import Shrunk
 
+_BLACK_MEAN, _BLACK_PEAK = 5, 40  # grey levels
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -21,6 +23,11 @@ class Frame:
     @cached_property
     def shrunk(self) -> Shrunk:
         return Shrunk.of(self.picture)
+
+
+def is_black(sample: Image) -> bool:
+    """As from a covered lens: noise alone."""
+    return bool(sample.mean() < _BLACK_MEAN and sample.max() < _BLACK_PEAK)
 
 
 class Cause(StrEnum):
@@ -34,6 +41,8 @@ class Cause(StrEnum):
     FROZEN = "frozen"
     LOST = "lost"
     UNPLAYABLE = "unplayable"
+    PHONE_LOCKED = "phone_locked"
+    PHONE_GONE = "phone_gone"
 
 
 @dataclass(frozen=True)

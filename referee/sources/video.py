@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -21,6 +22,11 @@ _PIXELS_AHEAD = 6_500_000  # decoded and waiting: three frames of 1080p
 _MOST_DAMAGED = 300  # packets in a row; OpenCV reports damage and the file's end alike
 _MOST_LATE_S = 0.25  # a paced file catches up this much, and goes on from where it is after a longer stall
 _log = logging.getLogger(__name__)
+
+
+def has_ffmpeg() -> bool:
+    """OpenCV's wheels for Windows on ARM and for Intel Macs have only the system's own decoder."""
+    return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
 
 
 class VideoFile:
@@ -37,7 +43,8 @@ class VideoFile:
                 raise RefereeError("expected a video, found a folder or a device", de="das ist kein Video").about(path)
             self._file = path.open("rb")
         # OpenCV gets the open file, not its name: it fails on umlauts on Windows and reads "%d" as a pattern.
-        self._capture = cv2.VideoCapture(self._file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
+        opened: tuple[Any, ...] = (self._file, cv2.CAP_FFMPEG, []) if has_ffmpeg() else (str(path),)
+        self._capture: cv2.VideoCapture = cv2.VideoCapture(*opened)
         pixels = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         if pixels > MOST_FRAME_PIXELS or not self._grab():

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-import segno
 import yaml
 from flask import Flask, Response, abort, request, send_file
 
@@ -17,9 +16,10 @@ from referee.files.disk import MB
 from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
 from referee.show.wording import LANGUAGES, phrases
-from referee.web import boxes, confirm, dispute, play, table, teach
+from referee.web import boxes, confirm, dispute, phone, play, table, teach
 from referee.web.exchange import Home, Json, home, say
 from referee.web.guard import guard
+from referee.web.network import Network
 from referee.web.refusals import word_refusals
 
 MOST_UPLOAD_BYTES = MOST_ARCHIVE_BYTES
@@ -44,15 +44,14 @@ def create_app(state: Home) -> Flask:
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.extensions["referee"] = state
+    app.extensions["network"] = Network(state.access)
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
     guard(app, state.access)
-    for module in (boxes, confirm, dispute, play, table, teach):
+    for module in (boxes, confirm, dispute, phone, play, table, teach):
         app.register_blueprint(module.routes, url_prefix="/api")
     app.before_request(_limit_json)
     app.add_url_rule("/", view_func=lambda: app.send_static_file("index.html"))
     app.add_url_rule("/api/words", view_func=_page_words)
-    app.add_url_rule("/api/phone", view_func=_phone)
-    app.add_url_rule("/api/phone/<int:index>.svg", view_func=_qr_code)
     app.add_url_rule("/kit/<paper>.pdf", view_func=_kit)
     word_refusals(app, _sentence)
     return app
@@ -71,20 +70,6 @@ def _page_words() -> Json:
     asked = request.args.get("lang") or home().language or request.accept_languages.best_match(LANGUAGES)
     language = asked if asked in LANGUAGES else say().language
     return {"language": language, "words": {key: pair[LANGUAGES.index(language)] for key, pair in _words().items()}}
-
-
-def _phone() -> Json:
-    access = home().access
-    return {"urls": [access.url(host) for host in access.lan_hosts], "lan": access.token is not None}
-
-
-def _qr_code(index: int) -> Response:
-    urls = _phone()["urls"]
-    if index >= len(urls):
-        abort(404)
-    drawing = io.BytesIO()
-    segno.make(urls[index]).save(drawing, kind="svg", scale=8, light="white")
-    return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 
 def _kit(paper: str) -> Response:

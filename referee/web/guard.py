@@ -9,6 +9,11 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+FROM_NETWORK = "referee.from_network"  # a key of the WSGI environment, which no client can set
+_SCAN_AGAIN = (
+    "Bitte scanne den QR-Code am Computer neu: „Handy benutzen“. / Please scan the QR code on the computer again: "
+    "“Use a phone”."
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -19,21 +24,32 @@ _HEADERS = {
 
 @dataclass
 class Access:
-    """With a token, every request needs it, from this machine too."""
+    """Requests from the network need `phone_token`. With a `token`, those from this machine need that one."""
 
     port: int = 0
     lan_hosts: tuple[str, ...] = ()
     token: str | None = None
+    secure_port: int = 0
+    phone_token: str | None = None  # None while phones are locked out
 
     def url(self, host: str = LOOPBACK_HOSTS[0]) -> str:
         return f"http://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
 
-    @property
+    def phone_url(self, host: str = LOOPBACK_HOSTS[0]) -> str:
+        return f"https://{host}:{self.secure_port}/?token={self.phone_token}"
+
     def cookie(self) -> str:
-        return f"referee-{self.port}"  # browsers share cookies between ports
+        return f"referee-{self.secure_port if request.is_secure else self.port}"  # browsers share them between ports
 
     def admits(self, offered: str | None) -> bool:
-        return self.token is None or secrets.compare_digest((offered or "").encode(), self.token.encode())
+        wanted = self.phone_token if is_from_network() else self.token
+        if wanted is None:
+            return not is_from_network()
+        return secrets.compare_digest((offered or "").encode(), wanted.encode())
+
+
+def is_from_network() -> bool:
+    return FROM_NETWORK in request.environ
 
 
 def guard(app: Flask, access: Access) -> None:
@@ -49,15 +65,17 @@ def guard(app: Flask, access: Access) -> None:
         is_from_elsewhere = (
             request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin") and request.path != "/"
         )
-        if is_from_elsewhere or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        origin = f"{request.scheme}://{host}"
+        if is_from_elsewhere or request.headers.get("Origin", origin) != origin:
             abort(403, "Other sites may not use this page.")
-        if not access.admits(request.args.get("token") or request.cookies.get(access.cookie)):
-            abort(403, "Scan the QR code to open this page. / Bitte den QR-Code scannen.")
+        if not access.admits(request.args.get("token") or request.cookies.get(access.cookie())):
+            abort(403, _SCAN_AGAIN)
 
     @app.after_request
     def seal(response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
-        if access.token and access.admits(request.args.get("token")) and response.status_code < 400:
-            response.set_cookie(access.cookie, access.token, httponly=True, samesite="Lax")
+        offered = request.args.get("token")
+        if offered and (access.token or is_from_network()) and access.admits(offered) and response.status_code < 400:
+            response.set_cookie(access.cookie(), offered, secure=request.is_secure, httponly=True, samesite="Lax")
         return response

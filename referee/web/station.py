@@ -22,7 +22,8 @@ from referee.play.session import Session, Setup
 from referee.show.screen import Screen
 from referee.sources.camera import CameraError
 from referee.sources.frames import Cause, Fault, Frame, Source
-from referee.sources.opening import open_source
+from referee.sources.opening import source_opener
+from referee.sources.phone import PhoneLink
 
 _UNWATCHED_S = 15.0  # without a game, the camera is switched off this long after the last look at it
 _RETRY_S, _STILL_STEP_S = 1.0, 1 / 15
@@ -46,7 +47,8 @@ class Station:
         self.draft: TableDraft | None = None
         self.grader: ViewGrader | None = None
         self.is_demo = self.has_ended = False
-        self._open: Callable[[], Source] = partial(open_source, source, paced=True)
+        self.phone, self.uses_phone = PhoneLink(), False
+        self._open = source_opener(source, paced=True)  # unless a phone is the camera
         self._is_camera = False  # or else a file, which begins anew with each game
         self._changing, self._drawing = threading.RLock(), threading.Lock()
         self._screens: dict[str, Screen] = {}  # by language
@@ -91,7 +93,21 @@ class Station:
         """From now on, and for a running game too. `opener` is called on the main thread whenever frames are wanted."""
         with self._changing:
             self._open = opener
+            self.leave_phone()
             self._restart()
+
+    def use_phone(self) -> None:
+        with self._changing:
+            if not self.uses_phone:
+                self.uses_phone = True
+                self._restart()
+
+    def leave_phone(self) -> None:
+        with self._changing:
+            self.phone.claim(None, by_force=True)
+            if self.uses_phone:
+                self.uses_phone = False
+                self._restart()
 
     def begin_game(self, setup: Setup, is_demo: bool = False) -> None:
         _ = setup.box.knowledge  # built here, not while the first round waits
@@ -150,7 +166,8 @@ class Station:
         with self._changing:
             self._reopen.clear()
             self.has_ended, self.loop.fault = False, None if self.is_demo else self.loop.fault
-            opener = partial(demo_source, paced=True) if self.is_demo else self._open
+            camera = self.phone.open if self.uses_phone else self._open
+            opener = partial(demo_source, paced=True) if self.is_demo else camera
         try:
             with closing(opener()) as source:
                 self._follow(source)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from flask import Blueprint, Response, request
 
 from referee.arrays import Image
@@ -18,7 +16,7 @@ from referee.rules.players import MOST_PLAYERS, Player, checked
 from referee.show.pen import Pen
 from referee.show.setup_marks import draw_directions, draw_found
 from referee.sources.devices import list_cameras
-from referee.sources.opening import open_source
+from referee.sources.opening import source_opener
 from referee.web import confirm
 from referee.web.exchange import Explained, Json, explained, given, home, picture_response, say, tapped
 from referee.web.station import TableDraft
@@ -101,7 +99,7 @@ def choose_camera() -> Json:
     name = given("name", str)
     if name not in [device.name for device in list_cameras()]:
         raise RefereeError("there is no such camera", de="diese Kamera gibt es nicht")
-    home().station.use_source(partial(open_source, name))
+    home().station.use_source(source_opener(name))
     home().shelf.camera = name
     home().shelf.save()
     return {}

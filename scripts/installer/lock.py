@@ -30,6 +30,7 @@ _BUILDERS = ["hatchling", "editables"]  # so that installing the referee itself 
 _LIMITS = [
     "onnxruntime<1.24; sys_platform == 'darwin'",  # the last for Intel Macs and for macOS 13
     "onnxruntime>=1.24; sys_platform != 'darwin'",
+    "cryptography<49; sys_platform == 'darwin'",  # the last for Intel Macs
     # PyObjC's parts belong together, but each admits any newer core.
     *(f"pyobjc-{part}<13; sys_platform == 'darwin'" for part in ("core", "framework-cocoa", "framework-quartz")),
 ]

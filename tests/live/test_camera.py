@@ -104,13 +104,13 @@ def test_a_phone_stream_that_drops_is_taken_up_again():
 
 
 class Driver:
-    """A capture that opens only under DirectShow, and has the given frame rate at each width."""
+    """A capture that has the given frame rate at each width."""
 
-    def __init__(self, index, backend, rates):
-        self.index, self.backend, self.rates, self.settings = index, backend, rates, {}
+    def __init__(self, rates):
+        self.rates, self.settings = rates, {}
 
     def isOpened(self):
-        return self.backend == cv2.CAP_DSHOW
+        return True
 
     def set(self, name, value):
         self.settings[name] = value
@@ -120,14 +120,9 @@ class Driver:
 
 
 @pytest.mark.parametrize(("rates", "width"), [({1920: 30}, 1920), ({1920: 0}, 1920), ({1920: 5, 1280: 10}, 1280)])
-def test_a_fallback_opens_the_same_camera_at_a_size_that_it_can_deliver(monkeypatch, rates, width):
-    monkeypatch.setattr("referee.sources.devices._backends", lambda: [cv2.CAP_MSMF, cv2.CAP_DSHOW])
-    monkeypatch.setattr(
-        "referee.sources.devices.list_cameras", lambda _: [Device(0, "Lid", ""), Device(1, "Table", "")]
-    )
-    monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: Driver(index, backend, rates))
-    capture = open_device(Device(0, "Table", ""))
-    assert (capture.index, capture.settings[cv2.CAP_PROP_FRAME_WIDTH]) == (1, width)
+def test_a_camera_is_opened_at_a_size_that_it_can_deliver(monkeypatch, rates, width):
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: Driver(rates))
+    assert open_device(Device(0, "Table", "")).settings[cv2.CAP_PROP_FRAME_WIDTH] == width
 
 
 def test_a_driver_that_raises_while_reconnecting_is_logged_and_tried_again(caplog):

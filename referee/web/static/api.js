@@ -26,7 +26,7 @@ async function ask(path, options) {
     throw new Refusal(words["error.offline"] ?? "The referee does not answer.");
   });
   const answer = await response.json().catch(() => ({ error: words["error.other"], detail: response.statusText }));
-  if (!response.ok) throw new Refusal(answer.error, answer.detail);
+  if (!response.ok) throw Object.assign(new Refusal(answer.error, answer.detail), { status: response.status });
   return answer;
 }
 

@@ -2,7 +2,7 @@
 
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const element = tag === "svg" || tag === "polygon" || tag === "path"
+  const element = ["svg", "polygon", "path", "text"].includes(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   element.classList.add(...classes.filter(Boolean));

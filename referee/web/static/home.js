@@ -1,5 +1,5 @@
 // The first screen, and the small ones it leads to.
-import { get, post, t, url } from "./api.js";
+import { get, post, t } from "./api.js";
 import { boxName, unsavedNotice } from "./shelf.js";
 import { button, fill, h, link } from "./dom.js";
 
@@ -58,14 +58,4 @@ export function kit(screen) {
     h("div.row", {}, link("PDF · A4", "/kit/a4.pdf", "main", { download: true }), link("PDF · Letter", "/kit/letter.pdf", "main", { download: true })),
     h("div.row", {}, button(t("kit.play"), useKit)),
     h("small", {}, t("kit.tie")));
-}
-
-export async function phone(screen) {
-  const { urls, lan } = await get("/phone");
-  const code = (address, i) => h("figure", {}, h("img.qr", { src: url(`/phone/${i}.svg`), alt: address }), h("small", {}, address));
-  fill(screen,
-    h("h1", {}, t("go.phone")),
-    h("p", {}, t("phone.can")),
-    h("p", {}, t(!lan ? "phone.off" : urls.length ? "phone.scan" : "phone.no_network")),
-    lan ? h("div.row", {}, urls.map(code)) : h("code.panel", {}, "referee --lan"));
 }

@@ -1,16 +1,18 @@
 // The frame round every screen, and which screen an address shows.
 import { language, loadWords, showProblem, t } from "./api.js";
+import { camera } from "./camera.js";
 import { dispute } from "./dispute.js";
 import { button, fill, h, link, toggle } from "./dom.js";
 import { rounds } from "./games.js";
-import { home, kit, phone } from "./home.js";
+import { home, kit } from "./home.js";
+import { phone } from "./phone.js";
 import { buzzer, demo, play } from "./play.js";
 import { additions, boxes } from "./shelf.js";
 import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
 import { teach, trial, view } from "./teach.js";
 
-const SCREENS = { home, kit, boxes, additions, phone, view, teach, trial, table, play, demo, rounds, buzzer, dispute };
+const SCREENS = { home, kit, boxes, additions, phone, camera, view, teach, trial, table, play, demo, rounds, buzzer, dispute };
 let current = new AbortController();
 
 function drawHeader(isHome) {

@@ -4,6 +4,7 @@ import { confirmPanel } from "./confirm.js";
 import { button, fill, h } from "./dom.js";
 import { mayInterrupt } from "./games.js";
 import { livePicture, viewGrade } from "./parts.js";
+import { cameraHelp } from "./phone.js";
 
 const MOST_PLAYERS = 6;
 
@@ -104,8 +105,8 @@ export async function table(screen, signal) {
   picture.firstChild.addEventListener("load", drawPins, { once: true });
   const [length, lengthField] = select(t("table.length"), [[0, t("table.full")], ...[2, 3, 4, 5, 6, 8].map((count) => [count, t("table.short", { count })])], { onchange: share });
   const [reveal, revealField] = select(t("table.reveal"), ["decided", "key", "always"].map((mode) => [mode, t(`reveal.${mode}`)]), { onchange: share });
-  const [, cameraField] = select(t("table.camera"), stored.cameras.map((name) => [name, name, name === stored.camera]),
-    { onchange: (event) => post("/table/camera", { name: event.target.value }) });
+  const [, cameraField] = select(t("table.camera"), [...(stored.cameras.includes(stored.camera) ? [] : [["", "–", true]]), ...stored.cameras.map((name) => [name, name, name === stored.camera])],
+    { onchange: (event) => event.target.value && post("/table/camera", { name: event.target.value }) });
   const start = async () => {
     if (!(await mayInterrupt(await get("/play")))) return location.assign("#play");
     const seated = players.map(({ name, hour }) => ({ name, hour: noSeats.checked ? null : hour }));
@@ -123,7 +124,8 @@ export async function table(screen, signal) {
       h("aside", {},
         viewGrade("", signal, adviceOn),
         doubts.element,
-        stored.cameras.length > 1 && cameraField,
+        cameraHelp(),
+        stored.cameras.length > 0 && cameraField,
         list,
         h("label", {}, noSeats, t("table.no_seats")),
         lengthField,
