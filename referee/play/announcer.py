@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from referee.play.state import Entry, GameState
-from referee.rules.moves import Adjust, Attempt, Choice, Correction, End, Redo, Undo, Void
+from referee.rules.moves import Adjust, Attempt, Choice, Correction, End, Escaped, Hinted, Redo, Undo, Void
 from referee.rules.pieces import as_label
 from referee.rules.round import Round
 from referee.table.reading import Reading
@@ -68,7 +68,7 @@ class Announcer:
 
 def _decision(entry: Entry) -> tuple[str, Announcement] | None:
     match entry:
-        case Choice() | Adjust() | Void() | Undo() | Redo():
+        case Choice() | Adjust() | Void() | Undo() | Redo() | Hinted() | Escaped():
             return type(entry).__name__.lower(), asdict(entry)
         case Correction():
             return "correct", {"round": entry.round, "piece": as_label(entry.piece)}

@@ -8,6 +8,7 @@ from referee.arrays import Array
 from referee.box.box import Box
 from referee.rules.moves import Adjust, Amend, Choice, End, Redo, Shown, Undo, Void
 from referee.rules.pieces import Piece
+from referee.rules.players import Player
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,23 @@ class Correct:
     round: int
     piece: Piece
     place: int | None = None
+
+
+@dataclass(frozen=True)
+class AskHint:
+    round: int
+
+
+@dataclass(frozen=True)
+class Join:
+    """For someone who is playing already, it changes their seat, animal and chances."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
 
 
 @dataclass(frozen=True)
@@ -50,4 +68,4 @@ class NewGame:
 
 
 Plain = Choice | Adjust | Void | Shown | End | Undo | Redo | Amend  # these are moves as they stand
-Command = Plain | Call | Correct | TurnHouse | ConfirmHouses | UseBox | NewGame
+Command = Plain | Call | Correct | AskHint | Join | Leave | TurnHouse | ConfirmHouses | UseBox | NewGame

@@ -5,10 +5,10 @@ from __future__ import annotations
 from referee.assets import shipped
 from referee.box.store import load_box
 from referee.play.session import Setup
-from referee.rules.players import Player
+from referee.rules.players import Animal, Player
 from referee.sources.video import VideoFile
 
-PLAYERS = (Player("Anna", 6), Player("Ben", 10), Player("Cem", 2))
+PLAYERS = (Player("Anna", 6, Animal.LADYBIRD), Player("Ben", 10, Animal.FROG), Player("Cem", 2, Animal.LION))
 
 
 def demo_source(paced: bool) -> VideoFile:

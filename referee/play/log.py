@@ -1,28 +1,31 @@
-"""A game's folder: the append-only log, a freeze frame for each round, and the lock of the referee that writes them."""
+"""A game's folder: the append-only log, each round's pictures, and the lock of the referee that writes them."""
 
 from __future__ import annotations
 
 import logging
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from referee.arrays import Image
-from referee.assets import data_folder
 from referee.box.box import Box
 from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.files.photos import jpeg
+from referee.play import album
+from referee.play.album import games_folder
 from referee.play.log_format import entry_line, header_line, parse_log
+from referee.play.roster import stamp
 from referee.play.state import Entry, GameState
 from referee.rules.moves import Settings
 from referee.show.overlay import draw_ruling
+from referee.show.replay import Clip
 from referee.show.wording import Wording
 from referee.table.ruling import Ruling
 
@@ -43,7 +46,7 @@ class GameLog:
     @classmethod
     def begin(cls, start: Settings) -> GameLog:
         """Nothing is written before the first move, so a game that never began hides no earlier one."""
-        return cls(games_folder() / f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}", header_line(start))
+        return cls(games_folder() / stamp(), header_line(start))
 
     @classmethod
     def resume(cls, folder: Path) -> tuple[GameLog, GameState]:
@@ -74,12 +77,16 @@ class GameLog:
         """The frame as it was, and the frame with the verdict on it."""
 
         def paint() -> None:
-            self._attempt(lambda: write_bytes(self.folder / f"round_{number:03}_photo.jpg", jpeg(picture, 85)))
+            self._attempt(lambda: album.keep(round_photo(self.folder, number), jpeg(picture, 85)))
             drawn = jpeg(draw_ruling(picture, ruling, box, say), 75)
-            self._attempt(lambda: write_bytes(round_picture(self.folder, number), drawn))
+            self._attempt(lambda: album.keep(round_picture(self.folder, number), drawn))
 
-        if self.trouble is None:
+        if self.trouble is None and album.is_kept():
             self._painter.submit(paint)
+
+    def keep_film(self, number: int, clip: Clip) -> None:
+        if self.trouble is None and clip and album.is_kept():
+            self._painter.submit(self._attempt, lambda: album.keep_film(self.folder, number, clip))
 
     def close(self) -> None:
         self._painter.shutdown()
@@ -116,8 +123,8 @@ class GameLog:
             self._attempt(write)
 
     def _free_a_picture(self) -> bool:
-        """Scores matter more than pictures: give up one that the round's other picture can stand in for."""
-        for spare in sorted(self.folder.glob("round_*_photo.jpg"))[:1]:
+        """Scores matter more than pictures: give up a film, or a photo that the freeze frame can stand in for."""
+        for spare in [*sorted(self.folder.glob("round_*.zip")), *sorted(self.folder.glob("round_*_photo.jpg"))][:1]:
             return self._attempt(spare.unlink)
         return False
 
@@ -152,8 +159,14 @@ def round_picture(folder: Path, number: int) -> Path:
     return folder / f"round_{number:03}.jpg"
 
 
-def games_folder() -> Path:
-    return data_folder() / "games"
+def round_photo(folder: Path, number: int) -> Path:
+    return folder / f"round_{number:03}_photo.jpg"
+
+
+def delete_game(folder: Path) -> None:
+    GameLog.resume(folder)[0].close()  # refuses a game that another referee is playing
+    with naming(folder):
+        shutil.rmtree(folder)
 
 
 def saved_games() -> list[Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from referee.play.log_version_1 import Version1
 from referee.play.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Move, Reveal, Settings
 from referee.rules.pieces import Piece, Unknown, Way
-from referee.rules.players import Player, checked
+from referee.rules.players import Animal, Player, checked
 from referee.table.reading import Observation, Reading
 from referee.vision.form import Form
 
@@ -85,6 +85,11 @@ def header_line(start: Settings) -> bytes:
         "stack": start.stack,
         "seats": seats,
         "reveal": start.reveal,
+        "chase_s": start.chase_s,
+        "hint_after_s": start.hint_after_s,
+        "animals": {player.name: player.animal for player in start.players if player.animal},
+        "head_starts": {player.name: player.head_start_s for player in start.players if player.head_start_s},
+        "second_tries": [player.name for player in start.players if player.second_try],
     }
     return _line({"format": FORMAT, "version": VERSION, **settings})
 
@@ -134,12 +139,20 @@ def _start(header: Any) -> tuple[int, Settings]:
             f"version {version} needs a newer referee", de=f"Version {version} braucht einen neueren Schiedsrichter"
         )
     seats = from_json(header["seats"], Mapping[str, float | None])
-    players = tuple(Player(name, seats[name]) for name in from_json(header["players"], tuple[str, ...]))
-    reveal = Reveal(header.get("reveal", Reveal.DECIDED if players else Reveal.ALWAYS))
-    return version, _checked(
-        Settings(players, from_json(header["target"], int | None), reveal, from_json(header["stack"], int))
+    animals = from_json(header.get("animals", {}), Mapping[str, Animal])
+    head_starts = from_json(header.get("head_starts", {}), Mapping[str, int])
+    second_tries = from_json(header.get("second_tries", []), tuple[str, ...])
+    players = tuple(
+        Player(name, seats[name], animals.get(name), head_starts.get(name, 0), name in second_tries)
+        for name in from_json(header["players"], tuple[str, ...])
     )
+    reveal = Reveal(header.get("reveal", Reveal.DECIDED if players else Reveal.ALWAYS))
+    target, stack = from_json(header["target"], int | None), from_json(header["stack"], int)
+    chase_s, hint_after_s = (from_json(header.get(key), int | None) for key in ("chase_s", "hint_after_s"))
+    return version, _checked(Settings(players, target, reveal, stack, chase_s, hint_after_s))
 
 
 def _checked(settings: Settings) -> Settings:
-    return replace(settings, players=tuple(checked(list(settings.players)))) if settings.players else settings
+    if settings.players:
+        checked(list(settings.players), settings.fewest_players)
+    return settings

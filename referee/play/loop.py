@@ -76,6 +76,7 @@ class Loop:
             if following.session.setup.has_screen:
                 replay.add(item.t, item.shrunk.preview, following.tracker.is_moving)
             following.update(item, self.device_name)
+            following.session.keep_films(replay)
         except Exception:  # one bad frame must not end a game
             _log.exception("the frame at %.1f s could not be followed", item.t)
             following.tracker.start_afresh()

@@ -11,15 +11,33 @@ from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
 from referee.play.announcer import Announcement, Announcer
-from referee.play.commands import Call, Command, ConfirmHouses, Correct, NewGame, Plain, TurnHouse, UseBox
+from referee.play.commands import (
+    AskHint,
+    Call,
+    Command,
+    ConfirmHouses,
+    Correct,
+    Join,
+    Leave,
+    NewGame,
+    Plain,
+    TurnHouse,
+    UseBox,
+)
+from referee.play.films import Films
 from referee.play.log import GameLog
+from referee.play.pace import Pace, next_hint
+from referee.play.recap import Recap, recap_of
+from referee.play.refill import Refill
 from referee.play.state import GameState
 from referee.play.umpire import Umpire
 from referee.play.viewing import shown_scores, view_of
 from referee.rules.moves import Adjust, Amend, Attempt, Correction, How, Lapse, Redo, Reveal, Settings, Undo
 from referee.rules.players import Player, throwing_order
 from referee.show.game_view import GameView, Marks, Mood
+from referee.show.replay import Replay
 from referee.show.wording import Wording
+from referee.show.zoom import WHOLE, zoom_on
 from referee.sources.frames import Cause, Fault
 from referee.table.reading import Reading
 from referee.table.ruling import Ruling
@@ -45,21 +63,25 @@ class Setup:
     resume: Path | None = None
     keeps_log: bool = True
     has_screen: bool = False
+    chase_s: int | None = None
+    hint_after_s: int | None = None
 
     def settings(self, stored: Settings | None = None) -> Settings:
         if stored is None:
             reveal = self.reveal or (Reveal.DECIDED if self.players else Reveal.ALWAYS)
-            return Settings(throwing_order(self.players, self.first), self.target, reveal)
-        seats = {player.name: player for player in self.players}
-        players = tuple(seats.get(player.name, player) for player in stored.players)
+            chase_s = self.chase_s if self.players else None
+            reveal = Reveal.DECIDED if chase_s else reveal  # the thief's clock would give a secret away
+            players = throwing_order(self.players, self.first)
+            return Settings(players, self.target, reveal, chase_s=chase_s, hint_after_s=self.hint_after_s)
+        seats = {player.name: player.hour for player in self.players}
+        players = tuple(replace(player, hour=seats.get(player.name, player.hour)) for player in stored.players)
         if len({player.hour is None for player in players}) > 1 or len({player.hour for player in players}) not in (
             1,
             len(players),
         ):
             players = stored.players  # the given seats do not go with the others
-        return replace(
-            stored, players=players, reveal=self.reveal or stored.reveal, target=self.target or stored.target
-        )
+        reveal = stored.reveal if stored.is_together else self.reveal or stored.reveal
+        return replace(stored, players=players, reveal=reveal, target=self.target or stored.target)
 
 
 @dataclass(frozen=True)
@@ -81,6 +103,7 @@ class Session:
         self._turn, self._lock = threading.RLock(), threading.Lock()  # one writer; views wait for no disk
         self._say, self._is_closed = Wording(setup.language), False
         self._fault: Cause | None = None
+        self._zoom = WHOLE
         self._notices: dict[str, float] = {}
         self._news: list[Announcement] = []
         self._views: dict[str, GameView] = {}
@@ -98,6 +121,7 @@ class Session:
     def _begin(self, log: GameLog | None, state: GameState) -> None:
         self.log, self.state = log, state
         self._umpire, self._announcer = Umpire(state, self.setup.box, self.setup.directions.given), Announcer(state)
+        self._pace, self._refill, self._films = Pace(), Refill(), Films()
 
     @property
     def need(self) -> Need:
@@ -117,6 +141,7 @@ class Session:
                 with self._lock:
                     for item in items:
                         self._take(item)
+                    self._keep_time()
             finally:
                 self._publish()
 
@@ -138,6 +163,17 @@ class Session:
         """The picture and reading that one of the latest rounds began with."""
         return self._umpire.throws.get(number)
 
+    def recap(self, number: int) -> Recap | None:
+        with self._lock:
+            return recap_of(self.state, number)
+
+    def keep_films(self, replay: Replay) -> None:
+        """Of the slaps that lie far enough back."""
+        with self._turn:
+            if self.log and not self._is_closed:
+                for number, clip in self._films.ready(replay, self.t, self._umpire.lead_s):
+                    self.log.keep_film(number, clip)
+
     def close(self) -> None:
         with self._turn:
             if not self._is_closed:
@@ -156,14 +192,25 @@ class Session:
             self._obey(item)
         elif isinstance(item, TableRead):
             self.table, self.clear_table = item, item if item.is_clear else self.clear_table
+            self._refill.see(self.state.game.round, self._umpire.placed, item)
+            self._zoom = zoom_on(item.reading, self._zoom) if item.is_clear or self._zoom == WHOLE else self._zoom
         elif isinstance(item, CameraMoved) and item.shift is None:
             self.table = self.clear_table = None
+            self._zoom = WHOLE
         if isinstance(item, TableEvent):
             was_open = bool((current := self.state.game.round) and current.is_open)
             self._umpire.apply(item)
             if was_open and isinstance(item, TableRead) and any(isinstance(e, Lapse) for e in self._umpire.added):
                 self._notice("lapsed")
         if self._umpire.added:
+            self._views.clear()
+
+    def _keep_time(self) -> None:
+        before, umpire = self._pace.countdown, self._umpire
+        can_see = self._fault is None and umpire.placed is not None and not umpire.dice_are_up
+        while (due := self._pace.tick(self.state.game, self.t + umpire.lead_s, can_see)) and umpire.commit(due):
+            self._views.clear()
+        if self._pace.countdown != before:
             self._views.clear()
 
     def _tick(self, t: float, fault: Cause | None) -> None:
@@ -186,6 +233,13 @@ class Session:
                 umpire.commit(Attempt(command.round, self.t + umpire.lead_s, How.CALL, command.player))
             case Correct():
                 umpire.correct(command)
+            case AskHint() if game.round and game.round.number == command.round:
+                if hint := next_hint(game.round):
+                    umpire.commit(hint)
+            case Join() if not game.is_over:
+                umpire.commit(Amend(game.settings.joined_by(command.player)))
+            case Leave() if not game.is_over:
+                umpire.commit(Amend(game.settings.left_by(command.name)))
             case Adjust() if shown_scores(game).get(command.player, 1) + command.by < 0:
                 pass  # it would take a tile that the players do not know of yet
             case Undo() | Redo():
@@ -223,6 +277,7 @@ class Session:
                 news += self._announcer.news(entries, umpire.placed, umpire.lead_s)
         if log and entries:
             log.append(entries)
+            self._films.note(entries)
             self._views = {}  # the disk may be full, or have room again
             if umpire.picture is not None and any(told["event"] == "roll" for told in news):
                 log.keep_round(len(self.state.game.rounds), self._ruling(True), umpire.picture, umpire.box, self._say)
@@ -234,11 +289,15 @@ class Session:
         return self._umpire.ruling(self.state.game.rounds[-1], as_logged)
 
     def _view(self, say: Wording) -> GameView:
-        view = view_of(self.state, self._ruling() if len(self.state.game.rounds) in self.state.tables else None, say)
+        game = self.state.game
+        ruling = self._ruling() if len(game.rounds) in self.state.tables else None
+        view = view_of(self.state, ruling, self._pace.countdown, say)
         table, directions = self.table.reading if self.table else None, self.setup.directions
         asks = table and self.setup.has_screen and view.winners is None and directions.to_ask(table)
         arrows = directions.shown(table) if table and asks else {}
-        marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows)
+        gap = self._refill.gap(game.round, self._umpire.placed) if view.mood == Mood.THIEF else None
+        zoom = WHOLE if view.mood == Mood.UNSURE or self._fault else self._zoom  # a die may lie anywhere
+        marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows, gap=gap, zoom=zoom)
         lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
         notices = [say(key) for key in self._notices]
         if self.log and self.log.trouble:
@@ -251,5 +310,5 @@ class Session:
         )
         if self._fault and view.winners is None:
             headline, *remedy = say(f"camera.{self._fault}").split(". ", 1)
-            return replace(view, mood=Mood.FAULT, headline=headline.rstrip(".") + ".", lines=tuple(remedy))
+            return replace(view, mood=Mood.FAULT, headline=headline.rstrip(".") + ".", lines=tuple(remedy), speech="")
         return view

@@ -7,7 +7,20 @@ from dataclasses import dataclass
 
 from referee.errors import RefereeError
 from referee.rules.game import Game, Step
-from referee.rules.moves import Attempt, Correction, Move, Redo, Renumbered, Ruled, Settings, Throw, Undo, Undoable
+from referee.rules.moves import (
+    Attempt,
+    Correction,
+    Escaped,
+    Late,
+    Move,
+    Redo,
+    Renumbered,
+    Ruled,
+    Settings,
+    Throw,
+    Undo,
+    Undoable,
+)
 from referee.rules.pieces import Way
 from referee.table.reading import Reading
 
@@ -42,9 +55,11 @@ class GameState:
             return
         if isinstance(entry, Ruled | Correction | Attempt | Renumbered):
             self._check_places(entry)
+        if isinstance(entry, Late):
+            self._check_places(entry.attempt)
         if isinstance(entry, Undo | Redo | Throw | Undoable):
             self.just_undone = self.game.to_undo if isinstance(entry, Undo) else None
-        if isinstance(entry, Throw | Attempt):
+        if isinstance(entry, Throw | Attempt | Escaped):
             self.t = max(self.t, entry.t)
         self.game.play(entry)
 

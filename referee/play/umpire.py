@@ -15,7 +15,7 @@ from referee.play.round_table import answer_of, completed, found_again, meaning_
 from referee.play.seats import turned_with
 from referee.play.slaps import attempt_of
 from referee.play.state import Entry, GameState, Seen
-from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Ruled, Snatched, Throw
+from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
 from referee.rules.pieces import Face, Way
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
@@ -65,9 +65,15 @@ class Umpire:
             and current.number in self.state.tables
         )
 
+    @property
+    def dice_are_up(self) -> bool:
+        return self._dice_are_up
+
     def commit(self, entry: Entry) -> bool:
         """The game takes an entry only if it counts for something."""
         if not (isinstance(entry, Seen) or self.state.game.accepts(entry)):
+            if isinstance(entry, Attempt):
+                self.commit(Late(entry.round, entry))
             return False
         self.state.add(entry)
         self.added.append(entry)

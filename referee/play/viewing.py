@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from referee.play.pace import Countdown, next_hint
 from referee.play.state import GameState
-from referee.rules.game import Game, Step, leaders
-from referee.rules.moves import Adjust, Attempt, Choice, Claim, Correction, How, Reveal, Void
-from referee.rules.pieces import Face, Unknown
+from referee.rules.game import Game, Step
+from referee.rules.moves import Adjust, Attempt, Choice, Claim, Correction, Escaped, Hint, How, Reveal, Void
+from referee.rules.pieces import Face, House, Thief, Tile, Unknown, opposite
+from referee.rules.players import Player, with_animals
+from referee.rules.race import Result, finishes
 from referee.rules.round import Round
-from referee.show.game_view import GameView, Marks, Mood, PlayerView, Question, StepView
+from referee.show.game_view import Chase, GameView, HintMarks, Marks, Mood, PlayerView, Question, StepView
+from referee.show.walk import roll_words, seconds_words
 from referee.show.wording import Wording
 from referee.table.ruling import Ruling, faces_of
 from referee.vision.form import Form
@@ -27,6 +33,11 @@ def shows_answer(game: Game, current: Round) -> bool:
     return current.is_shown or reveal == Reveal.ALWAYS or (reveal == Reveal.DECIDED and not current.is_open)
 
 
+def may_tell(game: Game, played: Round) -> bool:
+    """Whether its trail, its slaps and its pictures may be looked at."""
+    return played is not shown_round(game) or shows_answer(game, played)
+
+
 def secret_round(game: Game) -> Round | None:
     """The round whose very slaps are not told, because the players check them first."""
     current = shown_round(game)
@@ -39,7 +50,7 @@ def shown_scores(game: Game) -> dict[str, int]:
     return {name: max(0, score - bool(secret and secret.winner == name)) for name, score in game.scores.items()}
 
 
-def view_of(state: GameState, ruling: Ruling | None, say: Wording) -> GameView:
+def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: Wording) -> GameView:
     """`ruling` is the last round's, if it has a table; its verdict is replaced by the logged one."""
     game = state.game
     current = shown_round(game) if ruling else None
@@ -48,25 +59,17 @@ def view_of(state: GameState, ruling: Ruling | None, say: Wording) -> GameView:
     asked = next(((step, claim) for step, claim in game.questions if not secret or claim.round != secret.number), None)
     question = asked and _question(game, *asked, say)
     mood, headline, lines = _round_banner(game, current, question, say) if current else _wait_banner(game, say)
-    winners = tuple(leaders(scores)) if game.is_over_at(scores) else None
+    winners = tuple(game.leaders_at(scores)) if game.is_over_at(scores) else None
     if winners is not None:
-        key = "over" if not winners else "wins" if len(winners) == 1 else "win_together"
-        mood, headline, lines = Mood.OVER, say(key, name=" & ".join(winners)), []
-    out = current.out if current and not secret else []
-    waiting = {attempt.player for attempt in current.standing.waiting} if current and not secret else set()
+        mood, headline, lines = Mood.OVER, _ending(game, winners, say), []
     may_call = bool(current and winners is None and (current.is_open or not is_shown))
+    told = None if secret or winners is not None else current
     players = tuple(
-        PlayerView(
-            p.name,
-            p.hour,
-            scores[p.name],
-            p.name in out,
-            p.name == game.thrower,
-            may_call and p.name not in out,
-            p.name in waiting,
-        )
-        for p in game.settings.players
+        _player(player, game, scores[player.name], told, may_call, countdown)
+        for player in with_animals(game.settings.players)
     )
+    roll, thief = (current.answer.roll, current.answer.verdict.thief) if current else (None, None)
+    is_on = bool(current and current.is_open and winners is None)
     return GameView(
         language=say.language,
         mood=mood,
@@ -83,8 +86,56 @@ def view_of(state: GameState, ruling: Ruling | None, say: Wording) -> GameView:
         is_hidden=bool(current) and not is_shown,
         can_void=bool(game.round and not game.round.is_void),
         winners=winners,
+        speech=headline if mood == Mood.UNSURE else " ".join([headline, *lines]),
+        roll_speech=roll_words(roll, say) if roll else "",
+        caught=_caught(ruling, thief) if is_shown else None,
+        hint=current.hint if current and is_on else Hint.NONE,
+        can_hint=bool(current and is_on and not is_shown and next_hint(current)),
+        can_explain=bool(current and is_shown and roll and current.answer.verdict.status != "unsure"),
+        chase=_chase(game, countdown),
         marks=_marks(current, ruling, is_shown) if current and ruling else Marks(),
     )
+
+
+def _player(
+    player: Player, game: Game, score: int, told: Round | None, may_call: bool, countdown: Countdown
+) -> PlayerView:
+    """`told` is the round whose slaps may be seen."""
+    name, wait_s = player.name, dict(countdown.waits_s).get(player.name, 0)
+    is_out = bool(told and name in told.out)
+    return PlayerView(
+        name,
+        player.hour,
+        score,
+        is_out=is_out,
+        throws=name == game.thrower,
+        may_call=may_call and not is_out and not wait_s,
+        is_waiting=bool(told and any(attempt.player == name for attempt in told.standing.waiting)),
+        animal=player.animal,
+        has_won=bool(told and told.winner == name),
+        wait_s=wait_s,
+        head_start_s=player.head_start_s,
+        spare_tries=None if not player.second_try else told.spare_tries(name) if told and told.is_open else 1,
+    )
+
+
+def _caught(ruling: Ruling | None, thief: int | None) -> Thief | None:
+    piece = ruling.ring.places[thief] if ruling and thief is not None else None
+    return piece if isinstance(piece, Thief) else None
+
+
+def _chase(game: Game, countdown: Countdown) -> Chase | None:
+    settings = game.settings
+    if settings.chase_s is None:
+        return None
+    to_win = settings.target or settings.stack
+    return Chase(game.caught_at(game.scores), game.escaped, to_win, settings.chase_s, countdown.left_s)
+
+
+def _ending(game: Game, winners: tuple[str, ...], say: Wording) -> str:
+    if game.settings.is_together and len(winners) != 1:
+        return say("team_wins" if winners else "thief_wins")
+    return say("over" if not winners else "wins" if len(winners) == 1 else "win_together", name=" & ".join(winners))
 
 
 def _wait_banner(game: Game, say: Wording) -> _Banner:
@@ -99,19 +150,31 @@ def _round_banner(game: Game, current: Round, question: Question | None, say: Wo
     if question and question.round == current.number:
         return Mood.ASK, question.headline, [question.prompt]
     if not current.is_open:
-        lines.append(
-            say("scores", name=current.winner) if current.winner else say("right" if current.is_caught else "nobody")
-        )
-        return mood, headline, lines + ([say("throw", name=game.thrower)] if game.thrower else [])
-    if current.out or any(claim.correct is False for claim in list(standing.heard.values())[-1:]):
-        lines += [say("is_out", name=name) for name in current.out] or [say("wrong_slap")] * is_shown
+        mood, headline = (Mood.ESCAPED, say("escaped")) if current.has_escaped else (mood, headline)
+        turn = [say("throw", name=game.thrower)] if game.thrower else []
+        return mood, headline, [*lines, *_award(current, say), *turn]
+    if standing.missed or any(claim.correct is False for claim in list(standing.heard.values())[-1:]):
+        missed = dict.fromkeys(standing.missed.values())
+        told = [say("is_out" if name in current.out else "tries_again", name=name) for name in missed]
+        lines += told or [say("wrong_slap")] * is_shown
         mood, headline = (mood, headline) if is_shown else (Mood.WRONG, say("wrong"))
+    lines += [say("too_early", name=one.player) for one in standing.early.values() if one.player not in current.out]
+    lines += [say(f"hint.{current.hint.name.lower()}")] if current.hint else []
     lines += [
         say(f"waits.{attempt.how}", name=attempt.player or say("someone"))
         for attempt in standing.waiting
         if not attempt.is_glancing
     ]
     return mood, headline, list(dict.fromkeys(lines))
+
+
+def _award(current: Round, say: Wording) -> list[str]:
+    if not current.winner:
+        return [say("right" if current.is_caught else "thief_scores" if current.has_escaped else "nobody")]
+    race, lines = finishes(current), [say("scores", name=current.winner)]
+    if len(current.players) == 1:
+        lines += [say("took", seconds=seconds_words(one.seconds, say)) for one in race if one.result == Result.WON]
+    return lines
 
 
 def _verdict_banner(current: Round, is_shown: bool, say: Wording) -> _Banner:
@@ -130,7 +193,21 @@ def _marks(current: Round, ruling: Ruling, is_shown: bool) -> Marks:
             answer=replace(ruling, verdict=current.answer.verdict, roll=current.answer.roll), doubts=ruling.marks
         )
     unread = (seen for seen in ruling.reading.ring if isinstance(seen.piece, Unknown))
-    return Marks(doubts=(*unread, *(seen for seen in ruling.marks if seen.form == Form.DIE)))
+    doubts = (*unread, *(seen for seen in ruling.marks if seen.form == Form.DIE))
+    return Marks(doubts=doubts, hint=_hint_marks(current, ruling) if current.is_open else None)
+
+
+def _hint_marks(current: Round, ruling: Ruling) -> HintMarks | None:
+    """They follow from the dice alone, and not from the trail."""
+    roll, ring = current.answer.roll, ruling.reading.ring
+    if not current.hint or roll is None or House(roll.house) not in ruling.ring.places:
+        return None
+    start, hand = ruling.ring.places.index(House(roll.house)), ruling.ring.hands.get(roll.house)
+    way = hand and (hand if roll.print == "hand" else opposite(hand))
+    towards = ring[(start + (1 if way == "cw" else -1)) % len(ring)] if way and current.hint >= Hint.DIRECTION else None
+    gems = (seen for seen in ring if isinstance(seen.piece, Tile) and roll.gem in seen.piece.gems)
+    inward = np.mean([seen.outline.centre for seen in ring], axis=0) - ring[start].outline.centre
+    return HintMarks(ring[start], inward, towards, tuple(gems) if current.hint >= Hint.GEM else ())
 
 
 def _dice(current: Round, ruling: Ruling) -> tuple[Face, ...]:
@@ -153,7 +230,8 @@ def _question(game: Game, step: int, claim: Claim, say: Wording) -> Question:
         headline = "too_close"
     else:
         headline = "right" if claim.correct else "wrong"
-    candidates = tuple(name for name in played.players if name not in played.out and claim.player in (None, name))
+    present = (name for name in played.players if name in game.settings.names and name not in played.out)
+    candidates = tuple(name for name in present if claim.player in (None, name))
     return Question(claim.round, step, say(headline), say(prompt), candidates, claim.player, claim.correct)
 
 
@@ -172,6 +250,8 @@ def _words(step: Step, say: Wording) -> str:
             return say("step_was.correction", piece=say.piece(move.piece), round=move.round)
         case Void():
             return say("step_was.void", round=move.round)
+        case Escaped():
+            return say("step_was.escape", round=move.round)
         case Adjust():
             return say("step_was.plus" if move.by > 0 else "step_was.minus", name=move.player)
     return say("step_was.end")

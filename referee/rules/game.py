@@ -14,7 +14,10 @@ from referee.rules.moves import (
     Choice,
     Claim,
     End,
+    Escaped,
+    Hinted,
     Lapse,
+    Late,
     Move,
     Redo,
     RoundMove,
@@ -57,12 +60,28 @@ class Game:
     def scores(self) -> dict[str, int]:
         return {name: self._tiles[name] for name in self.settings.names}
 
+    @property
+    def escaped(self) -> int:
+        """The thief's tiles, in a game together."""
+        return sum(played.has_escaped for played in self.rounds)
+
+    def caught_at(self, scores: Mapping[str, int]) -> int:
+        """All players' tiles. Whoever leaves keeps theirs, and has them again on coming back."""
+        return sum({**self._tiles, **scores}.values())
+
     def stack_at(self, scores: Mapping[str, int]) -> int:
-        return max(0, self.settings.stack - sum(scores.values()))
+        return max(0, self.settings.stack - self.caught_at(scores) - self.escaped)
 
     def is_over_at(self, scores: Mapping[str, int]) -> bool:
         target = self.settings.target
-        return self.is_ended or not self.stack_at(scores) or bool(target and max(scores.values(), default=0) >= target)
+        piles = (self.caught_at(scores), self.escaped) if self.settings.is_together else scores.values()
+        return self.is_ended or not self.stack_at(scores) or bool(target and max(piles, default=0) >= target)
+
+    def leaders_at(self, scores: Mapping[str, int]) -> list[str]:
+        """Together, all win unless the thief has more."""
+        if self.settings.is_together:
+            return list(scores) if self.caught_at(scores) >= self.escaped else []
+        return [player for player, score in scores.items() if score == max(scores.values())]
 
     @property
     def is_over(self) -> bool:
@@ -70,16 +89,18 @@ class Game:
 
     @property
     def winners(self) -> list[str]:
-        return leaders(self.scores) if self.is_over else []
+        return self.leaders_at(self.scores) if self.is_over else []
 
     @property
     def thrower(self) -> str | None:
         """Who throws next, clockwise at the table. A voided round is thrown again by the same player."""
         names, last = self.settings.names, self.round
-        if not last or last.thrower not in names:
+        if not last or last.thrower is None:
             return next(iter(names), None)
-        stride = 0 if last.is_void else -1 if last.mirrored and self.settings.has_seats else 1
-        return names[(names.index(last.thrower) + stride) % len(names)]
+        order = names if last.thrower in names else last.settings.names  # the last thrower may have left
+        at, stride = order.index(last.thrower), -1 if last.mirrored and self.settings.has_seats else 1
+        turns = (order[(at + stride * i) % len(order)] for i in range(0 if last.is_void else 1, len(order) + 1))
+        return next((name for name in (*turns, *names) if name in names), None)
 
     @property
     def questions(self) -> list[tuple[int, Claim]]:
@@ -106,7 +127,15 @@ class Game:
                 return not self.is_over
             case Attempt():
                 played = self.rounds[move.round - 1]
-                return not self.is_ended and (played.is_caught or not self.is_over) and played.hears(move)
+                is_on = played.is_caught or played.has_escaped or not self.is_over
+                return not self.is_ended and is_on and played.hears(move)
+            case Late():
+                return self.rounds[move.round - 1].was_racing(move.attempt)
+            case Hinted():
+                played = self.rounds[move.round - 1]
+                return played.is_open and not self.is_over and move.stage == played.hint + 1
+            case Escaped():
+                return self.rounds[move.round - 1].is_open and not self.is_over
             case Choice():
                 return any((step, claim.round) == (move.step, move.round) for step, claim in self.questions)
             case Adjust():
@@ -165,12 +194,12 @@ class Game:
         match move:
             case Amend():
                 self.settings = move.settings
+                if self.round and self.round.is_open:
+                    self.round.players = move.settings.names
             case Throw():
                 if self.rounds:
                     self._apply(number, Lapse(len(self.rounds)))
-                self.rounds.append(
-                    Round(len(self.rounds) + 1, self.settings.names, self.thrower, move.t, move.mirrored)
-                )
+                self.rounds.append(Round(len(self.rounds) + 1, self.settings, self.thrower, move.t, move.mirrored))
             case Adjust():
                 self._give(move.player, move.by)
             case End():
@@ -187,7 +216,3 @@ class Game:
         """Nobody can give back a tile that they no longer have, so nobody is ever in debt."""
         if player:
             self._tiles[player] = max(0, self._tiles[player] + tiles)
-
-
-def leaders(scores: Mapping[str, int]) -> list[str]:
-    return [player for player, score in scores.items() if score == max(scores.values())]

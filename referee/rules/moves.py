@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
+from enum import IntEnum, StrEnum
 
 from referee.rules.pieces import Piece
-from referee.rules.players import Player
+from referee.rules.players import FEWEST_PLAYERS, Player, checked, throwing_order, with_animals
 from referee.rules.ring import Roll
 from referee.rules.trail import Verdict
 
@@ -21,6 +21,15 @@ class Reveal(StrEnum):
     ALWAYS = "always"
 
 
+class Hint(IntEnum):
+    """Each stage adds to those before it."""
+
+    NONE = 0
+    HOUSE = 1
+    DIRECTION = 2
+    GEM = 3
+
+
 class How(StrEnum):
     SLAP = "slap"
     CALL = "call"
@@ -33,6 +42,17 @@ class Settings:
     target: int | None = None  # of a short game
     reveal: Reveal = Reveal.DECIDED
     stack: int = STACK
+    chase_s: int | None = None  # if given, all play together, and the thief escapes this long after a throw
+    hint_after_s: int | None = None  # of silence; with None, hints come only on request
+
+    @property
+    def is_together(self) -> bool:
+        return self.chase_s is not None
+
+    @property
+    def fewest_players(self) -> int:
+        """One child against the thief is practice."""
+        return 1 if self.is_together else FEWEST_PLAYERS
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -41,6 +61,18 @@ class Settings:
     @property
     def has_seats(self) -> bool:
         return any(player.hour is not None for player in self.players)
+
+    def joined_by(self, player: Player) -> Settings:
+        """The newcomer throws when the turn reaches their seat. A player of that name is replaced."""
+        if player.name in self.names:
+            players = [player if other.name == player.name else other for other in with_animals(self.players)]
+        else:
+            players = [*with_animals(self.players), player]
+        return replace(self, players=throwing_order(with_animals(checked(players, self.fewest_players))))
+
+    def left_by(self, name: str) -> Settings:
+        players = [player for player in with_animals(self.players) if player.name != name]
+        return replace(self, players=tuple(checked(players, self.fewest_players)))
 
 
 @dataclass(frozen=True)
@@ -95,6 +127,28 @@ class Attempt:
     frame_s: float = 0.0  # how far apart the frames were
     is_glancing: bool = False  # the hand turned back so soon that it may not have touched
     after_gap: bool = False  # frames were lost in which someone else may have been first
+
+
+@dataclass(frozen=True)
+class Late:
+    """An attempt just after the winning one. It counts for nothing, and shows how close the race was."""
+
+    round: int
+    attempt: Attempt
+
+
+@dataclass(frozen=True)
+class Hinted:
+    round: int
+    stage: Hint
+
+
+@dataclass(frozen=True)
+class Escaped:
+    """In a game together, the time is up."""
+
+    round: int
+    t: float
 
 
 @dataclass(frozen=True)
@@ -178,6 +232,7 @@ class Redo:
     step: int
 
 
-Undoable = Attempt | Claim | Choice | Correction | Void | Adjust | End
-RoundMove = Ruled | Renumbered | Attempt | Claim | Snatched | Choice | Correction | Shown | Lapse | Void
+Undoable = Attempt | Claim | Choice | Correction | Escaped | Void | Adjust | End
+_Race = Attempt | Late | Claim | Snatched | Choice | Hinted | Escaped
+RoundMove = Ruled | Renumbered | _Race | Correction | Shown | Lapse | Void
 Move = Amend | Throw | RoundMove | Adjust | End | Undo | Redo

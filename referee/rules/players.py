@@ -4,19 +4,47 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from referee.errors import RefereeError
 from referee.rules.words import is_printable
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
+LONGEST_HEAD_START_S = 30
 _LONGEST_NAME = 40
+
+
+class Animal(StrEnum):
+    """How a child who cannot read knows its own place on the screen."""
+
+    LION = "lion"
+    FROG = "frog"
+    OWL = "owl"
+    PIG = "pig"
+    ELEPHANT = "elephant"
+    CHICK = "chick"
+    LADYBIRD = "ladybird"
+    PENGUIN = "penguin"
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     hour: float | None = None  # on a clock face laid over the picture
+    animal: Animal | None = None
+    head_start_s: int = 0  # the others' slaps count for nothing this long after the throw
+    second_try: bool = False  # the first wrong slap of a round does not put this player out
+
+
+def with_animals(players: Sequence[Player]) -> tuple[Player, ...]:
+    """Each with an animal of their own. Of two who want the same, the first keeps it."""
+    wanted = [player.animal for player in players]
+    free = (animal for animal in Animal if animal not in wanted)
+    return tuple(
+        player if player.animal and player.animal not in wanted[:i] else replace(player, animal=next(free))
+        for i, player in enumerate(players)
+    )
 
 
 def parse_players(text: str) -> list[Player]:
@@ -36,8 +64,8 @@ def parse_players(text: str) -> list[Player]:
     return checked(players)
 
 
-def checked(players: list[Player]) -> list[Player]:
-    if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
+def checked(players: list[Player], fewest: int = FEWEST_PLAYERS) -> list[Player]:
+    if not fewest <= len(players) <= MOST_PLAYERS:
         raise _refused(
             f"the game is for {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}",
             f"das Spiel ist für {FEWEST_PLAYERS} bis {MOST_PLAYERS}, nicht {len(players)}",
@@ -50,6 +78,11 @@ def checked(players: list[Player]) -> list[Player]:
             )
     if len({player.name.casefold() for player in players}) < len(players):
         raise _refused("two have the same name", "zwei haben denselben Namen")
+    if not all(0 <= player.head_start_s <= LONGEST_HEAD_START_S for player in players):
+        raise _refused(
+            f"a head start is at most {LONGEST_HEAD_START_S} seconds",
+            f"ein Vorsprung dauert höchstens {LONGEST_HEAD_START_S} Sekunden",
+        )
     hours = [player.hour for player in players if player.hour is not None]
     if hours and len(hours) < len(players):
         raise _refused("give a seat to everyone or to no one", "gib allen einen Platz oder niemandem")

@@ -11,11 +11,16 @@ from referee.rules.moves import (
     Choice,
     Claim,
     Correction,
+    Escaped,
+    Hint,
+    Hinted,
     How,
     Lapse,
+    Late,
     Renumbered,
     RoundMove,
     Ruled,
+    Settings,
     Shown,
     Snatched,
     Void,
@@ -23,6 +28,7 @@ from referee.rules.moves import (
 from referee.rules.trail import unsure
 
 _SAME_FRAME = 0.9  # of the time between frames; stamps jitter, so neighbours may be a little less than 1 apart
+_RACE_S = 1.5  # a hand that lands later than this after the winner's was not racing it
 
 
 @dataclass
@@ -32,6 +38,8 @@ class Standing:
     heard: dict[int, Claim] = field(default_factory=dict)  # as the referee judged them
     unclear: dict[int, Claim] = field(default_factory=dict)  # those that the players have yet to decide
     waiting: list[Attempt] = field(default_factory=list)  # for a verdict
+    early: dict[int, Attempt] = field(default_factory=dict)  # during another player's head start
+    missed: dict[int, str] = field(default_factory=dict)  # the wrong claims, and whose they were
     out: list[str] = field(default_factory=list)
     deciding: int | None = None  # the claim that wins the round, or holds it up while it is unclear
     winning: Claim | None = None
@@ -40,18 +48,34 @@ class Standing:
 @dataclass
 class Round:
     number: int
-    players: tuple[str, ...]
+    settings: Settings  # as they were at the throw
     thrower: str | None
     rested_at: float
     mirrored: bool = False
     answer: Answer = field(default_factory=lambda: Answer(unsure("no_table")))
     attempts: dict[int, Attempt | Claim] = field(default_factory=dict)
     corrections: list[Correction] = field(default_factory=list)
+    late: list[Attempt] = field(default_factory=list)
+    hint: Hint = Hint.NONE
+    escaped_at: float | None = None
     is_void: bool = False
     is_shown: bool = False  # someone asked for the answer
     is_past: bool = False  # its dice are gone
     _snatched: set[int] = field(default_factory=set)
     _choices: dict[tuple[int, object], Choice] = field(default_factory=dict)  # each holds for one answer only
+
+    def __post_init__(self) -> None:
+        self.players = self.settings.names  # someone may join or leave while the round is open
+
+    def starts_at(self, name: str | None) -> float:
+        """From when this player's slaps count."""
+        head_starts = {player.name: player.head_start_s for player in self.settings.players}
+        longest = max(head_starts.values(), default=0)
+        return self.rested_at + longest - head_starts.get(name or "", longest)
+
+    def spare_tries(self, name: str) -> int:
+        has_one = any(player.name == name and player.second_try for player in self.settings.players)
+        return int(has_one and name not in self.standing.missed.values())
 
     def apply(self, step: int, move: RoundMove) -> None:
         match move:
@@ -63,8 +87,16 @@ class Round:
             case Correction():
                 self.corrections.append(move)
                 self.answer = move.answer
+            case Attempt() if len(self.players) == 1:
+                self.attempts[step] = replace(move, player=self.players[0], after_gap=False)
             case Attempt() | Claim():
                 self.attempts[step] = move
+            case Late():
+                self.late.append(move.attempt)
+            case Hinted():
+                self.hint = move.stage
+            case Escaped():
+                self.escaped_at = move.t
             case Snatched():
                 self._snatched.add(move.place)
             case Choice():
@@ -78,9 +110,11 @@ class Round:
         vars(self).pop("standing", None)
 
     def _renumber(self, places: dict[int, int]) -> None:
-        for step, attempt in self.attempts.items():
-            if isinstance(attempt, Attempt):
-                self.attempts[step] = replace(attempt, places=tuple(places[i] for i in attempt.places if i in places))
+        def moved(attempt: Attempt) -> Attempt:
+            return replace(attempt, places=tuple(places[i] for i in attempt.places if i in places))
+
+        self.attempts = {step: moved(one) if isinstance(one, Attempt) else one for step, one in self.attempts.items()}
+        self.late = list(map(moved, self.late))
         self._snatched = {places[i] for i in self._snatched if i in places}
         self.corrections = [
             move if move.place is None else replace(move, place=places[move.place])
@@ -91,10 +125,11 @@ class Round:
     @cached_property
     def standing(self) -> Standing:
         standing = Standing()
-        coming = sorted(self.attempts.items(), key=lambda entry: entry[1].t)
+        standing.early = {step: a for step, a in self.attempts.items() if isinstance(a, Attempt) and self._is_early(a)}
+        coming = sorted((e for e in self.attempts.items() if e[0] not in standing.early), key=lambda entry: entry[1].t)
         while coming and not standing.winning:
             step, attempt = coming.pop(0)
-            if attempt.player in standing.out or self.is_feint(attempt):
+            if attempt.player in standing.out or self.is_feint(attempt) or self._repeats_a_miss(attempt, standing):
                 continue
             if isinstance(attempt, Attempt):
                 if standing.waiting or not (self.is_past or self._can_judge(attempt)):
@@ -120,7 +155,21 @@ class Round:
         if claim.correct or (claim.correct is None and claim.may_win):
             standing.deciding, standing.winning = step, claim if claim.correct else None
         elif claim.correct is False and claim.player:
-            standing.out.append(claim.player)
+            has_second_try = any(p.name == claim.player and p.second_try for p in self.settings.players)
+            if not has_second_try or claim.player in standing.missed.values():
+                standing.out.append(claim.player)
+            standing.missed[step] = claim.player
+
+    def _is_early(self, attempt: Attempt) -> bool:
+        starts_at = self.starts_at(attempt.player)
+        return starts_at > self.rested_at and attempt.t < starts_at and not self.is_feint(attempt)
+
+    def _repeats_a_miss(self, attempt: Attempt | Claim, standing: Standing) -> bool:
+        """A hand that bounces, or a button pressed twice, must not cost the second try."""
+        before = (self.attempts[step] for step, player in standing.missed.items() if player == attempt.player)
+        return isinstance(attempt, Attempt) and any(
+            isinstance(one, Attempt) and (one.how, one.places) == (attempt.how, attempt.places) for one in before
+        )
 
     def is_feint(self, attempt: Attempt | Claim) -> bool:
         """A snatch and a hand that thinks better of it look alike, and nobody is put out on a doubt."""
@@ -161,8 +210,16 @@ class Round:
 
     @property
     def is_open(self) -> bool:
-        all_out = bool(self.players) and len(self.out) == len(self.players)
-        return not (self.is_void or self.is_past or self.is_caught or all_out)
+        return not (self.is_void or self.is_past or self.is_caught or self._is_lost)
+
+    @property
+    def _is_lost(self) -> bool:
+        return self.escaped_at is not None or (bool(self.players) and set(self.players) <= set(self.out))
+
+    @property
+    def has_escaped(self) -> bool:
+        """In a game together: the tile is the thief's."""
+        return self.settings.is_together and self._is_lost and not (self.is_void or self.is_caught)
 
     @property
     def question(self) -> tuple[int, Claim] | None:
@@ -181,10 +238,19 @@ class Round:
             return False
         if standing.winning:
             return attempt.t < standing.winning.t + _SAME_FRAME * attempt.frame_s
+        if self.escaped_at is not None:
+            return attempt.t < self.escaped_at
         repeats = any(
             (w.how, w.player, w.places) == (attempt.how, attempt.player, attempt.places) for w in standing.waiting
         )
-        return self.is_open and not repeats
+        return self.is_open and not repeats and not self._repeats_a_miss(attempt, standing)
+
+    def was_racing(self, attempt: Attempt) -> bool:
+        """Whether an attempt that is no longer heard is worth remembering."""
+        won = self.standing.winning
+        if won is None or self.is_void or self.is_past or attempt.t > won.t + _RACE_S or self.is_feint(attempt):
+            return False
+        return attempt.player not in (None, won.player, *self.out, *(one.player for one in self.late))
 
 
 def _is_level(first: Attempt, other: Attempt | Claim) -> bool:

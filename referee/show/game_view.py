@@ -6,7 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from referee.rules.pieces import Face, Way
+from referee.arrays import Array
+from referee.rules.moves import Hint
+from referee.rules.pieces import Face, Piece, Way
+from referee.rules.players import Animal
+from referee.show.zoom import WHOLE, Zoom
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling
 
@@ -19,6 +23,7 @@ class Mood(StrEnum):
     UNSURE = "unsure"
     THIEF = "thief"
     VANISHED = "vanished"
+    ESCAPED = "escaped"
     OVER = "over"
     FAULT = "fault"
 
@@ -32,6 +37,30 @@ class PlayerView:
     throws: bool  # next
     may_call: bool
     is_waiting: bool  # has slapped or called, and the referee cannot judge it yet
+    animal: Animal | None = None
+    has_won: bool = False  # this round
+    wait_s: int = 0  # until another player's head start is over
+    head_start_s: int = 0
+    spare_tries: int | None = None  # None for a player without a second try
+
+
+@dataclass(frozen=True)
+class Chase:
+    """In a game together."""
+
+    caught: int
+    escaped: int
+    to_win: int
+    seconds: int  # that a round lasts
+    left_s: int | None  # None between rounds
+
+
+@dataclass(frozen=True, eq=False)
+class HintMarks:
+    house: Observation
+    inward: Array  # from the house towards the ring's middle
+    towards: Observation | None = None  # the first place on the way
+    gems: tuple[Observation, ...] = ()  # all tiles with the gem that was thrown
 
 
 @dataclass(frozen=True)
@@ -61,6 +90,9 @@ class Marks:
     answer: Ruling | None = None  # only once it may be shown
     doubts: tuple[Observation, ...] = ()
     arrows: Mapping[str, Way] = field(default_factory=dict)  # only while the houses' directions are asked for
+    hint: HintMarks | None = None
+    gap: Observation | None = None  # where a tile from the stack is to go
+    zoom: Zoom = WHOLE
 
 
 @dataclass(frozen=True)
@@ -80,6 +112,13 @@ class GameView:
     is_hidden: bool  # the round has an answer that is not shown
     can_void: bool
     winners: tuple[str, ...] | None  # None until the game is over
+    speech: str = ""  # for the children's ears: no advice, and nothing about the camera
+    roll_speech: str = ""
+    caught: Piece | None = None  # the thief, once it may be shown
+    hint: Hint = Hint.NONE
+    can_hint: bool = False
+    can_explain: bool = False
+    chase: Chase | None = None
     marks: Marks = field(default_factory=Marks, compare=False)
 
     @property

@@ -12,6 +12,7 @@ from referee.box.box import Box
 from referee.imaging.outline import turned
 from referee.rules.pieces import Face, Unknown
 from referee.rules.trail import Step, Verdict
+from referee.show.game_view import HintMarks
 from referee.show.pen import GREEN, INK, PAPER, RED, SKY, WHITE, YELLOW, Colour, Pen
 from referee.show.wording import Wording
 from referee.table.reading import Observation, Reading
@@ -60,6 +61,21 @@ def draw_doubts(pen: Pen, marks: Sequence[Observation]) -> None:
         corner = seen.outline.centre + np.array([1, -1]) * (seen.outline.radius + pen.px(12))
         pen.dot(corner, 22, YELLOW)
         pen.text("?", corner, 36)
+
+
+def draw_hint(pen: Pen, hint: HintMarks) -> None:
+    for seen in hint.gems:
+        pen.line(_around(seen, 1.15), SKY, 8, closed=True)
+    house = hint.house.outline
+    angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    pen.line(house.centre + 1.45 * house.radius * np.c_[np.cos(angles), np.sin(angles)], YELLOW, 13, closed=True)
+    if hint.towards:
+        way = hint.towards.outline.centre - house.centre
+        inward = np.array([-way[1], way[0]]) * np.sign(way[0] * hint.inward[1] - way[1] * hint.inward[0])
+        tail = house.centre + 0.95 * inward
+        tip, across = tail + 1.4 * way, 0.28 * inward
+        pen.line(np.array([tail, tip]), YELLOW, 15)
+        pen.line(np.array([tip - 0.35 * way + across, tip, tip - 0.35 * way - across]), YELLOW, 15)
 
 
 def _around(seen: Observation, reach: float) -> Array:

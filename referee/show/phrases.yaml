@@ -146,8 +146,8 @@ ask_hands: ["Does each arrow point to its house's hand side?", "Zeigt jeder Pfei
 ask_name: ["Who sits at {hour} o'clock?", "Wer sitzt bei {hour} Uhr?"]
 player: ["Player {number}", "Spieler {number}"]
 disk_trouble: ["I cannot save ({cause}). I keep the score and try again.", "Speichern geht nicht ({cause}). Ich merke mir den Stand und versuche es weiter."]
-keys: ["1-6 call    Space answer    U Y undo, redo    Tab + - score    V void    R replay    E end    N new    Q quit",
-  "1-6 Ruf    Leertaste Lösung    U Y zurück, vor    Tab + - Punkte    V ungültig    R Zeitlupe    E Ende    N neu    Q schließen"]
+keys: ["1-6 call    H hint    Space answer    U Y undo, redo    Tab + - score    V void    R replay    E end    N new    Q quit",
+  "1-6 Ruf    H Tipp    Leertaste Lösung    U Y zurück, vor    Tab + - Punkte    V ungültig    R Zeitlupe    E Ende    N neu    Q schließen"]
 keys.choose: ["Press the player's number, W for a wrong slap, or 0 to let it go.", "Nummer des Spielers drücken, W für falsch oder 0 für ungültig."]
 keys.later: ["Decide it once this round is over.", "Entscheidet das nach dieser Runde."]
 keys.hands: ["Click a house to turn its arrow, then press Enter.", "Haus anklicken dreht den Pfeil, dann Enter drücken."]

@@ -40,6 +40,10 @@ class Replay:
         if play:
             self.play()
 
+    def between(self, since: float, until: float) -> Clip:
+        with self._lock:
+            return [(t, content) for t, content in self._recent if since <= t <= until]
+
     def forget(self) -> None:
         self.kept, self._playing = [], None
 

@@ -8,7 +8,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.show.game_view import GameView, Mood
-from referee.show.overlay import STATUS_COLOURS, Card, draw_answer, draw_doubts
+from referee.show.overlay import STATUS_COLOURS, Card, draw_answer, draw_doubts, draw_hint
 from referee.show.pen import GREEN, INK, PAPER, RED, WHITE, YELLOW, Pen, drawable
 from referee.show.setup_marks import draw_directions
 from referee.show.wording import Wording
@@ -18,6 +18,7 @@ _MOOD_COLOURS = STATUS_COLOURS | {
     Mood.SEARCH: WHITE,
     Mood.WRONG: RED,
     Mood.ASK: YELLOW,
+    Mood.ESCAPED: YELLOW,
     Mood.OVER: GREEN,
     Mood.FAULT: RED,
 }
@@ -38,13 +39,15 @@ class Screen:
         marks = view.marks
         drawn = (*marks.doubts, *(marks.answer.reading.ring if marks.answer else ()))
         drawn += marks.table.ring if marks.table and marks.arrows else ()
+        drawn += (marks.hint.house,) if marks.hint else ()
         state = (
-            view,
+            view if self._with_words else (view.language, view.hint),
             [seen.at for seen in drawn],
-            marks.answer and marks.answer.verdict,
+            marks.answer and (marks.answer.verdict, [seen.at for seen in marks.answer.reading.dice]),
             marks.arrows,
             live.shape,
             replayed is None,
+            marks.gap is None,
             self.selected,
         )
         if state != self._state:
@@ -66,6 +69,8 @@ class Screen:
         else:
             if marks.answer:
                 draw_answer(pen, marks.answer, say)
+            if marks.hint:
+                draw_hint(pen, marks.hint)
             draw_doubts(pen, marks.doubts)
             if marks.table and marks.arrows:
                 draw_directions(pen, marks.table, marks.arrows, say)
@@ -80,6 +85,11 @@ class Screen:
 
     def _lines(self, view: GameView, say: Wording) -> list[str]:
         lines, question = list(view.lines), view.question
+        lines += [say("must_wait", name=p.name, seconds=p.wait_s) for p in view.players if p.wait_s]
+        if chase := view.chase:
+            lines.append(say("chase_score", caught=chase.caught, escaped=chase.escaped))
+            lines += [say("chase_left", seconds=chase.left_s)] * (chase.left_s is not None)
+        lines += [say("fill_gap")] * bool(view.marks.gap)
         if question and view.mood != Mood.ASK:
             lines.append(f"{say('still_open', round=question.round)} {question.prompt}")
         if self._with_keys and (question or view.marks.arrows):

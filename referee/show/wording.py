@@ -30,10 +30,12 @@ from referee.rules.words import COLOURS_IN_GERMAN
 if TYPE_CHECKING:
     from referee.box.review import Remark
 
+_PHRASE_FILES = ("phrases.yaml", "children.yaml")
+
 
 @cache
 def phrases() -> dict[str, list[str]]:
-    text = files("referee.show").joinpath("phrases.yaml").read_text("utf-8")
+    text = "".join(files("referee.show").joinpath(name).read_text("utf-8") for name in _PHRASE_FILES)
     return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
 

@@ -1,50 +1,33 @@
-"""Routes for earlier games: their scores, and their rounds' freeze frames."""
+"""Routes for earlier games: their scores, their rounds explained and replayed, and the pictures kept of them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, send_file
 
 from referee.errors import RefereeError
-from referee.play.log import LOG_NAME, load_game, round_picture, saved_games
-from referee.play.viewing import shown_round, shown_scores, shows_answer
-from referee.web.exchange import Explained, Json, home
+from referee.files.disk import MB
+from referee.play import album
+from referee.play.history import Summary, summary_of
+from referee.play.log import delete_game, load_game, round_photo, round_picture, saved_games
+from referee.play.recap import Recap, recap_of
+from referee.rules.race import Finish, lead_of
+from referee.show.walk import lead_words, seconds_words, told, walk
+from referee.show.zoom import zoom_on
+from referee.table.ruling import faces_of
+from referee.web import board
+from referee.web.exchange import Explained, Json, given, home, say
 
 routes = Blueprint("games", __name__)
-_MOST_PICTURED = 5  # games
-_MOST_LISTED = 50
-
-
-@dataclass(frozen=True)
-class _Summary:
-    scores: dict[str, int]
-    rounds: int
-    is_over: bool
-    is_secret: bool  # the last round's answer
-
-
-def _summary(folder: Path) -> _Summary | None:
-    return _summary_of(folder, (folder / LOG_NAME).stat().st_size)
-
-
-@lru_cache(maxsize=2 * _MOST_LISTED)
-def _summary_of(folder: Path, size: int) -> _Summary | None:
-    """A log only grows, so its size tells whether it has changed."""
-    try:
-        game = load_game(folder).game
-    except RefereeError:
-        return None
-    current, scores = shown_round(game), shown_scores(game)
-    return _Summary(
-        scores, len(game.rounds), game.is_over_at(scores), bool(current and not shows_answer(game, current))
-    )
+_MOST_LISTED = 50  # games
+_NOW = "now"  # in place of a game's name: the running one, which as a demo has no folder
 
 
 def can_resume() -> bool:
-    return any((summary := _summary(folder)) and not summary.is_over for folder in saved_games()[:1])
+    return any((summary := summary_of(folder)) and summary.winners is None for folder in saved_games()[:1])
 
 
 def folder_of(name: str) -> Path:
@@ -55,36 +38,186 @@ def folder_of(name: str) -> Path:
     return folder
 
 
+def _running() -> Path | None:
+    session = home().station.session
+    return session.log.folder if session and session.log else None
+
+
+def _listed() -> dict[Path, Summary]:
+    return {folder: summary for folder in saved_games()[:_MOST_LISTED] if (summary := summary_of(folder))}
+
+
+def _players(game: Summary) -> list[Json]:
+    return [{"name": name, "score": score, "animal": game.animals[name]} for name, score in game.scores.items()]
+
+
 @routes.get("/games")
 def unfinished() -> Json:
-    session = home().station.session
-    running = session.log.folder if session and session.log else None
-    summaries = {folder.name: _summary(folder) for folder in saved_games()[:_MOST_LISTED] if folder != running}
     return {
         "games": [
-            {"id": name, "rounds": game.rounds, "players": [{"name": n, "score": s} for n, s in game.scores.items()]}
-            for name, game in summaries.items()
-            if game and not game.is_over
+            {"id": folder.name, "rounds": game.thrown, "players": _players(game)}
+            for folder, game in _listed().items()
+            if game.winners is None and folder != _running()
         ]
     }
 
 
-def _pictured(folder: Path) -> list[int]:
-    """Newest first, without a round whose answer is still a secret."""
-    summary = _summary(folder)
-    last = summary.rounds - summary.is_secret if summary else 0
-    return [number for number in range(last, 0, -1) if round_picture(folder, number).exists()]
-
-
 @routes.get("/rounds")
 def rounds() -> Json:
-    past = {folder.name: _pictured(folder) for folder in saved_games()[:_MOST_PICTURED]}
-    return {"games": [{"id": game, "rounds": numbers} for game, numbers in past.items() if numbers]}
+    """Newest first, without a round whose answer is still a secret."""
+    return {
+        "games": [
+            {
+                "id": folder.name,
+                "players": _players(game),
+                "is_running": folder == _running(),
+                "rounds": [one.number for one in reversed(game.rounds)],
+                "told": list(_rounds_told(folder, game)),
+            }
+            for folder, game in _listed().items()
+            if game.rounds
+        ]
+    }
+
+
+def _rounds_told(folder: Path, game: Summary) -> Iterator[Json]:
+    for one in reversed(game.rounds):
+        yield {
+            "number": one.number,
+            "winner": one.winner and {"name": one.winner, "animal": game.animals.get(one.winner)},
+            "lead": one.lead and lead_words(one.lead, say()),
+            "is_void": one.is_void,
+            "has_table": one.has_table,
+            "has_picture": round_picture(folder, one.number).exists(),
+        }
+
+
+def _told_folder(game: str, number: int) -> Path:
+    for folder in saved_games():
+        if folder.name == game and (summary := summary_of(folder)) and any(r.number == number for r in summary.rounds):
+            return folder
+    abort(404)
 
 
 @routes.get("/rounds/<game>/<int:number>")
 def picture(game: str, number: int) -> Response:
-    for folder in saved_games():
-        if folder.name == game and number in _pictured(folder):
-            return send_file(round_picture(folder, number).resolve())
-    abort(404)
+    return _file(round_picture(_told_folder(game, number), number))
+
+
+@routes.get("/rounds/<game>/<int:number>/photo")
+def photo(game: str, number: int) -> Response:
+    return _file(round_photo(_told_folder(game, number), number))
+
+
+def _file(path: Path) -> Response:
+    return send_file(path.resolve()) if path.exists() else abort(404)
+
+
+@routes.get("/rounds/<game>/<int:number>/film/<int(signed=True):time_ms>")
+def film_frame(game: str, number: int, time_ms: int) -> Response:
+    content = album.film_frame(_told_folder(game, number), number, time_ms)
+    return Response(content, mimetype="image/jpeg") if content else abort(404)
+
+
+def _recap(game: str, number: int) -> Recap:
+    session = home().station.session
+    if game == _NOW:
+        recap = session.recap(number) if session else None
+    else:
+        recap = recap_of(load_game(_told_folder(game, number)), number)
+    return recap or abort(404)
+
+
+@routes.get("/rounds/<game>/<int:number>/walk")
+def explained(game: str, number: int) -> Json:
+    recap, session = _recap(game, number), home().station.session
+    box = session.setup.box if session and game == _NOW else home().shelf.box()
+    roll, verdict = recap.answer.roll, recap.answer.verdict
+    if roll is None or verdict.status == "unsure":
+        raise RefereeError("I could not rule on that round", de="über diese Runde konnte ich nicht urteilen")
+    beats = walk(recap.ring, roll, verdict, say())
+    for finish, place, mistake in recap.mistakes():
+        beat = told(mistake, recap.ring, roll, place, say())
+        words = say()(f"tried.{finish.attempt.how}", name=finish.player, why=beat.words)
+        beats.append(replace(beat, words=words, player=finish.player))
+    return {
+        "board": board.laid_out(box, recap.ring, recap.reading),
+        "dice": [board.piece(box, face) for face in faces_of(roll)],
+        "beats": board.told(box, beats),
+        "animals": _animals(recap),
+    }
+
+
+def _animals(recap: Recap) -> list[Json]:
+    return [{"name": player.name, "animal": player.animal} for player in recap.players]
+
+
+@routes.get("/rounds/<game>/<int:number>/race")
+def race(game: str, number: int) -> Json:
+    recap, folder = _recap(game, number), _told_folder(game, number)
+    lead = lead_of(recap.race)
+    return {
+        "finishes": [_finish(recap, finish) for finish in recap.race],
+        "lead": lead and lead_words(lead, say()),
+        "is_void": recap.is_void,
+        "has_trail": bool(recap.answer.roll) and recap.answer.verdict.status != "unsure",
+        "in_force": list(_in_force(recap)),
+        "animals": _animals(recap),
+        "frames": list(album.film_frames(folder, number)),
+        "has_photo": round_photo(folder, number).exists(),
+        "size": recap.reading.size_wh,
+        "zoom": zoom_on(recap.reading),
+    }
+
+
+def _finish(recap: Recap, finish: Finish) -> Json:
+    attempt, places = finish.attempt, board.tappable(home().shelf.box(), recap.reading)
+    return {
+        "player": finish.player,
+        "result": finish.result,
+        "seconds": seconds_words(finish.seconds, say()),
+        "time_ms": round(1000 * attempt.t),
+        "tile": places[attempt.places[0]] if attempt.places else None,
+    }
+
+
+def _in_force(recap: Recap) -> Iterator[str]:
+    """All that was not by the printed rules."""
+    words, settings = say(), recap.settings
+    if settings.chase_s:
+        yield words("force.together", seconds=settings.chase_s)
+    for player in settings.players:
+        if player.head_start_s:
+            yield words("force.head_start", name=player.name, seconds=player.head_start_s)
+        if player.second_try:
+            yield words("force.second_try", name=player.name)
+    if recap.hints:
+        yield words("force.hints", count=recap.hints)
+
+
+@routes.post("/games/delete")
+def delete() -> Json:
+    if (folder := folder_of(given("game", str) or _NOW)) == _running():
+        raise Explained("game_running")
+    delete_game(folder)
+    return {}
+
+
+@routes.get("/album")
+def kept() -> Json:
+    used_mb = round(sum(album.pictures().values()) / MB, 1)
+    return {"keep": album.is_kept(), "used_mb": used_mb, "most_mb": album.MOST_BYTES // MB}
+
+
+@routes.post("/album/keep")
+def keep() -> Json:
+    album.set_kept(given("keep", bool))
+    return kept()
+
+
+@routes.post("/album/delete")
+def delete_pictures() -> Json:
+    """Of one game, or of all."""
+    name = given("game", str, "")
+    album.delete(album.pictures([folder_of(name)] if name else None))
+    return kept()

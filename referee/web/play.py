@@ -3,41 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, request
 
 from referee.errors import RefereeError
-from referee.play.commands import Call, Command, ConfirmHouses, NewGame, TurnHouse
+from referee.play.commands import AskHint, Call, Command, ConfirmHouses, Join, Leave, NewGame, TurnHouse
 from referee.play.demo import demo_setup
 from referee.play.session import Session, Setup
 from referee.rules.moves import STACK, Adjust, Choice, End, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import DICE
+from referee.rules.players import with_animals
 from referee.rules.words import keyword
 from referee.show.game_view import GameView
-from referee.web import corrections, games
-from referee.web.exchange import Explained, Json, given, home, label_choice, picture_response, say, tapped
+from referee.show.zoom import zoomed
+from referee.web import board, corrections, games, players, practice
+from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
 from referee.web.table import confirm_table, given_players, stored_directions, stored_profile
 
 routes = Blueprint("play", __name__)
-routes.register_blueprint(corrections.routes)
-routes.register_blueprint(games.routes)
+for _part in (board, corrections, games, players, practice):
+    routes.register_blueprint(_part.routes)
+_LONGEST_S = 300  # of a round against the thief, and of the silence before a hint
 
 
 @routes.post("/play/start")
 def start() -> Json:
-    players, target = given_players(), given("target", int, 0)
+    typed, target = given_players(), given("target", int, 0)
     if not 0 <= target <= STACK:
         raise RefereeError(
             f"a short game goes to at most {STACK} tiles", de=f"ein kurzes Spiel geht bis höchstens {STACK}"
         )
-    reveal = Reveal(keyword(given("reveal", str, Reveal.DECIDED if players else Reveal.ALWAYS), Reveal, "reveal mode"))
-    directions, first = confirm_table(players), given("first", str, "") or None
+    reveal = Reveal(keyword(given("reveal", str, Reveal.DECIDED if typed else Reveal.ALWAYS), Reveal, "reveal mode"))
+    chase_s, hint_after_s = _given_seconds("chase_s"), _given_seconds("hint_after_s")
+    directions, first = confirm_table(typed), given("first", str, "") or None
     home().shelf.save()
-    home().station.begin_game(
-        Setup(home().shelf.box(), say().language, players, directions, reveal, target or None, first)
-    )
+    seated = with_animals([players.remembered(player) for player in typed])
+    setup = Setup(home().shelf.box(), say().language, seated, directions, reveal, target or None, first)
+    home().station.begin_game(replace(setup, chase_s=chase_s, hint_after_s=hint_after_s))
     return state()
+
+
+def _given_seconds(key: str) -> int | None:
+    if not 0 <= (seconds := given(key, int, 0)) <= _LONGEST_S:
+        raise RefereeError(
+            f"a time is at most {_LONGEST_S} seconds", de=f"eine Zeit ist höchstens {_LONGEST_S} Sekunden"
+        )
+    return seconds or None
 
 
 @routes.post("/play/resume")
@@ -91,6 +103,11 @@ def state() -> Json:
                 "throws": player.throws,
                 "may_call": player.may_call,
                 "waits": player.is_waiting,
+                "animal": player.animal,
+                "won": player.has_won,
+                "wait_s": player.wait_s,
+                "head_start_s": player.head_start_s,
+                "spare_tries": player.spare_tries,
             }
             for player in view.players
         ],
@@ -106,13 +123,23 @@ def state() -> Json:
         "redo": asdict(view.redo) if view.redo else None,
         "can_void": view.can_void,
         "over": view.winners is not None,
+        "winners": view.winners,
+        "speech": view.speech,
+        "roll_speech": view.roll_speech,
+        "caught": view.caught and board.piece(session.setup.box, view.caught),
+        "gap": view.marks.gap is not None,
+        "can_hint": view.can_hint,
+        "can_explain": view.can_explain,
+        "chase": view.chase and asdict(view.chase),
+        "zoom": view.marks.zoom,
+        "game": session.log and session.log.folder.name,
     }
 
 
 def _dice(session: Session, view: GameView) -> list[Json]:
     if view.dice is None:
         return []
-    faces = {face.die: label_choice(session.setup.box, face) for face in view.dice}
+    faces = {face.die: board.piece(session.setup.box, face) for face in view.dice}
     return [{"die": die, "words": say()(f"die.{die}"), "picture": None} | faces.get(die, {}) for die in DICE]
 
 
@@ -120,7 +147,20 @@ def _dice(session: Session, view: GameView) -> list[Json]:
 def picture() -> Response:
     session = home().station.session
     drawn = home().station.picture(session, say().language) if session else None
+    if session and drawn is not None and "zoomed" in request.args:
+        drawn = zoomed(drawn, session.view().marks.zoom)
     return Response(status=204) if drawn is None else picture_response(drawn)
+
+
+@routes.get("/play/places")
+def places() -> Json:
+    """What can be tapped in the picture, for a keyboard: the round's places, and the houses as they stand."""
+    session = corrections.running_session()
+    view, box = session.view(), session.setup.box
+    return {
+        "ring": board.tappable(box, session.reading_of(view.round) if view.dice is not None else None),
+        "houses": [place for place in board.tappable(box, view.marks.table) if place["kind"] == "house"],
+    }
 
 
 def _choice(view: GameView) -> Command | None:
@@ -138,6 +178,9 @@ _COMMANDS: dict[str, Callable[[GameView], Command | None]] = {
     "call": _of_round(lambda number: Call(number, given("player", str))),
     "void": _of_round(Void),
     "reveal": _of_round(Shown),
+    "hint": _of_round(AskHint),
+    "join": lambda view: Join(players.joining(view)),
+    "leave": lambda view: Leave(given("player", str)),
     "choose": _choice,
     "plus": lambda view: Adjust(given("player", str), 1),
     "minus": lambda view: Adjust(given("player", str), -1),

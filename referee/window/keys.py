@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 
 from referee.arrays import Array
-from referee.play.commands import Call, Command, ConfirmHouses, NewGame, TurnHouse
+from referee.play.commands import AskHint, Call, Command, ConfirmHouses, NewGame, TurnHouse
 from referee.play.session import Session
 from referee.rules.moves import Adjust, Choice, End, Redo, Shown, Undo, Void
 from referee.show.game_view import GameView
@@ -43,6 +43,7 @@ def command_of(key: str, view: GameView, selected: int) -> Command | None:
         "y": Redo(view.redo.number) if view.redo else None,
         "v": Void(view.round) if view.can_void else None,
         " ": Shown(view.round) if view.is_hidden else None,
+        "h": AskHint(view.round) if view.can_hint else None,
         "e": End(),
         "n": NewGame(),
         ENTER: ConfirmHouses(),
