@@ -92,6 +92,7 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
         hint=current.hint if current and is_on else Hint.NONE,
         can_hint=bool(current and is_on and not is_shown and next_hint(current)),
         can_explain=bool(current and is_shown and roll and current.answer.verdict.status != "unsure"),
+        checks_first=secret is not None,
         chase=_chase(game, countdown),
         marks=_marks(current, ruling, is_shown) if current and ruling else Marks(),
     )

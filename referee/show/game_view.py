@@ -118,6 +118,7 @@ class GameView:
     hint: Hint = Hint.NONE
     can_hint: bool = False
     can_explain: bool = False
+    checks_first: bool = False  # the players show the answer themselves
     chase: Chase | None = None
     marks: Marks = field(default_factory=Marks, compare=False)
 

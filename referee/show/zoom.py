@@ -9,10 +9,8 @@ from referee.table.reading import Reading
 
 Zoom = tuple[float, float, float, float]  # left, top, width and height, as shares of the picture
 WHOLE: Zoom = (0.0, 0.0, 1.0, 1.0)
-_MARGIN, _LEEWAY = (
-    1.9,
-    0.6,
-)  # in tile radii: round the outermost centres, and what is too little to move the picture for
+_MARGIN = 1.9  # tile radii round the outermost centres
+_LEEWAY = 0.6  # tile radii; too little to move the picture for
 
 
 def zoom_on(reading: Reading, before: Zoom | None = None) -> Zoom:

@@ -128,6 +128,8 @@ def state() -> Json:
         "roll_speech": view.roll_speech,
         "caught": view.caught and board.piece(session.setup.box, view.caught),
         "gap": view.marks.gap is not None,
+        "hint": view.hint,
+        "checks_first": view.checks_first,
         "can_hint": view.can_hint,
         "can_explain": view.can_explain,
         "chase": view.chase and asdict(view.chase),

@@ -28,6 +28,7 @@ const SOUNDS = {
 const LOUDNESS = { sine: 0.3, triangle: 0.25, square: 0.07, sawtooth: 0.1 };
 const SPEECH_MS = { least: 700, perLetter: 65 }; // how long words take where there is no voice to tell
 let audio;
+let hasBeenTapped = false;
 
 export const isMuted = () => localStorage.getItem("muted") === "yes";
 export const hush = () => window.speechSynthesis?.cancel();
@@ -82,7 +83,10 @@ export function speak(text) {
   });
 }
 
-let hasBeenTapped = false;
+export function announce(sound, text) {
+  chime(sound);
+  speak(text);
+}
 
 // iPhones and iPads stay silent until sound and speech have each been started inside a tap.
 addEventListener("click", () => {

@@ -1,12 +1,11 @@
 // Setting up the table: the view, the seats and the houses.
 import { get, post, repeat, t } from "./api.js";
 import { confirmPanel } from "./confirm.js";
+import { MOST_PLAYERS, playerPicker } from "./roster.js";
 import { button, fill, h } from "./dom.js";
 import { mayInterrupt } from "./games.js";
 import { livePicture, viewGrade } from "./parts.js";
 import { cameraHelp } from "./phone.js";
-
-const MOST_PLAYERS = 6;
 
 function hourAt([x, y], image) {
   const angle = Math.atan2((x - 0.5) * image.width, (0.5 - y) * image.height);
@@ -50,6 +49,7 @@ export async function table(screen, signal) {
   const stored = await get("/table");
   let players;
   let first;
+  const picker = await playerPicker({ players: () => players, hasSeats: () => !noSeats.checked, change: (next) => ((players = next), change()) });
   const doubts = confirmPanel();
   const read = () => ({ players, first: players.indexOf(first), no_seats: noSeats.checked, target: Number(length.value), reveal: reveal.value });
   const write = (form) => {
@@ -80,6 +80,7 @@ export async function table(screen, signal) {
       change();
     };
     return h("div.seat", {},
+      picker.badge(player),
       h("input", { value: player.name, maxlength: 40, "aria-label": t("table.name"), oninput: rename, onfocus: (event) => event.target.select() }),
       h("label", {}, h("input", { type: "radio", name: "first", checked: player === first, onchange: begin }), t("table.first")),
       button("✕", leave, "", { "aria-label": t("remove") }));
@@ -94,7 +95,8 @@ export async function table(screen, signal) {
   const draw = () => {
     first = players.includes(first) ? first : players[0];
     drawPins();
-    fill(list, players.map(row), !players.length && h("small", {}, t("table.no_players")), noSeats.checked && button(t("table.add"), () => add()));
+    picker.draw();
+    fill(list, picker.element, players.map(row), !players.length && h("small", {}, t("table.no_players")), noSeats.checked && button(t("table.add"), () => add()));
   };
   const picture = livePicture("/table/picture", signal, async (at, image) => {
     const hour = hourAt(at, image);
@@ -111,7 +113,7 @@ export async function table(screen, signal) {
     if (!(await mayInterrupt(await get("/play")))) return location.assign("#play");
     const seated = players.map(({ name, hour }) => ({ name, hour: noSeats.checked ? null : hour }));
     const mode = players.length || reveal.value === "key" ? reveal.value : "always";
-    await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), reveal: mode });
+    await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), reveal: mode, ...picker.settings() });
     location.hash = "play";
   };
   const adviceOn = (view) => {
@@ -130,6 +132,7 @@ export async function table(screen, signal) {
         h("label", {}, noSeats, t("table.no_seats")),
         lengthField,
         revealField,
+        picker.fields,
         button(t("table.start"), start, "main"))));
   write(stored);
 }
