@@ -3,6 +3,7 @@ import { post, repeat, t, upload, whileBusy } from "./api.js";
 import { button, field, filePicker, fill, h, link } from "./dom.js";
 import { Lesson } from "./lesson.js";
 import { livePicture, offerUndo, viewGrade } from "./parts.js";
+import { cameraHelp } from "./phone.js";
 import { stepBody, stepTitle } from "./steps.js";
 
 export function view(screen, signal) {
@@ -17,7 +18,8 @@ export function view(screen, signal) {
       h("aside", {},
         viewGrade("?untaught", signal, ({ grade }) => ({ fault: [t("view.none")], wait: [t("view.text")] })[grade] ?? []),
         h("label.field", {}, t("view.name"), name),
-        button(`${t("next")} ›`, begin, "main"))));
+        button(`${t("next")} ›`, begin, "main"),
+        cameraHelp())));
 }
 
 export async function teach(screen, signal, id, step = "") {
@@ -100,5 +102,6 @@ export function trial(screen, signal) {
         viewGrade("?untaught", signal, () => []),
         button(t("trial.read"), () => read(), "main"),
         filePicker(t("trial.photo"), read),
+        cameraHelp(),
         link(t("trial.skip"), "#boxes"))));
 }
