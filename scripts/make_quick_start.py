@@ -1,4 +1,4 @@
-"""Takes the pictures of docs/schnellstart.md from the German page, with rendered photos of the kit.
+"""Takes the pictures of docs/schnellstart.md from the German page, and the README's, with rendered photos of the kit.
 
 python -m scripts.make_quick_start
 """
@@ -18,6 +18,11 @@ from scripts.synth.scenes import write_lesson
 
 _FOLDER = Path(__file__).parents[1] / "docs" / "schnellstart"
 _PATIENCE_MS = 120_000
+_HOLD_A_WIN = """() => {
+  if (!document.querySelector(".stage:has(.player.won):has(.player.out)")) return false;
+  window.wonAt ??= Date.now();
+  return Date.now() - wonAt > 600 && (window.fetch = () => new Promise(() => {}));
+}"""
 
 
 def _shoot(page: Page, name: str) -> None:
@@ -46,9 +51,17 @@ def _play(page: Page, url: str) -> None:
         tap(page.locator(".picture img").first, x, y)
         page.get_by_label("Name", exact=True).nth(number).fill(name)
     _shoot(page, "tisch")
+    _demo_round(page, url, _FOLDER / "spiel.jpg")
+
+
+def _demo_round(page: Page, url: str, path: Path) -> None:
+    """The first round with a wrong slap, held on the screen once it is won."""
+    page.set_viewport_size({"width": 1366, "height": 700})
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"{url}#demo")
-    page.get_by_text("bekommt ein Kärtchen").first.wait_for(state="attached")
-    _shoot(page, "spiel")
+    page.wait_for_function(_HOLD_A_WIN, polling=50)
+    page.screenshot(path=path, quality=80)
+    page.goto(url)
 
 
 def main() -> None:
@@ -64,7 +77,7 @@ def main() -> None:
         for page in pages:
             page.set_default_timeout(_PATIENCE_MS)
         _play(pages[0], url)
-        pages[0].goto(url)
+        _demo_round(pages[1], url, _FOLDER.parent / "game.jpg")
         _teach(pages[1], url, write_lesson(np.random.default_rng(3), kit_edition(), Path(folder) / "lesson"))
 
 

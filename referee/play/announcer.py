@@ -68,10 +68,12 @@ class Announcer:
 
 def _decision(entry: Entry) -> tuple[str, Announcement] | None:
     match entry:
-        case Choice() | Adjust() | Void() | Undo() | Redo() | Hinted() | Escaped():
+        case Choice() | Adjust() | Void() | Undo() | Redo() | Hinted():
             return type(entry).__name__.lower(), asdict(entry)
         case Correction():
             return "correct", {"round": entry.round, "piece": as_label(entry.piece)}
+        case Escaped():
+            return "escaped", {"round": entry.round}
         case End():
             return "stop", {}
     return None

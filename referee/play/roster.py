@@ -81,8 +81,8 @@ def member(name: str) -> Member:
     return found
 
 
-def enrol(name: str) -> Member:
-    """A new player gets the animal that the fewest have."""
+def enrol(name: str, since: str | None = None) -> Member:
+    """A new player gets the animal that the fewest have. `since` names a running game that they may join."""
     with _changing:
         if known := find(name):
             return known
@@ -92,7 +92,7 @@ def enrol(name: str) -> Member:
                 f"I can remember {MOST_MEMBERS} players; delete one first",
                 de=f"ich kann mir {MOST_MEMBERS} Spieler merken; lösche zuerst einen",
             )
-        new = Member(name, min(Animal, key=[one.animal for one in others].count), stamp())
+        new = Member(name, min(Animal, key=[one.animal for one in others].count), since or stamp())
         _save((*others, new))
         return new
 

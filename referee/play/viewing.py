@@ -58,7 +58,9 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
     is_shown = bool(current and shows_answer(game, current))
     asked = next(((step, claim) for step, claim in game.questions if not secret or claim.round != secret.number), None)
     question = asked and _question(game, *asked, say)
-    mood, headline, lines = _round_banner(game, current, question, say) if current else _wait_banner(game, say)
+    mood, headline, lines = (
+        _round_banner(game, current, question, countdown, say) if current else _wait_banner(game, say)
+    )
     winners = tuple(game.leaders_at(scores)) if game.is_over_at(scores) else None
     if winners is not None:
         mood, headline, lines = Mood.OVER, _ending(game, winners, say), []
@@ -69,6 +71,7 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
         for player in with_animals(game.settings.players)
     )
     roll, thief = (current.answer.roll, current.answer.verdict.thief) if current else (None, None)
+    advice = current and (doubt := current.answer.verdict.doubt) and say.doubt(doubt)
     is_on = bool(current and current.is_open and winners is None)
     return GameView(
         language=say.language,
@@ -86,7 +89,7 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
         is_hidden=bool(current) and not is_shown,
         can_void=bool(game.round and not game.round.is_void),
         winners=winners,
-        speech=headline if mood == Mood.UNSURE else " ".join([headline, *lines]),
+        speech=" ".join([headline, *(line for line in lines if line != advice)]),
         roll_speech=roll_words(roll, say) if roll else "",
         caught=_caught(ruling, thief) if is_shown else None,
         hint=current.hint if current and is_on else Hint.NONE,
@@ -143,7 +146,7 @@ def _wait_banner(game: Game, say: Wording) -> _Banner:
     return Mood.WAIT, say("throw", name=game.thrower) if game.thrower else say("throw_anyone"), []
 
 
-def _round_banner(game: Game, current: Round, question: Question | None, say: Wording) -> _Banner:
+def _round_banner(game: Game, current: Round, question: Question | None, countdown: Countdown, say: Wording) -> _Banner:
     is_shown, standing = shows_answer(game, current), current.standing
     mood, headline, lines = _verdict_banner(current, is_shown, say)
     if secret_round(game):
@@ -159,7 +162,9 @@ def _round_banner(game: Game, current: Round, question: Question | None, say: Wo
         told = [say("is_out" if name in current.out else "tries_again", name=name) for name in missed]
         lines += told or [say("wrong_slap")] * is_shown
         mood, headline = (mood, headline) if is_shown else (Mood.WRONG, say("wrong"))
-    lines += [say("too_early", name=one.player) for one in standing.early.values() if one.player not in current.out]
+    lines += [
+        say("too_early", name=one.player) for one in standing.early.values() if one.player in dict(countdown.waits_s)
+    ]
     lines += [say(f"hint.{current.hint.name.lower()}")] if current.hint else []
     lines += [
         say(f"waits.{attempt.how}", name=attempt.player or say("someone"))

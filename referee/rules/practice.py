@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 
 from referee.errors import RefereeError
-from referee.rules.mistakes import Mistake, Topic, from_other_houses, mistake_of, next_thief, turned_round
+from referee.rules.mistakes import Mistake, Topic, from_other_houses, mistake_of, next_thief, turned_round, without
 from referee.rules.pieces import FeatureFace, GemFace, House, Piece, Place, StartFace, Subway, Switch, Thief, Way
 from referee.rules.ring import HOUSES, STATIONS, Ring, Roll
 from referee.rules.trail import Step, Verdict, solve
@@ -83,8 +83,7 @@ class Exercise:
             case Topic.ORDER:
                 return len(passed) > 2 and next_thief(ring, roll, verdict) is not None
         kind = Switch if self.topic == Topic.SWITCH else Subway
-        without = tuple(House("") if isinstance(place, kind) else place for place in ring.places)
-        return solve(Ring(without, ring.hands), roll).thief != verdict.thief
+        return solve(without(ring, kind), roll).thief != verdict.thief
 
 
 class Deck:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+import cv2
 import numpy as np
 from flask import Blueprint, Response, abort
 
@@ -18,6 +19,7 @@ from referee.web.exchange import Json, home, picture_address, picture_response, 
 
 routes = Blueprint("board", __name__)
 _FACE_PX = 240
+_MOST_GAIN = 1.4  # a dark piece is to stay dark
 _PAINTED_SHARE = 0.4  # of a house's picture; the rest is prints, shadow and table
 _paints: WeakKeyDictionary[TaughtPiece, str] = WeakKeyDictionary()
 
@@ -26,9 +28,10 @@ def piece(box: Box, label: Piece | Unknown) -> Json:
     """With no picture if the box lacks the piece. A house is drawn by the page, in the colour of its paint."""
     taught = None if isinstance(label, Unknown) else box.piece(label)
     told: Json = {"kind": label.kind, "words": say().piece(label), "picture": None}
-    if isinstance(label, House | StartFace):
-        house = box.piece(label if isinstance(label, House) else House(label.house))
-        told["paint"] = house and _paint(house)
+    if isinstance(label, House):
+        told["paint"] = taught and _paint(taught)
+    if isinstance(label, StartFace):
+        told["print"] = label.print
     return told | {"picture": f"{picture_address(taught)}/face"} if taught else told
 
 
@@ -43,10 +46,12 @@ def _paint(house: TaughtPiece) -> str:
 
 @routes.get("/pictures/<key>/face")
 def face(key: str) -> Response:
-    """The piece alone, squared up."""
+    """The piece alone, squared up, and as bright as it looks on the table rather than in a photo."""
     if (taught := home().pictures.get(key)) is None:
         abort(404)
-    response = picture_response(taught.pyramid().patch(taught.outline.matrix, _FACE_PX))
+    patch = taught.pyramid().patch(taught.outline.matrix, _FACE_PX)
+    gain = min(_MOST_GAIN, 255 / max(1.0, float(np.percentile(patch, 99))))
+    response = picture_response(cv2.convertScaleAbs(patch, alpha=gain))
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
 

@@ -24,12 +24,17 @@ routes = Blueprint("players", __name__)
 _GAMES_CHARTED = 10
 
 
+def _enrolled(name: str) -> Member:
+    session = home().station.session
+    return roster.enrol(name, session.log.folder.name if session and session.log else None)
+
+
 def remembered(player: Player) -> Player:
     """Whoever plays under a name of their own is on the roster next week. A roster in trouble stops no game."""
     numbered = {Wording(code)("player", number=n + 1) for code in LANGUAGES for n in range(MOST_PLAYERS)}
     with suppress(RefereeError):
         if player.name not in numbered:
-            roster.enrol(player.name)
+            _enrolled(player.name)
         return roster.as_known(player)
     return player
 
@@ -63,14 +68,14 @@ def save() -> Json:
             second_try=given("second_try", bool, one.second_try),
         )
 
-    return _card(roster.change(roster.enrol(given("name", str).strip()).name, changed))
+    return _card(roster.change(_enrolled(given("name", str).strip()).name, changed))
 
 
 @routes.post("/players/delete")
 def delete() -> Json:
-    """With the pictures of every game that they played in."""
+    """With the pictures of every game that was played under their name."""
     if one := roster.find(given("name", str)):
-        album.delete(album.pictures(folder for folder, _, _ in games_of(one)))
+        album.delete(album.pictures(folder for folder, _, _ in games_of(replace(one, since=""))))
         roster.remove(one.name)
     return everyone()
 

@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command line does
@@ -125,10 +125,13 @@ class _PlayingWebcam:
     def __init__(self, clip: Path) -> None:
         self._capture, self.started, self.decoded = cv2.VideoCapture(str(clip)), time.monotonic(), 0
         self.isOpened, self.release = self._capture.isOpened, self._capture.release
+        self.most_late_s = 0.0  # a real webcam would not have waited
 
     def grab(self) -> bool:
         has_frame = self._capture.grab()
-        time.sleep(max(0.0, self.started + self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - time.monotonic()))
+        early_s = self.started + self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - time.monotonic()
+        self.most_late_s = max(self.most_late_s, -early_s * has_frame)
+        time.sleep(max(0.0, early_s))
         return has_frame
 
     def retrieve(self) -> tuple[bool, Array]:
@@ -260,6 +263,16 @@ class Benchmark:
         used, passed = np.subtract(marks[-1], marks[0])
         print(f"still table, with MJPG decoding and overlay: {used / passed:.0%} of a core")
 
+    def effects(self) -> None:
+        from scripts.benchmark.effects import play_with_effects  # the other parts need no browser
+
+        with closing(VideoFile(self._clip)) as video:
+            seconds = video.seconds + 2  # the last frames are followed too
+        webcam = cache(lambda: _PlayingWebcam(self._clip))
+        followed, story = play_with_effects(webcam, PLAYERS, self._args.box, seconds)
+        print(f"the page with all effects: {webcam().decoded - followed} of {webcam().decoded} frames dropped; {story}")
+        print(f"  the webcam was read at most {webcam().most_late_s * 1000:.0f} ms late")
+
     def endurance(self) -> None:
         """In a process of its own, which holds nothing of the renderer."""
         words = [self._clip, "--minutes", self._args.minutes, *self._flags]
@@ -297,7 +310,10 @@ class Benchmark:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", default=["photo", "game", "ringless", "live", "tenfold"], help="also: endurance, page"
+        "parts",
+        nargs="*",
+        default=["photo", "game", "ringless", "live", "tenfold"],
+        help="also: effects, endurance, page",
     )
     parser.add_argument("--box", type=Path)
     parser.add_argument("--photos", nargs="+", type=Path)

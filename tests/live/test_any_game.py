@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from referee.box.box import Box
-from referee.play.commands import Call, Correct, NewGame
+from referee.play.commands import AskHint, Call, Correct, NewGame
 from referee.play.log import LOG_NAME
 from referee.play.session import Session, Setup
 from referee.rules.moves import Adjust, End, Redo, Reveal, Shown, Void
@@ -32,7 +32,7 @@ def actions(game, rng):
     if view.round:
         yield lambda: game.slap(rng.choice([1, 2, 2, (1, 2)]), way, is_glancing=rng.random() < 0.2)
         yield lambda: game.do(game.touch(game.t + rng.uniform(-0.2, 0.9), 2, way), game.touch(game.t + 0.9, 2, ANNA))
-        yield lambda: game.do(Call(number, name))
+        yield lambda: game.do(rng.choice([Call(number, name), Call(number, name), AskHint(number)]))
         yield lambda: game.do(Correct(number, *rng.choice([(tile, 1), (tile, 2), (GemFace("blue"), None)])))
         yield lambda: game.do(rng.choice([Void(number), Shown(number), FramesLost(game.t, game.t + 1)]))
         yield lambda: game.do(rng.choice([End(), *[TileGone(game.t, game.reading.ring[2])] * 5]))
@@ -58,7 +58,11 @@ def replayed(game, folder):
 def test_any_game(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     rng = random.Random(seed)
-    game = Sitting([*PLAYERS, Player("Cem", 9)], reveal=rng.choice(list(Reveal)), target=rng.choice([None, 3]))
+    game = Sitting(
+        [*PLAYERS, Player("Cem", 9, second_try=seed % 2 == 1)],
+        reveal=rng.choice(list(Reveal)),
+        target=rng.choice([None, 3]),
+    )
     for _ in range(60):
         before, told = game.session.state.game.scores, len(game.events)
         winner = game.view.round, game.session.state.game.round and game.session.state.game.round.winner

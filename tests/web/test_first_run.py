@@ -13,6 +13,8 @@ def test_first_run_demo_and_kit(visit, url):
     looks_right(page, "demo")
     expect(page.locator(".banner")).to_contain_text("gets a tile")
     assert any("There is the thief!" in text for text in page.evaluate("spoken"))
+    expect(page.locator(".victory")).to_contain_text("Now it is your turn!", timeout=120_000)
+    looks_right(page, "demo-ending")
     press(page, "Home")
     press(page, "Print our kit")
     looks_right(page, "kit")

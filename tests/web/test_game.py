@@ -19,9 +19,11 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     expect(page.locator(".banner")).to_contain_text("Find the thief!")
     expect(page.locator(".banner")).to_contain_text("sits this round out")
     expect(page.locator("[data-round='3'] .banner")).to_contain_text("gets a tile")
-    expect(page.locator(".score")).to_have_text([str(score) for score in scores.values()])
+    for name, score in zip(("Anna", "Ben", HOSTILE), scores.values(), strict=True):
+        expect(page.locator(f"[data-player='{name}'] .score")).to_have_text(str(score))
     looks_right(page, "play")
 
+    press(page, "For grown-ups")
     press(page, "Past rounds")
     expect(page.locator("figure")).to_have_count(3)
     looks_right(page, "rounds")
@@ -30,6 +32,7 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     def total():
         return sum(player["score"] for player in page.request.get(f"{url}api/play").json()["players"])
 
+    press(page, "For grown-ups")
     page.locator(".dice .piece").last.click()
     expect(page.locator("dialog")).to_be_visible()
     looks_right(page, "correct")
@@ -49,6 +52,7 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     press(page, "Home")
     looks_right(page, "home-again")
     press(page, "Resume the last game")
+    press(page, "For grown-ups")
     press(page, "End the game")
     expect(page.locator(".banner h2")).to_contain_text("win")
     header = json.loads(next(home.glob("games/*/log.jsonl")).read_text().splitlines()[0])
@@ -82,16 +86,16 @@ def test_after_a_restart_the_open_tab_offers_every_unfinished_game_and_the_round
         expect(page.locator(".score")).to_have_text(["1", "0"])
         expect(page.locator(".banner")).to_contain_text("Find the thief!")
     with served(home, "--source", samples / "vanished.jpg", "--port", str(urlsplit(address).port)):
-        expect(page.locator(".unfinished h3")).to_have_text(["Anna 1 · Ben 0", "Anna 0 · Ben 1"])
+        expect(page.locator(".unfinished h3")).to_have_text(["Anna 1 Ben 0", "Anna 0 Ben 1"])
         looks_right(page, "no-game")
         press(page, "Resume")
         expect(page.locator(".banner")).to_contain_text("Find the thief!")
         page.locator("[data-player=Ben] .call").click()
         press(page, "Show the answer")
         expect(page.locator(".score")).to_have_text(["1", "1"])
+        press(page, "For grown-ups")
         press(page, "Undo")
         expect(page.locator(".notice").first).to_have_text("Undone: the call by Ben in round 1.")
-        looks_right(page, "undone")
         press(page, "Redo")
         expect(page.locator(".score")).to_have_text(["1", "1"])
 
@@ -108,7 +112,7 @@ def test_the_demo_asks_before_it_interrupts_a_game_and_each_screen_has_its_langu
         expect(laptop.locator(".banner")).to_contain_text("Find the thief!")
         phone.goto(f"{address}#demo")
         press(phone, "Spiel unterbrechen")
-        expect(laptop.get_by_text("rendered clip")).to_be_visible()
+        expect(laptop.locator(".drawer")).to_contain_text("rendered clip")
 
 
 def test_a_lost_camera_is_the_headline(visit, home, tmp_path):

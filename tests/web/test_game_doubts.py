@@ -66,6 +66,7 @@ def test_a_tile_that_is_confirmed_in_a_round_settles_it_and_a_correction_is_lear
     page.locator("[data-player=Ben] .call").click()
     expect(page.locator(".banner")).to_contain_text("Ben has called")
     looks_right(page, "game-doubts")
+    press(page, "Help me read")
     press(page, "Yes, that is right")
     expect(page.locator(".banner")).to_contain_text("Ben sits this round out")
     expect(page.locator(".doubt")).to_have_count(0)

@@ -1,10 +1,15 @@
-// Earlier games: resuming them, and their rounds' freeze frames.
+// Earlier games: resuming them, looking back on their rounds, and the pictures kept of them.
 import { get, post, t, url } from "./api.js";
+import { token } from "./art.js";
 import { button, fill, h, link } from "./dom.js";
 import { dialog } from "./parts.js";
+import { explain, picturedButton, replayRace } from "./recap.js";
+import { asking } from "./roster.js";
 
 const started = (id) => new Date(`${id.slice(0, 10)}T${id.slice(11, 16).replace("-", ":")}`)
   .toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+
+const scoreline = (players) => h("h3.scoreline", {}, players.map(({ name, score, animal }) => h("span", {}, token(animal), `${name} ${score} `)));
 
 /** Asks before something takes the place of a game that others may be playing. */
 export function mayInterrupt(game) {
@@ -29,9 +34,7 @@ function unfinishedGames() {
   };
   const entry = ({ id, rounds: number, players }, i) =>
     h("section.panel.row.spread", {},
-      h("div", {},
-        h("h3", {}, players.map(({ name, score }) => `${name} ${score}`).join(" · ")),
-        h("small", {}, started(id), " · ", t("rounds.round", { number }))),
+      h("div", {}, players.length > 0 && scoreline(players), h("small", {}, started(id), number > 0 && ` · ${t("rounds.round", { number })}`)),
       button(t("play.resume"), () => resume(id), i ? "" : "main"));
   get("/games").then(({ games }) => fill(list, games.length > 0 && h("h2", {}, t("play.unfinished")), games.map(entry)));
   return list;
@@ -39,15 +42,38 @@ function unfinishedGames() {
 
 export const noGame = () => [h("h1", {}, t("play.none")), unfinishedGames(), h("div.row", {}, link(t("play.again"), "#table"))];
 
+export const isSure = (title, text = t("album.really")) => asking(title, (answer) => [h("p", {}, text), button(t("album.yes"), () => answer(true), "main")]);
+
+function pastRound(id, { number, winner, lead, is_void: isVoid, has_table: hasTable, has_picture: hasPicture }) {
+  const caption = t("rounds.round", { number });
+  return h(`figure.panel.${isVoid ? "void" : ""}`, {},
+    h("div.row.spread", {}, h("h3", {}, caption), winner && token(winner.animal, t("scores", winner))),
+    hasPicture && h("img", { src: url(`/rounds/${id}/${number}`), alt: t("race.freeze"), loading: "lazy" }),
+    h("small", {}, isVoid ? t("race.void") : (lead ?? (winner && t("scores", winner)))),
+    hasTable && h("div.row.tools", {}, picturedButton("watch", t("stage.race"), () => replayRace(id, number)), picturedButton("lens", t("stage.why"), () => explain(id, number))));
+}
+
 export async function rounds(screen) {
-  const [{ games }, game] = await Promise.all([get("/rounds"), get("/play")]);
-  const figure = (id, number) => {
-    const [address, caption] = [url(`/rounds/${id}/${number}`), t("rounds.round", { number })];
-    return h("figure", {}, h("h3", {}, caption), h("a.picture", { href: address, target: "_blank" }, h("img", { src: address, alt: caption, loading: "lazy" })));
-  };
+  const [{ games }, game, album] = await Promise.all([get("/rounds"), get("/play"), get("/album")]);
+  const deleting = (key, path, body) => button(t(key), async () => {
+    if (!(await isSure(t(key)))) return;
+    await post(path, body);
+    await rounds(screen);
+  });
+  const pastGame = ({ id, players, told, is_running: isRunning }, i) =>
+    h("details", { open: i === 0 },
+      h("summary", {}, started(id), players.map(({ name, score }) => ` · ${name} ${score}`)),
+      h("div.stack", {},
+        h("div.past", {}, told.map((round) => pastRound(id, round))),
+        h("div.row.tools", {}, deleting("album.delete_its", "/album/delete", { game: id }), !isRunning && deleting("album.delete_game", "/games/delete", { game: id }))));
   fill(screen,
     h("div.row.spread", {}, h("h1", {}, t("go.rounds")), game.running && link(t("go.play"), "#play", "main")),
+    h("h2.unseen", {}, t("go.rounds")),
+    games.length ? games.map(pastGame) : h("p", {}, t("rounds.none")),
     unfinishedGames(),
-    !games.length && h("p", {}, t("rounds.none")),
-    games.map(({ id, rounds: numbers }) => [h("h2", {}, started(id)), h("div.photos", {}, numbers.map((number) => figure(id, number)))]));
+    h("section.panel.stack", {},
+      h("h2", {}, t("album.title")),
+      h("label", {}, h("input", { type: "checkbox", checked: album.keep, onchange: (event) => post("/album/keep", { keep: event.target.checked }) }), t("album.keep")),
+      h("p", {}, t("album.used", { used: album.used_mb.toLocaleString(document.documentElement.lang), most: album.most_mb })),
+      h("div.row", {}, deleting("album.delete", "/album/delete"))));
 }

@@ -9,6 +9,7 @@ const DRAWINGS = {
   teach: "M4 10h6l2-4h8l2 4h6v16H4zM16 13a5 5 0 100 10 5 5 0 000-10",
   continue: "M4 10h6l2-4h8l2 4h6v16H4zM13 13l8 5-8 5z",
   table: "M5 5h22v22H5zM11 11h.1M16 16h.1M21 21h.1M21 11h.1M11 21h.1",
+  practice: "M16 3l4 8 9 2-7 6 2 9-8-4-8 4 2-9-7-6 9-2z",
   dispute: "M13 4a9 9 0 100 18 9 9 0 000-18M20 20l8 8",
   play: "M9 5l17 11L9 27z",
   resume: "M9 5l17 11L9 27z",
@@ -36,9 +37,10 @@ export async function home(screen) {
     unfinished && card("continue", `#teach/${unfinished.id}`),
     game.can_resume && card("resume", "#play", { onclick: resume }),
     card("table", "#table"),
+    card("practice", "#players"),
     card("dispute", "#dispute"),
   ];
-  const more = shelf.is_new ? ["table", "dispute", "boxes", "phone"] : ["boxes", "rounds", "phone", "demo", "kit"];
+  const more = shelf.is_new ? ["table", "players", "dispute", "boxes", "phone"] : ["players", "boxes", "rounds", "phone", "demo", "kit"];
   fill(screen,
     h("h1", {}, t("welcome")),
     h("p", {}, shelf.is_new ? t("welcome.text") : t("in_use", { name: boxName(shelf.boxes.find((box) => box.id === shelf.chosen)) })),

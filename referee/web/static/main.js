@@ -7,12 +7,14 @@ import { rounds } from "./games.js";
 import { home, kit } from "./home.js";
 import { phone } from "./phone.js";
 import { buzzer, demo, play } from "./play.js";
+import { player, players } from "./players.js";
+import { lesson, practice } from "./practice.js";
 import { additions, boxes } from "./shelf.js";
 import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
 import { teach, trial, view } from "./teach.js";
 
-const SCREENS = { home, kit, boxes, additions, phone, camera, view, teach, trial, table, play, demo, rounds, buzzer, dispute };
+const SCREENS = { home, kit, boxes, additions, phone, camera, view, teach, trial, table, play, demo, rounds, buzzer, players, player, lesson, practice, dispute };
 let current = new AbortController();
 
 function drawHeader(isHome) {

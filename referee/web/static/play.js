@@ -1,81 +1,168 @@
-// The game, its demo, and a phone as one player's call button.
+// The game's screen, its demo, and a phone as one player's call button.
+import { adultsDrawer, pickPlace } from "./adults.js";
 import { get, post, repeat, t } from "./api.js";
-import { confirmPanel } from "./confirm.js";
+import { art, face, keepingFocus, token } from "./art.js";
+import { stayAwake } from "./awake.js";
 import { button, fill, h, link, whenChanged } from "./dom.js";
 import { mayInterrupt, noGame } from "./games.js";
-import { banner, correct, diceRow, livePicture } from "./parts.js";
-import { announce } from "./sound.js";
+import { narrator } from "./narrator.js";
+import { banner, correct, livePicture } from "./parts.js";
+import { cameraHelp } from "./phone.js";
+import { explain, picturedButton, replayRace } from "./recap.js";
+import { portrait } from "./roster.js";
+import { flyToPile, scene } from "./scenes.js";
+import { chaseTrack, isThrowDue, pile, playerCard, seatMarker, sides } from "./seats.js";
+import { speak } from "./sound.js";
+import { corner, headlineBanner, takeStage } from "./stage.js";
 
-function playerCard(player, act, mayCall) {
-  const { name } = player;
-  const status = player.out ? `✗ ${t("play.out")}` : player.waits ? `… ${t("play.waits")}` : player.throws ? `► ${t("play.throws")}` : "\u00a0";
-  return h(`section.panel.player.${player.out ? "out" : ""}`, { "data-player": name },
-    h("div.tally", {},
-      h("div", {}, h("h2", {}, name), h("small", {}, status)),
-      button("−", act("minus", { player: name }), "small", { "aria-label": t("play.minus", { name }), disabled: !player.score }),
-      h("strong.score", {}, player.score),
-      button("+", act("plus", { player: name }), "small", { "aria-label": t("play.plus", { name }) })),
-    mayCall && button(t("vanished"), act("call", { player: name }), "call", { disabled: !player.may_call }));
+const MOOD_SIGNS = { wait: "dice", search: "lens", wrong: "no", ask: "watch", unsure: "bulb", thief: "yes", vanished: "cloud", escaped: "thief", over: "crown", fault: "no" };
+const DEMO_PAUSE_MS = 2500; // between the clip's last frame and its ending
+
+/** Redraws a part only when what it shows has changed, so that neither a finger nor the keyboard loses its button. */
+function part(selector, draw) {
+  const element = h(selector);
+  const redraw = whenChanged(() => keepingFocus(element, () => fill(element, draw())));
+  return { element, redraw };
 }
 
-/** A question about an earlier round stands apart from the headline, which is the present round's. */
-function answers({ question, mood }, act) {
-  const choose = (player, correct) => act("choose", { round: question.round, step: question.step, player, correct });
-  const buttons = h("div.row.answers", {},
-    question.candidates.map((name) => button(name, choose(name, question.correct !== false), "main")),
-    question.player && button(t("play.was_wrong", { name: question.player }), choose(question.player, false)),
-    button(t("play.nobody"), choose()));
-  if (mood === "ask") return buttons;
-  return h("section.panel.stack.question", {}, h("h3", {}, t("still_open", question), " ", question.headline), h("p", {}, question.prompt), buttons);
+/** A question about an earlier round brings its own words: the headline is the present round's. */
+function answers({ question, mood, players }, act) {
+  const choose = (player, isRight) => act("choose", { round: question.round, step: question.step, player, correct: isRight });
+  const candidates = players.filter((player) => question.candidates.includes(player.name));
+  return h("section.question", {},
+    mood !== "ask" && h("p", {}, h("strong", {}, t("still_open", question), " ", question.headline, ". "), question.prompt),
+    h("div.row.answers", {},
+      candidates.map((player) => button(portrait(player), choose(player.name, question.correct !== false), "member")),
+      question.player && button(t("play.was_wrong", { name: question.player }), choose(question.player, false)),
+      button(t("play.nobody"), choose())));
 }
 
-const stepButton = (name, step, act) => button(t(`play.${name}`), act(name, { step: step?.number }), "", { disabled: !step, title: step?.words });
+function arrowsQuestion(act) {
+  const turn = async () => {
+    const at = await pickPlace(t("houses.turn"), "houses");
+    if (at) await act("turn", { at })();
+  };
+  return h("section.question", {}, h("div.row.answers", {}, button(t("play.confirm"), act("confirm"), "main"), button(t("houses.turn"), turn)));
+}
 
-function tools(game, act) {
-  if (game.demo) return [game.ended && button(t("play.demo_again"), () => post("/play/demo"), "main"), h("small", {}, t("play.demo"))];
+function actions(game, act, drawer) {
+  if (game.demo && game.over) return [button(t("play.demo_again"), () => post("/play/demo")), link(t("go.practice"), "#players", "main")];
   return [
-    game.over && button(t("play.again"), act("again"), "main"),
-    game.hidden && button(t("play.reveal"), act("reveal")),
-    stepButton("undo", game.undo, act),
-    game.redo && stepButton("redo", game.redo, act),
-    button(t(game.replaying ? "play.live" : "play.replay"), act("replay")),
-    !game.over && button(t("play.void"), act("void"), "", { disabled: !game.can_void }),
-    link(t("go.rounds"), "#rounds"),
-    !game.over && button(t("play.end"), act("end")),
+    game.doubts && game.hidden && button(t("stage.read"), drawer.open, "main"),
+    game.can_hint && !game.demo && picturedButton("bulb", t("stage.hint"), act("hint")),
+    game.checks_first && button(t("play.reveal"), act("reveal"), "main"),
+    game.can_explain && !game.over && picturedButton("lens", t("stage.why"), () => explain("now", game.round), "main"),
+    game.can_explain && game.game && picturedButton("watch", t("stage.race"), () => replayRace(game.game, game.round)),
+    game.over && picturedButton("dice", t("play.again"), act("again"), "main"),
   ];
 }
 
+/** The clip stops in mid-game, so whoever leads then has won. */
+function withEnding(game) {
+  const best = Math.max(...game.players.map((player) => player.score));
+  const winners = game.players.filter((player) => player.score === best).map((player) => player.name);
+  const headline = t(winners.length === 1 ? "wins" : "win_together", { name: winners.join(" & ") });
+  return { ...game, over: true, mood: "over", winners, headline, speech: headline, lines: [], gap: false };
+}
+
+function gameStage(signal, current, act, fix) {
+  const [headline, chase, drawer, tell] = [headlineBanner(), chaseTrack(), adultsDrawer(act, fix), narrator()];
+  const onTap = ([x, y]) => {
+    const { zoom: [left, top, width, height], asks_hands: asksHands, dice } = current();
+    const at = [Math.min(1, left + x * width), Math.min(1, top + y * height)];
+    return asksHands ? act("turn", { at })() : !drawer.element.hidden && dice.length && fix({ at });
+  };
+  const card = (player) => playerCard(player, current(), act("call", { player: player.name }));
+  const columns = [0, 1].map((side) => part(`div.seats.side-${side}`, () => sides(current().players)[side].map(card)));
+  const sitters = part("div.pins.sitters", () => current().players.filter((player) => player.hour != null && !current().over).map((player) => seatMarker(player, current())));
+  const scenery = part("div.scenery", () => scene(current()));
+  const reminder = part("div.reminder", () => current().gap && h("p.gap", {}, art("gap"), t("fill_gap")));
+  const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(act), current().mood === "fault" && cameraHelp()]);
+  const buttons = part("div.actions", () => actions(current(), act, drawer));
+  const roll = part("div.roll-holder", () => {
+    const { dice, over, players, stack } = current();
+    return [
+      dice.length > 0 && !over && button(dice.map(face), () => void speak(current().roll_speech), "roll", { title: t("stage.say_roll") }),
+      players.length > 0 && !over && h("div.left-over", { role: "img", "aria-label": t("stack", { count: stack }) }, art("stack"), h("b", {}, stack)),
+    ];
+  });
+  const picture = livePicture("/play/picture?zoomed", signal, onTap);
+  picture.append(sitters.element, scenery.element, reminder.element);
+  const room = h("div.room", {}, picture);
+  const fit = () => {
+    const { naturalWidth, naturalHeight } = picture.firstChild;
+    const shape = naturalWidth ? naturalWidth / naturalHeight : 4 / 3;
+    const width = Math.min(room.clientWidth, room.clientHeight * shape);
+    Object.assign(picture.style, { width: `${width}px`, height: `${width / shape}px` });
+  };
+  const [sizes, fitShape] = [new ResizeObserver(fit), whenChanged(fit)];
+  sizes.observe(room);
+  signal.addEventListener("abort", () => sizes.disconnect());
+  picture.firstChild.addEventListener("load", ({ target }) => fitShape([target.naturalWidth, target.naturalHeight]));
+  const element = h("div.stage.game", {},
+    h("h1.unseen", {}, t("app")), headline.element, roll.element, columns[0].element, h("div.centre", {}, chase.element, room, asked.element), columns[1].element,
+    buttons.element, corner("#home", drawer.opener), drawer.element);
+  const showHeadline = whenChanged(([mood, thrower, text, lines]) => headline.show(mood, thrower ? token(thrower) : art(MOOD_SIGNS[mood]), text, lines));
+  let before = null;
+  const show = (game) => {
+    const winner = game.over ? null : game.players.find((player) => player.won);
+    const isNewRound = before && game.round !== before.round;
+    if (isNewRound) document.querySelectorAll("dialog.recap").forEach((box) => box.close());
+    element.dataset.seats = Math.max(...sides(game.players).map((side) => side.length));
+    showHeadline([game.mood, game.mood === "wait" && game.players.find((player) => player.throws)?.animal, game.headline, game.demo && !game.lines.length ? [t("play.demo")] : game.lines]);
+    for (const one of [...columns, sitters]) one.redraw([game.players, game.round, game.winners, isThrowDue(game)]);
+    scenery.redraw([game.mood, game.round, game.winners, winner?.name, game.caught]);
+    reminder.redraw(game.gap);
+    asked.redraw([game.question, game.mood, game.asks_hands, game.round]);
+    buttons.redraw([game.round, game.over, game.checks_first, game.hidden, game.can_hint, game.can_explain, game.demo, game.game, Boolean(game.doubts)]);
+    roll.redraw([game.dice, game.over, game.stack]);
+    chase.show(game.chase, game.mood === "escaped");
+    drawer.show(game);
+    tell(game);
+    if (winner && before && (isNewRound || !before.players.some((player) => player.won))) flyToPile(game, picture, () => element.querySelector(".player.won .pile"));
+    before = game;
+  };
+  return { element, show };
+}
+
+function keysOf(current, act) {
+  const numbered = (number) => () => {
+    const { players, question, mood } = current();
+    const player = players?.[number - 1];
+    if (player && mood === "ask") return question.candidates.includes(player.name) && act("choose", { ...question, player: player.name, correct: question.correct !== false })();
+    return player?.may_call && act("call", { player: player.name })();
+  };
+  return {
+    ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((number) => [number, numbered(number)])),
+    h: () => current().can_hint && act("hint")(),
+    w: () => current().can_explain && explain("now", current().round),
+    u: () => current().undo && act("undo", { step: current().undo.number })(),
+  };
+}
+
 export async function play(screen, signal) {
-  let game = await get("/play");
-  const [verdict, toolbar, players] = [h("div.stack"), h("div.row.tools"), h("div.players")];
-  const doubts = confirmPanel();
+  let [game, stage, endedAt] = [await get("/play"), null, null];
   // The round is the one that was on the screen when the button was drawn or the piece was tapped.
   const act = (action, body) => {
     const { round } = game;
-    return async () => draw(await post(`/play/do/${action}`, { round, ...body }));
+    return async () => take(await post(`/play/do/${action}`, { round, ...body }));
   };
-  const fix = (target) => correct("/play/choices", "/play/do/correct", { round: game.round, ...target }, draw);
-  const onTap = (at) => (game.asks_hands ? act("turn", { at })() : game.dice?.length && fix({ at }));
-  const table = h("div.split", {}, livePicture("/play/picture", signal, onTap), h("aside", {}, verdict, doubts.element));
-  const tell = whenChanged(([mood, , text]) => announce(mood, text));
+  const fix = (target) => correct("/play/choices", "/play/do/correct", { round: game.round, ...target }, take);
   const draw = whenChanged((state) => {
     game = state;
     if (!game.running) return fill(screen, noGame());
-    if (!table.parentNode) fill(screen, table, players, toolbar);
+    stage ??= gameStage(signal, () => game, act, fix);
+    if (!stage.element.parentNode) fill(screen, stage.element);
     screen.dataset.round = game.round;
-    tell([game.mood, game.round, [game.headline, ...game.lines].join(" ")]);
-    doubts.show(game.doubts);
-    fill(verdict,
-      banner(game.mood, game.headline, game.lines),
-      game.question && answers(game, act),
-      game.asks_hands && button(t("play.confirm"), act("confirm"), "main"),
-      game.notices.map((notice) => h("p.panel.notice", { role: "status" }, notice)),
-      game.dice.length > 0 && [diceRow(game.dice, fix), !game.demo && h("small", {}, t("play.hint"))]);
-    fill(players, game.players.map((player) => playerCard(player, act, !game.over)));
-    fill(toolbar, game.players.length > 0 && h("strong", {}, t("stack", { count: game.stack })), tools(game, act));
+    stage.show(game);
   });
-  draw(game);
-  repeat(signal, 100, async () => draw(await get("/play")));
+  const take = (state) => {
+    endedAt = state.demo && state.ended ? (endedAt ?? Date.now()) : null;
+    if (!signal.aborted) draw(endedAt && Date.now() - endedAt > DEMO_PAUSE_MS ? withEnding(state) : state);
+  };
+  takeStage(signal, keysOf(() => game, act));
+  take(game);
+  repeat(signal, 100, async () => take(await get("/play")));
 }
 
 export async function demo(screen, signal) {
@@ -90,20 +177,24 @@ export async function demo(screen, signal) {
 }
 
 export function buzzer(screen, signal, name) {
-  const draw = whenChanged((game) => {
-    if (!game.running) return fill(screen, h("h1", {}, t("play.none")));
-    const me = game.players.find((player) => player.name === name);
-    const choose = (player) => link(player.name, `#buzzer/${encodeURIComponent(player.name)}`, "main");
-    if (!me) return fill(screen, h("h1", {}, t("buzzer.who")), game.players.map(choose));
+  const draw = whenChanged(({ running, round, players, mood, headline, lines }) => {
+    if (!running) return fill(screen, h("h1", {}, t("play.none")), h("p", {}, t("buzzer.soon")));
+    const me = players.find((player) => player.name === name);
+    const choose = (player) => link(portrait(player), `#buzzer/${encodeURIComponent(player.name)}`, "main");
+    if (!me) return fill(screen, h("h1", {}, t("buzzer.who")), players.map(choose));
     const call = async () => {
       navigator.vibrate?.(80);
-      draw(await post("/play/do/call", { round: game.round, player: name }));
+      await post("/play/do/call", { round, player: name });
     };
-    fill(screen,
-      h("h1", {}, `${name}: ${me.score}`),
-      button(t("vanished"), call, "call.huge", { disabled: !me.may_call }),
-      banner(game.mood, game.headline, game.lines),
-      link(t("buzzer.other"), "#buzzer"));
+    keepingFocus(screen, () => fill(screen,
+      h("div.hero", {}, token(me.animal), h("h1", {}, name), pile(me.score)),
+      button([art(me.out ? "no" : me.wait_s ? "hourglass" : me.won ? "star" : "cloud"), t("vanished")], call, `call.huge.${me.animal}`, { disabled: !me.may_call }),
+      banner(mood, headline, lines),
+      link(t("buzzer.other"), "#buzzer")));
   });
-  repeat(signal, 150, async () => draw(await get("/play")));
+  signal.addEventListener("abort", stayAwake());
+  repeat(signal, 150, async () => {
+    const { running, round, players, mood, headline, lines } = await get("/play");
+    draw({ running, round, players, mood, headline, lines });
+  });
 }
