@@ -58,6 +58,10 @@ def looks_right(page, name, reopen=None):
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (name, size)
             assert page.evaluate(_OFF_STAGE) == [], (name, language, size)
     if AXE.exists():
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text("utf-8"))
-        assert page.evaluate(_SERIOUS_FAULTS) == [], name
+        assert serious_faults(page) == [], name
+
+
+def serious_faults(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text("utf-8"))
+    return page.evaluate(_SERIOUS_FAULTS)

@@ -12,7 +12,7 @@ from referee.play.coach import exercise_of
 from referee.play.history import progress_of
 from referee.rules.pieces import Thief, Unknown
 from referee.sources.frames import Cause, Fault
-from tests.web.browsing import AXE, HOSTILE, looks_right, press, press_by_keys
+from tests.web.browsing import AXE, HOSTILE, looks_right, press, press_by_keys, serious_faults
 from tests.web.staged import RING, ROLL, THIEF, StagedTable
 
 SEATS = {"Anna": 6, "Ben": 10, "Cem": 2}
@@ -75,8 +75,7 @@ def test_axe_core_is_there_to_check_every_screen(visit, table):
         pytest.skip("no screen was checked for accessibility: .ci/run installs axe-core")
     page = visit(table.url)
     page.locator(".card").first.evaluate("(card) => card.replaceChildren()")
-    with pytest.raises(AssertionError, match="link-name"):
-        looks_right(page, "nameless-link")
+    assert [fault.split(":")[0] for fault in serious_faults(page)] == ["link-name"]
 
 
 def test_a_lesson_to_its_end_by_keyboard(visit, table):

@@ -1,4 +1,5 @@
 // Building elements. Text always goes in as text, never as markup.
+import { aimable } from "./aim.js";
 
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -11,6 +12,7 @@ export function h(selector, props = {}, ...children) {
     else if (key === "style") Object.assign(element.style, value);
     else if (value !== false && value != null) element.setAttribute(key, value === true ? "" : value);
   }
+  if (props.onclick && (tag === "img" || classes.includes("picture"))) aimable(element);
   return fill(element, ...children);
 }
 
