@@ -21,7 +21,7 @@ from referee.play.demo import PLAYERS
 from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
 from scripts.synth.edition import Edition
-from scripts.synth.footage import Footage, write_video
+from scripts.synth.footage import Footage, bring_stack_into_view, write_video
 from scripts.synth.games import Script
 from scripts.synth.kit import kit_edition
 from scripts.synth.scenes import Conditions, Scene, game_scene, lay_table, write_lesson
@@ -58,20 +58,26 @@ def _clip(edition: Edition) -> dict[str, object]:
     for seed in count():
         rng = np.random.default_rng(seed)
         table = lay_table(rng, edition)
-        script = Script(rng, table, PLAYERS, ["clean", "wrong first", "piled"])
-        if len(table.places) == 27 and all(played.verdict.status == "thief" for played in script.rounds):
+        bare, film = table.stage(rng, Conditions((1280, 720), (12, 16), (0, 0.05), plain_table=True))
+        bring_stack_into_view(rng, table, bare.camera)
+        script = Script(rng, table, PLAYERS, ["wrong first", "vanished", "piled"])
+        statuses = [played.verdict.status for played in script.rounds]
+        if len(table.places) == 27 and statuses == ["thief", "vanished", "thief"]:
             break
-    bare, film = table.stage(rng, Conditions((1280, 720), (12, 16), (0, 0.05), plain_table=True))
-    write_video(Footage(script, bare, film, 30).frames(rng), SAMPLES / "demo.mp4")
+    footage = Footage(script, bare, film, 30)
+    write_video(footage.frames(rng), SAMPLES / "demo.mp4")
     rounds = [
         {
+            "begins": round(played.begins, 2),
             "settled": round(played.settled, 2),
             "roll": asdict(played.roll),
             "slaps": [asdict(slap) for slap in played.slaps],
+            "calls": [asdict(call) for call in played.calls],
         }
         for played in script.rounds
     ]
-    return {"demo.mp4": {"rounds": rounds, "scores": script.scores}}
+    stack = footage.centres_px(0)[-1].round().astype(int).tolist()
+    return {"demo.mp4": {"rounds": rounds, "scores": script.scores, "stack": stack}}
 
 
 def main() -> None:

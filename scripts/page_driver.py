@@ -27,7 +27,7 @@ from referee.box.labels import Click, load_labels
 from referee.files.photos import load_photo
 from scripts.evaluate.proposals import agrees, right_answer
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def chromium_path() -> str | None:
@@ -37,7 +37,7 @@ def chromium_path() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
 
 
 @contextmanager

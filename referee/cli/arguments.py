@@ -62,6 +62,7 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "--json": _switch("print one line of JSON for each result"),
     "--out": _file("PATH", "where to write the result"),
     "--players": {"metavar": "Anna@6,Ben@9", "help": "names with their seats as clock hours, or names alone"},
+    "--call-at": {"metavar": "X,Y", "help": "a slap on this pixel is the call (default: the stack, if it is found)"},
     "--first": {"metavar": "NAME", "help": "who throws first (default: the first one named)"},
     "--short": _whole_number(1, 18) | {"help": "a short game: the first to N tiles wins"},
     "--reveal": _one_of("reveal mode", "decided", "key", "always") | {"help": "when the answer is shown"},
@@ -93,7 +94,8 @@ COMMANDS = {  # module, help, arguments
     "watch": (
         "watch",
         "referee a live game",
-        "--source --box --table --hands --players --first --short --reveal --resume --headless --events --record",
+        "--source --box --table --hands --players --call-at --first "
+        "--short --reveal --resume --headless --events --record",
     ),
     "learn": ("learn", "teach a box from photos and a labels file", "labels --box --add"),
     "additions": ("learn", "list or take back what was added to a box", "--box --take-back"),

@@ -58,6 +58,7 @@ def doctor(args: Namespace) -> int:
     checks: list[tuple[str, str, Callable[[], Finding]]] = [
         ("install", "Installation", _install),
         ("models", "Modelle", _models),
+        ("fingers", "Finger", _fingers),
         ("speed", "Tempo", _speed),
         ("video", "Video", _video),
         ("storage", "Speicher", _storage),
@@ -121,6 +122,18 @@ def _models() -> Finding:
             de="das Beispielfoto wird falsch gelesen; installiere referee neu",
         )
     return "they load, and the sample photo is ruled", "sie laden, und das Beispielfoto wird richtig gelesen"
+
+
+def _fingers() -> Finding:
+    from referee.vision.hands.landmarks import has_model
+
+    if not has_model():
+        command = "python -m referee.vision.hands.landmark_file"
+        raise _Advice(
+            f"MediaPipe's hand model is missing, so fingertips are placed less exactly; fetch it with: {command}",
+            de=f"MediaPipes Hand-Modell fehlt, darum sitzen Fingerspitzen weniger genau; hole es mit: {command}",
+        )
+    return "MediaPipe's hand model loads", "MediaPipes Hand-Modell lädt"
 
 
 def _speed() -> Finding:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import numpy as np
+
 from referee.box.store import load_box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile, default_profile_path, load_profile
@@ -21,7 +23,7 @@ from referee.play.log import latest_game
 from referee.play.loop import Loop
 from referee.play.session import Session, Setup
 from referee.rules.moves import Reveal
-from referee.rules.options import parse_hands
+from referee.rules.options import parse_hands, parse_point
 from referee.rules.players import parse_players
 from referee.show.recorder import Recorder
 from referee.show.screen import Screen
@@ -44,6 +46,7 @@ def watch(args: Namespace) -> int:
         target=args.short,
         first=args.first,
         profile=profile,
+        call_at=np.array(parse_point(args.call_at)) if args.call_at else None,
         resume=_game_to_resume(args.resume),
     )
     name = args.source or (profile and profile.camera) or "0"

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import json
+
+import numpy as np
+
 from referee.assets import shipped
 from referee.box.store import load_box
 from referee.play.session import Setup
@@ -16,4 +20,5 @@ def demo_source(paced: bool) -> VideoFile:
 
 
 def demo_setup(language: str | None) -> Setup:
-    return Setup(load_box(), language, PLAYERS, keeps_log=False)
+    stack = json.loads(shipped("sample_images/truth.json").read_text())["demo.mp4"]["stack"]  # as if it were tapped
+    return Setup(load_box(), language, PLAYERS, call_at=np.array(stack, float), keeps_log=False)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from referee.arrays import Array
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
@@ -65,6 +66,7 @@ class Setup:
     has_screen: bool = False
     chase_s: int | None = None
     hint_after_s: int | None = None
+    call_at: Array | None = None  # the pixel where a slap is the call; without it the stack is looked for
 
     def settings(self, stored: Settings | None = None) -> Settings:
         if stored is None:
@@ -120,7 +122,8 @@ class Session:
 
     def _begin(self, log: GameLog | None, state: GameState) -> None:
         self.log, self.state = log, state
-        self._umpire, self._announcer = Umpire(state, self.setup.box, self.setup.directions.given), Announcer(state)
+        self._umpire = Umpire(state, self.setup.box, self.setup.directions.given, self.setup.call_at)
+        self._announcer = Announcer(state)
         self._pace, self._refill, self._films = Pace(), Refill(), Films()
 
     @property
@@ -258,6 +261,7 @@ class Session:
             case NewGame() if game.is_over:
                 self._finish()
                 self.setup.directions = directions.for_next_game()
+                self.setup.call_at = None if self.setup.call_at is None else umpire.call_spot.at
                 self._begin_anew(game.settings)
             case _ if isinstance(command, Plain):
                 umpire.commit(command)
@@ -298,6 +302,8 @@ class Session:
         gap = self._refill.gap(game.round, self._umpire.placed) if view.mood == Mood.THIEF else None
         zoom = WHOLE if view.mood == Mood.UNSURE or self._fault else self._zoom  # a die may lie anywhere
         marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows, gap=gap, zoom=zoom)
+        spot = self._umpire.call_spot.at
+        marks = replace(marks, call_spot=None if spot is None else (round(spot[0]), round(spot[1])))
         lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
         notices = [say(key) for key in self._notices]
         if self.log and self.log.trouble:

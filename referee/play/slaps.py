@@ -1,4 +1,4 @@
-"""What a landed hand was aimed at, and whose it is. No pictures."""
+"""What a landed hand was aimed at, and whose it is. No pictures; lengths are in tile sides."""
 
 from __future__ import annotations
 
@@ -7,38 +7,90 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.plane import Plane
 from referee.play.seats import owner
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.table.reading import Reading
 from referee.tracking.events import Touch
 from referee.vision.form import Form
+from referee.vision.hands.landmarks import Pose
 
-_ON_TILE, _FINGERTIP_ON_TILE = 0.85, 0.5  # in tile sides from its centre
-_CLEARLY_NEARER = 0.2  # tile sides; with less, the hand lies between two tiles
-_PRESSING_POINT = 0.15  # of the way from the knuckles to the fingertip
-_HAND_HEIGHT = 0.3  # tile sides from the table to the knuckles
+# A flat hand aims with the palm or anywhere along the fingers: shares of the way to the tip, and how often.
+_ALONG = np.linspace(0, 1, 9)
+_HOW_OFTEN = np.array([0.42, *[0.58 / 8] * 8])
+_SCATTER = 0.25  # of a hand round the point that it aims at, as we measure it
+_PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the hand lies on bare table
+_KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
+_IN_DOUBT = 10.0  # a tile that is less than this many times likelier than another may not be the one meant
+_THIEF_ODDS = 7.0  # players aim at the thief far more often than at his neighbour
+_STACK_REACH = 1.0
+_SLAP_IMPACT = 0.5  # a hand that draws a tile brakes more than this
+_ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
 
-def attempt_of(touch: Touch, round_number: int, reading: Reading, players: Sequence[Player]) -> Attempt | None:
-    """None if the hand came down on no tile."""
-    pressed = touch.contact + _PRESSING_POINT * (touch.tip - touch.contact)
-    places = _places(reading, pressed, _ON_TILE) or _places(reading, touch.tip, _FINGERTIP_ON_TILE)
-    places = tuple(i for i in places if reading.ring[i].form != Form.HOUSE)
-    if not places:
+def attempt_of(
+    touch: Touch,
+    round_number: int,
+    reading: Reading,
+    players: Sequence[Player],
+    thief: int | None = None,
+    stack_px: Array | None = None,
+) -> Attempt | None:
+    """A slap, with the likeliest place first, or a call on the stack. None if the hand came down on neither."""
+    plane = reading.plane
+    if plane is None or not reading.ring:
         return None
-    centres = np.array([seen.outline.centre for seen in reading.ring])
-    x, y = (touch.contact - (centres.max(0) + centres.min(0)) / 2) / (np.ptp(centres, axis=0).mean() / 2)
-    player = owner(players, (x, y), (touch.way[0], touch.way[1]))
+    centres = plane.on_table(np.array([seen.standing_at for seen in reading.ring]))
+    chances, is_within = _aim(touch, plane, centres)
+    is_tile = np.array([seen.form != Form.HOUSE for seen in reading.ring])
+    player = _owner(touch, plane, centres, players)
+    if stack_px is not None:
+        [chance], [is_on_stack] = _aim(touch, plane, plane.on_table(stack_px), _STACK_REACH / _PALM_REACH)
+        if is_on_stack and chance > chances.max():
+            is_gentle = touch.impact < _SLAP_IMPACT or touch.is_glancing
+            call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s, is_gentle)
+            return None if is_gentle and touch.pose is Pose.GRIPPING else call
+    if not (is_within & is_tile).any() or (chances * is_tile).max() * _IN_DOUBT < chances.max():
+        return None
+    places = _places(chances * is_tile, thief)
     return Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing)
 
 
-def _places(reading: Reading, point_px: Array, within: float) -> tuple[int, ...]:
-    if reading.plane is None or not reading.ring:
-        return ()
-    centres = reading.plane.on_table(np.array([seen.standing_at for seen in reading.ring]))
-    distances = np.linalg.norm(centres - reading.plane.below(point_px, _HAND_HEIGHT), axis=1)
-    first, second = np.argsort(distances)[:2].tolist()
-    if distances[first] > within:
-        return ()
-    return (first,) if distances[second] - distances[first] > _CLEARLY_NEARER else (first, second)
+def _aim(touch: Touch, plane: Plane, targets: Array, wider: float = 1.0) -> tuple[Array, Array]:
+    """For each target, how well it explains where the hand lies, and whether the hand is on it at all."""
+    knuckles, tip = _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
+    palm = tip if touch.pose is Pose.POINTING else knuckles
+    how_often = _HOW_OFTEN[::-1] if touch.pose is Pose.GRIPPING else _HOW_OFTEN
+    distances = np.linalg.norm(targets[:, None] - (palm + _ALONG[:, None] * (tip - palm)), axis=2)
+    reaches = wider * (_PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH))
+    return np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often, (distances < reaches).any(1)
+
+
+def _places(chances: Array, thief: int | None) -> tuple[int, ...]:
+    """The benefit of the doubt goes only to a hand that lies on the thief more than on any other tile."""
+    best, *others = np.argsort(-chances)[:3].tolist()
+    odds = np.where(np.arange(len(chances)) == thief, _THIEF_ODDS, 1.0) * chances
+    return (best, *(i for i in others if odds[i] * _IN_DOUBT > odds[best]))
+
+
+def _under(plane: Plane, point_px: Array, height: float) -> Array:
+    """The far side of the table is seen at a flatter angle than the near one."""
+    long, short = plane.tile_px(point_px)
+    slope = np.sqrt(max(0.0, (long / short) ** 2 - 1)) if plane.is_measured else np.tan(np.radians(plane.tilt_deg))
+    return plane.below(point_px, height * slope / max(np.tan(np.radians(plane.tilt_deg)), 0.3))
+
+
+def _owner(touch: Touch, plane: Plane, centres: Array, players: Sequence[Player]) -> str | None:
+    """A tilted camera flattens the arm's direction, and sees its rise to the shoulder as leading away."""
+    hand = plane.on_table(touch.knuckles)[0]
+    seen = np.linalg.solve(plane.near(touch.knuckles), touch.way)
+    seen /= np.hypot(*seen)
+    lean = hand - _under(plane, touch.knuckles, _ARM_RISE)
+    way = seen * (seen @ lean + np.sqrt(max(0.0, (seen @ lean) ** 2 + 1 - lean @ lean))) - lean
+    # Seats are hours in the picture, which a knock may have turned against the plane.
+    left, _, right = np.linalg.svd(plane.near(plane.in_picture(centres.mean(0))[0]))
+    upright = left @ right
+    x, y = upright @ (hand - (centres.max(0) + centres.min(0)) / 2) / (np.ptp(centres, axis=0).mean() / 2)
+    across, down = upright @ way
+    return owner(players, (x, y), (across, down))

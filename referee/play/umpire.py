@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.arrays import Image
+from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
+from referee.play.call_spot import CallSpot
 from referee.play.commands import Correct
 from referee.play.round_table import answer_of, completed, found_again, meaning_of, ruling_of, same_ring
 from referee.play.seats import turned_with
@@ -37,11 +38,13 @@ from referee.tracking.ring import SAME_PLACE, is_replaced
 _TOUCHES_KEPT_S = 10.0  # a hand may land before a slow reader has reported the throw
 _AFTER_GAP_S = 0.3  # a hand that lands this soon after lost frames may lie on another
 _HIDES_A_SLAP_S = 0.6  # a gap this long puts the rest of the round in doubt: a hand may have come and gone
+_RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 _ROUNDS_PICTURED = 2  # a correction may come when the next round has begun
 
 
 class Umpire:
-    def __init__(self, state: GameState, box: Box, hands: Mapping[str, Way]) -> None:
+    def __init__(self, state: GameState, box: Box, hands: Mapping[str, Way], call_at: Array | None = None) -> None:
+        self.call_spot = CallSpot(call_at)
         self.state, self.box, self.hands = state, box, dict(hands)
         self.added: list[Entry] = []  # to the state, and not yet taken for the log
         self.lead_s = state.t  # of the game's time over the stream's, which begins anew when a game is resumed
@@ -83,6 +86,7 @@ class Umpire:
         current = self.state.game.round
         if isinstance(event, DiceRested | TableRead) and event.reading.ring:
             self._keep_seats(event.reading)
+            self.call_spot.see(event.reading, tiles_are_won=any(self.state.game.scores.values()))
         match event:
             case FrameSeen():
                 self._missed_a_round = False
@@ -92,6 +96,7 @@ class Umpire:
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
                 self._seats_are_lost |= event.shift is None and self._last_ring is not None
+                self.call_spot.shift(event.shift)
             case DiceLifted() | DiceFound():
                 self._dice_are_up = isinstance(event, DiceLifted)
             case DiceRested():
@@ -143,10 +148,14 @@ class Umpire:
             )
             settings = self.state.game.settings
             self.commit(Amend(replace(settings, players=turned_with(settings.players, before, now))))
+            self.call_spot.turn(before, now)
         self._last_ring, self._seats_are_lost = reading, False
 
     def _throw(self, event: DiceRested) -> None:
         game, self._dice_are_up = self.state.game, False
+        thief = game.round.answer.verdict.thief if game.round else None
+        taken_px = self.placed.ring[thief].outline.centre if self.placed and thief is not None else None
+        self.call_spot.await_tile(event.reading, taken_px)
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
                 self.commit(Lapse(game.round.number))
@@ -166,13 +175,21 @@ class Umpire:
 
     def _touch(self, current: Round, touch: Touch) -> None:
         players = () if self._seats_are_lost else self.state.game.settings.players
-        attempt = self.placed and attempt_of(touch, current.number, self.placed, players)
+        # Once a hand may have won, the next one on the stack is drawing its tile.
+        may_win = [
+            claim.t
+            for claim in current.standing.heard.values()
+            if claim.correct or (claim.correct is None and claim.may_win)
+        ]
+        stack = None if touch.t + self.lead_s > min(may_win, default=np.inf) + _RACE_S else self.call_spot.hears
+        thief = current.answer.verdict.thief
+        attempt = self.placed and attempt_of(touch, current.number, self.placed, players, thief, stack)
         if not attempt or set(attempt.places[:1]) & self._empty:
             return
         after_gap = any(_hides_a_rival(gap, touch) for gap in self._gaps)
         attempt = replace(attempt, t=touch.t + self.lead_s, after_gap=after_gap)
         # Dice that came to rest in a gap are seen to lie only after a hand that followed them.
-        if attempt.t > current.rested_at or (after_gap and current.answer.verdict.thief in attempt.places):
+        if attempt.t > current.rested_at or (after_gap and thief in attempt.places):
             self.commit(attempt)
 
     def _see(self, current: Round, event: TableRead) -> None:

@@ -175,6 +175,8 @@ class Round:
         """A snatch and a hand that thinks better of it look alike, and nobody is put out on a doubt."""
         if not (isinstance(attempt, Attempt) and attempt.is_glancing):
             return False
+        if attempt.how == How.CALL:  # nor can a gentle call be told from a hand that draws a tile
+            return self.answer.verdict.status != "vanished"
         return self.answer.verdict.thief not in attempt.places and not self._snatched & set(attempt.places[:1])
 
     def _can_judge(self, attempt: Attempt) -> bool:
@@ -192,7 +194,7 @@ class Round:
         if attempt.how == How.CALL:
             claim = replace(claim, correct=verdict.status == "vanished")
         else:
-            claim = replace(claim, correct=hit if len(attempt.places) == 1 else None, may_win=hit)
+            claim = replace(claim, correct=None if hit and len(attempt.places) > 1 else hit, may_win=hit)
         return replace(claim, player=None) if attempt.after_gap and (hit or claim.correct) else claim
 
     @property

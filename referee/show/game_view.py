@@ -93,6 +93,7 @@ class Marks:
     hint: HintMarks | None = None
     gap: Observation | None = None  # where a tile from the stack is to go
     zoom: Zoom = WHOLE
+    call_spot: tuple[int, int] | None = None  # where a slap is the call
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from referee.box.box import Box
 from referee.show.game_view import GameView, Mood
 from referee.show.overlay import STATUS_COLOURS, Card, draw_answer, draw_doubts, draw_hint
 from referee.show.pen import GREEN, INK, PAPER, RED, WHITE, YELLOW, Pen, drawable
-from referee.show.setup_marks import draw_directions
+from referee.show.setup_marks import draw_call_spot, draw_directions
 from referee.show.wording import Wording
 
 _MOOD_COLOURS = STATUS_COLOURS | {
@@ -45,6 +45,7 @@ class Screen:
             [seen.at for seen in drawn],
             marks.answer and (marks.answer.verdict, [seen.at for seen in marks.answer.reading.dice]),
             marks.arrows,
+            marks.call_spot,
             live.shape,
             replayed is None,
             marks.gap is None,
@@ -67,6 +68,8 @@ class Screen:
         if is_replay:
             pen.tag(say("replay"), np.array([shape[1] / 2, 0]), 34, YELLOW)
         else:
+            if marks.call_spot and marks.table:
+                draw_call_spot(pen, marks.table, np.array(marks.call_spot, float))
             if marks.answer:
                 draw_answer(pen, marks.answer, say)
             if marks.hint:

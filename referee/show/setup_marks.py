@@ -6,10 +6,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from referee.arrays import Array
 from referee.rules.pieces import House, Way
 from referee.show.pen import GREEN, SKY, WHITE, YELLOW, Pen
 from referee.show.wording import Wording
 from referee.table.reading import Reading
+
+_SPOT_RADIUS = 0.95  # tile sides
 
 
 def draw_found(pen: Pen, reading: Reading) -> None:
@@ -28,6 +31,15 @@ def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: W
             pen.line(np.array([centres[i], centres[i] + onward]), YELLOW, 9)
             pen.arrowhead(centres[i] + onward, onward, YELLOW)
             pen.tag(say("word.hand"), centres[i] + 1.7 * onward, 28, YELLOW)
+
+
+def draw_call_spot(pen: Pen, reading: Reading, at: Array, words: str = "") -> None:
+    if reading.plane:
+        angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+        circle = at + _SPOT_RADIUS * np.c_[np.cos(angles), np.sin(angles)] @ reading.plane.near(at).T
+        pen.line(circle, SKY, 5, closed=True)
+        if words:
+            pen.tag(words, circle[circle[:, 1].argmax()], 26, SKY)
 
 
 def draw_seats(pen: Pen, names: Mapping[float, str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from referee.arrays import Array, Homography, Image
 from referee.table.reading import Observation, Reading
+from referee.vision.hands.landmarks import Pose
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,13 @@ class Touch:
     """A hand has come down."""
 
     t: float
-    contact: Array  # the knuckles, or the tip of a pointing finger
-    tip: Array
+    knuckles: Array
+    tip: Array  # where the fingers touch the table
     way: Array  # towards the shoulder
     frame_s: float  # how far apart the frames were then
     is_glancing: bool = False  # it turned back so soon that it may not have touched the table
+    pose: Pose | None = None  # None where it cannot be told
+    impact: float = 1.0  # how little it braked: 1 if it came down at its top speed, and 0 if it crept up
 
 
 TableEvent = FrameSeen | FramesLost | CameraMoved | DiceLifted | DiceFound | DiceRested | TableRead | TileGone | Touch

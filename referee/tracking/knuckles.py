@@ -1,4 +1,4 @@
-"""A touch detector that goes by how the knuckles move. It looks at no picture; lengths are in tile sides."""
+"""A touch detector that goes by how a hand moves and stops. It looks at no picture; lengths are in tile sides."""
 
 from __future__ import annotations
 
@@ -14,16 +14,21 @@ from referee.tracking.events import Touch
 from referee.tracking.people import People
 from referee.tracking.touches import moved
 from referee.vision.hands.arms import Hand
+from referee.vision.hands.landmarks import Pose
 
 _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
 _APPROACH, _APPROACH_SPEED = 0.7, 2.5  # and came this far, at least this fast
-_DRIFT_SPEED = 1.2
-_BOUNCE_SPEED = 5.0  # or if it arrives and leaves again this fast
+# A landing is a sudden loss of speed. So after a slap some sliding is allowed, and after creeping up next to none.
+_DRIFT_SHARE, _DRIFT_SPEEDS, _ARRIVAL_S = 0.25, (0.2, 1.2), 0.25
+_PAUSE_SHARE, _PAUSE_SPEED = 0.3, 4.0  # fingers that pick something up slow down to this, and never quite stop
+_BOUNCE_SPEED = 5.0  # a snatch arrives and leaves again this fast
 _GLANCE_S = 0.075
+_IMPACT_S, _REACH_S = 0.1, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
 _PILE_RADIUS = 1.0
+_SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
 _FASTEST = 70.0
-_CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.5, 1.5, 8.0
-_LOST_S, _MEMORY_S = 0.35, 0.7
+_CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.45, 1.5, 8.0
+_LOST_S, _MEMORY_S = 0.35, 1.5
 _SLOWEST_REPORT_S = 0.25  # a snatch is known only once the hand is well on its way back
 
 
@@ -31,71 +36,135 @@ _SLOWEST_REPORT_S = 0.25  # a snatch is known only once the hand is well on its 
 class _Track:
     times: list[float] = field(default_factory=list)
     hands: list[Hand] = field(default_factory=list)
-    landed_at: Array | None = None
+    path: list[Array] = field(default_factory=list)  # the sum of its steps, which is steadier than the knuckles
+    landed_at: Array | None = None  # on the path
+    _is_new: bool = True  # it has not landed yet
 
-    def add(self, t: float, hand: Hand) -> None:
+    def add(self, t: float, hand: Hand, was_just_seen: bool) -> None:
+        if not self.hands:
+            self.path.append(hand.contact)
+        elif hand.step is not None and was_just_seen:
+            self.path.append(self.path[-1] + hand.step)
+        else:
+            self.path.append(self.path[-1] + hand.contact - self.hands[-1].contact)
         self.times.append(t)
         self.hands.append(hand)
-        while self.times[0] < t - _MEMORY_S:
-            del self.times[0], self.hands[0]
+        self._forget(int(np.searchsorted(self.times, t - _MEMORY_S)))
+
+    def _forget(self, count: int) -> None:
+        del self.times[:count], self.hands[:count], self.path[:count]
 
     def landing(self) -> Touch | None:
-        times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
+        times, points = np.array(self.times), np.array(self.path)
         if self.landed_at is not None:
-            if np.hypot(*(points[-1] - self.landed_at)) > 2 * _APPROACH:
-                self.landed_at, self.times, self.hands = None, self.times[-2:], self.hands[-2:]
+            away = np.linalg.norm(points - self.landed_at, axis=1)
+            if away[-1] <= _APPROACH:
+                return None
+            self.landed_at = None
+            self._forget(int(np.flatnonzero(away < 2 * _REST_RADIUS).max(initial=0)))
             return None
-        rest = _rest(times, points)
-        stay = rest or _bounce(times, points, self.hands[-1].way)
-        if stay is None or not (self._is_clear() or _has_swooped(times, points, stay.start)):
+        is_clear = self._is_clear()
+        rest = _rest(times, points, self._is_new and self._shows_fingers())
+        stay = rest or _bounce(times, points, self.hands[-1].way) or (_pause(times, points) if is_clear else None)
+        if stay is None or not (is_clear or _has_swooped(times, points, stay.start)):
             return None
-        return replace(
-            self._landed(times, points, stay), is_glancing=bool(not rest and np.ptp(times[stay]) < _GLANCE_S)
-        )
+        was_still = np.linalg.norm(points[stay] - points[stay][-1], axis=1) < _REST_RADIUS
+        return replace(self._landed(stay), is_glancing=bool(not rest and np.ptp(times[stay][was_still]) < _GLANCE_S))
+
+    def _shows_fingers(self) -> bool:
+        return bool(np.median([np.hypot(*(hand.tip - hand.contact)) for hand in self.hands[-4:]]) > _SHORTEST_FINGER)
 
     def _is_clear(self) -> bool:
-        return bool(np.median([hand.score for hand in self.hands[-5:]]) > _CLEAR_SCORE)
+        return bool(np.median([hand.score for hand in self.hands[-8:]]) > _CLEAR_SCORE)
 
     def landing_under(self, top: Touch) -> Touch | None:
         """A hand that got there no later may have been covered before it was seen to rest."""
         times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
-        is_there = np.linalg.norm(points - top.contact, axis=1) < _PILE_RADIUS
-        early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s))
+        is_there = np.linalg.norm(points - top.knuckles, axis=1) < _PILE_RADIUS
+        early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s) & (times > top.t - _LOST_S))
         is_same_arm = self.hands[-1].way @ top.way > 0.9 * np.hypot(*top.way)
         if self.landed_at is not None or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
             return None
-        return self._landed(times, points, slice(early[0], early[-1] + 1))
+        return self._landed(slice(early[0], early[-1] + 1))
 
-    def _landed(self, times: Array, points: Array, stay: slice) -> Touch:
-        hands = self.hands[stay]
-        self.landed_at = np.median(points[stay], axis=0)
+    def _landed(self, stay: slice) -> Touch:
+        hands, times, points = self.hands[stay], np.array(self.times), np.array(self.path)
+        self.landed_at, self._is_new = np.median(points[stay], axis=0), False
+        knuckles, tip = np.median([(hand.contact, hand.tip) for hand in hands], axis=0)
         way = np.sum([hand.way * hand.score for hand in hands], axis=0)
+        pose = Pose.POINTING if np.mean([hand.pointing for hand in hands]) > 0.5 else None
         frame_s = float(np.median(np.diff(times)))
-        tip = np.median([hand.tip for hand in hands], axis=0)
-        contact = tip if np.mean([hand.pointing for hand in hands]) > 0.5 else self.landed_at
-        return Touch(float(times[stay][0]), contact, tip, way, frame_s)
+        impact = _impact(times, points, stay.start)
+        return Touch(float(times[stay.start]), knuckles, tip, way, frame_s, pose=pose, impact=impact)
 
 
-def _rest(times: Array, points: Array) -> slice | None:
+def _speeds(times: Array, points: Array) -> Array:
+    """Of the step after each point."""
+    return np.linalg.norm(np.diff(points, axis=0), axis=1) / np.diff(times)
+
+
+def _impact(times: Array, points: Array, landed: int) -> float:
+    """Its speed over the last moment, as a share of its top speed."""
+    if not landed:
+        return 1.0
+    left = np.linalg.norm(points[: landed + 1] - points[min(landed + 1, len(points) - 1)], axis=1)
+    speeds = _speeds(times, points)[:landed][times[:landed] > times[landed] - _REACH_S]
+    last = max(np.interp(times[landed] - _IMPACT_S, times[: landed + 1], left) - left[-1], 0) / _IMPACT_S
+    return float(min(1.0, last / speeds.max(initial=_SWOOP_SPEED)))
+
+
+def _arrival_speed(times: Array, points: Array, landed: int) -> float:
+    """The fastest that it has closed in on a point, from some moment shortly before."""
+    since = times[landed] - times[:landed]
+    speeds = np.linalg.norm(points[:landed] - points[landed], axis=1) / since
+    return float(speeds[since <= max(_ARRIVAL_S, since[-1])].max()) if landed else np.inf
+
+
+def _has_come(times: Array, points: Array, landed: int) -> bool:
+    """Over a distance and at some speed, which a slow pass lacks."""
+    away = np.linalg.norm(points[:landed] - points[landed], axis=1)
+    later = np.searchsorted(-np.maximum.accumulate(away[::-1])[::-1], _APPROACH - away)
+    later = np.minimum(later, landed)  # for each point, when the hand had closed in by _APPROACH
+    came = np.linalg.norm(points[:landed] - points[later], axis=1)
+    return bool(np.any((away > _APPROACH) & (came > _APPROACH_SPEED * (times[later] - times[:landed]))))
+
+
+def _rest(times: Array, points: Array, may_appear: bool) -> slice | None:
     away = np.linalg.norm(points - points[-2:].mean(0), axis=1)
-    first = int(np.flatnonzero(away > _REST_RADIUS).max(initial=-1)) + 1
-    if first == len(times) or times[-1] - times[first] < _REST_S:
+    near = int(np.flatnonzero(away > _REST_RADIUS).max(initial=-1)) + 1
+    first = int(np.searchsorted(times, times[-1] - _REST_S, side="right")) - 1
+    if first < near:
         return None
-    if np.hypot(*(points[-1] - points[first])) > _DRIFT_SPEED * (times[-1] - times[first]):
+    drift = np.clip(_DRIFT_SHARE * _arrival_speed(times, points, first), *_DRIFT_SPEEDS)
+    if np.hypot(*(points[-1] - points[first])) > drift * (times[-1] - times[first]):
         return None
-    # A hand first seen at rest has come in between two frames, or from under another hand.
-    away = np.linalg.norm(points - points[first], axis=1)
-    speeds = away[:first] / (times[first] - times[:first])
-    came_fast = away[:first].max(initial=0) < _APPROACH or np.any(
-        (away[:first] > _APPROACH) & (speeds > _APPROACH_SPEED)
-    )
-    return slice(first, None) if came_fast else None
+    # A hand first seen at rest has come in between two frames, or from under another hand. Or it is a sleeve.
+    has_appeared = may_appear and away.max() < _APPROACH and times[first] - times[0] < _LOST_S
+    if not (has_appeared or _has_come(times, points, first)):
+        return None
+    return slice(first - 1 if first > near and away[first - 1] < _REST_RADIUS / 2 else first, None)
+
+
+def _pause(times: Array, points: Array) -> slice | None:
+    """A moment at a fraction of the speed before or after it. It is known only once the hand has sped up again."""
+    last = len(times) - 2
+    first = int(np.searchsorted(times, times[last] - _REST_S, side="right")) - 1
+    if first < 1:
+        return None
+    speeds = _speeds(times, points)
+    speed = float(np.average(speeds[first:last], weights=np.diff(times)[first:last]))
+    after_arriving = min(_PAUSE_SPEED, _PAUSE_SHARE * _arrival_speed(times, points, first))
+    is_slow = speed < max(after_arriving, min(_DRIFT_SPEEDS[1], _PAUSE_SHARE * speeds[-1]))
+    has_left = speeds[-1] > max(_APPROACH_SPEED, speed, speeds[first])
+    return slice(first, last + 1) if is_slow and has_left and _has_come(times, points, first) else None
 
 
 def _has_swooped(times: Array, points: Array, landed: int) -> bool:
     """The model sees faint knuckles on a leaning head too, but a head never comes this far this fast."""
     away = np.linalg.norm(points[:landed] - points[landed], axis=1)
-    return bool(np.any((away > _SWOOP) & (away > _SWOOP_SPEED * (times[landed] - times[:landed]))))
+    starts = np.flatnonzero((away > _SWOOP) & (away > _SWOOP_SPEED * (times[landed] - times[:landed])))
+    # Faint knuckles also jump from one end of a sleeve to the other. A hand is seen on its way.
+    return any(np.any(np.abs(away[start + 1 :] / away[start] - 0.5) < 0.35) for start in starts)
 
 
 def _bounce(times: Array, points: Array, to_shoulder: Array) -> slice | None:
@@ -124,17 +193,16 @@ class KnuckleDetector:
 
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
+        self._seen_at = -np.inf
 
     @property
     def delay_s(self) -> float:
         return _SLOWEST_REPORT_S if any(track.landed_at is None for track in self._tracks) else 0.0
 
     def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
-        on_table = [
-            replace(hand, contact=plane.on_table(hand.contact)[0], tip=plane.on_table(hand.tip)[0])
-            for hand in people.hands
-        ]
-        return [moved(touch, np.linalg.inv(plane.to_table)) for touch in self._follow(frame.t, on_table)]
+        touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands])
+        self._seen_at = frame.t
+        return [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
 
     def _follow(self, t: float, hands: Sequence[Hand]) -> list[Touch]:
         self._tracks = [
@@ -157,11 +225,17 @@ class KnuckleDetector:
             if j not in matched:
                 matched[j] = _Track()
                 self._tracks.append(matched[j])
-            matched[j].add(t, hand)
+            matched[j].add(t, hand, was_just_seen=matched[j].times[-1:] == [self._seen_at])
             if len(matched[j].times) > 1 and (landing := matched[j].landing()):
                 landings.append(landing)
         landings += [under for top in landings for track in self._tracks if (under := track.landing_under(top))]
         return sorted(landings, key=lambda landing: landing.t)
+
+
+def _on_table(hand: Hand, plane: Plane) -> Hand:
+    was_at = hand.contact if hand.step is None else hand.contact - hand.step
+    contact, tip, before = plane.on_table(np.array([hand.contact, hand.tip, was_at]))
+    return replace(hand, contact=contact, tip=tip, step=None if hand.step is None else contact - before)
 
 
 def _mismatch(track: _Track, t: float, hand: Hand) -> float | None:

@@ -14,6 +14,7 @@ from referee.sources.frames import Frame
 from referee.tracking.background import CHANGE, Background, NoiseLevel, differs, grown
 from referee.tracking.people import People, find_people
 from referee.vision.hands.arms import Hand
+from referee.vision.hands.flow import hand_step
 
 STILL_S = 0.09  # nothing counts as lying still for less
 
@@ -54,10 +55,12 @@ class Motion:
         moved = grown(differs(detail, before.shrunk.detail, detail_change), 4)
         camera_shift = self._background.camera_shift(detail, self._person, detail_change) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
-            self._judged, self._judged_at = small, frame.t
+            last, self._judged, self._judged_at = self._judged, small, frame.t
             self._background.relight(small)
             self._person, hands = find_people(small, self._background.picture, moved, self._person, self._noise)
-            self._hands = [_in_picture(hand, to_picture) for hand in hands]
+            self._hands = [_in_picture(replace(hand, step=hand_step(last, small, hand)), to_picture) for hand in hands]
+        else:
+            self._hands = [replace(hand, step=np.zeros(2)) for hand in self._hands]
         self._background.update(small, self._person, frame.t, self._noise)
         self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
         unseen = differs(detail, self._looked_at, max(22, detail_change))
@@ -84,8 +87,9 @@ def _middles(mask: Array, to_picture: Array) -> list[Array]:
 
 def _in_picture(hand: Hand, to_picture: Array) -> Hand:
     linear, shift = to_picture[:2, :2], to_picture[:2, 2]
-    way = linear @ hand.way
-    return replace(hand, contact=linear @ hand.contact + shift, tip=linear @ hand.tip + shift, way=way / np.hypot(*way))
+    way, step = linear @ hand.way, None if hand.step is None else linear @ hand.step
+    contact, tip = linear @ hand.contact + shift, linear @ hand.tip + shift
+    return replace(hand, contact=contact, tip=tip, way=way / np.hypot(*way), step=step)
 
 
 def lies_still(moment: Moment, frame_of_piece: Array) -> bool:

@@ -40,5 +40,5 @@ class LandingOrder:
 
 
 def moved(touch: Touch, mapping: Homography) -> Touch:
-    contact, tip = mapped(mapping, np.array([touch.contact, touch.tip]))
-    return replace(touch, contact=contact, tip=tip)
+    knuckles, tip = mapped(mapping, np.array([touch.knuckles, touch.tip]))
+    return replace(touch, knuckles=knuckles, tip=tip)

@@ -19,6 +19,7 @@ from referee.tracking.average import StillAverage
 from referee.tracking.clock import FrameClock
 from referee.tracking.dice import Dice, DiceTracker
 from referee.tracking.events import CameraMoved, DiceRested, FrameSeen, TableEvent, TableRead, TileGone, Touch
+from referee.tracking.fingers import FingerFinder
 from referee.tracking.knuckles import KnuckleDetector
 from referee.tracking.memory import TableMemory
 from referee.tracking.motion import Moment, Motion
@@ -70,6 +71,7 @@ class TableTracker:
         self._motion, self._memory, self._average = Motion(), TableMemory(self._box), StillAverage()
         self._dice = DiceTracker(Dice.LIFTED if self._dice.are_up else Dice.UNSEEN)
         self._ring, self._detector, self._order = RingTracker(), self._new_detector(), LandingOrder()
+        self._fingers = FingerFinder()
         self._read: _Read | None = None
         self._plane: Plane | None = None
         self._shift: Homography | None = None  # since the last read was asked for
@@ -92,7 +94,7 @@ class TableTracker:
         self.is_moving = moment.is_moving
         if moment.camera_shift is not None:
             events.append(self._follow_camera(moment.camera_shift))
-        events += self._touches(moment)
+        events += self._touches(moment, need)
         if wants_more and not moment.is_moving:
             self._average.add(frame.picture)
         else:
@@ -129,13 +131,16 @@ class TableTracker:
             part.shift(shift)
         return CameraMoved(shift)
 
-    def _touches(self, moment: Moment) -> list[Touch]:
+    def _touches(self, moment: Moment, need: Need) -> list[Touch]:
         if self._plane is None:
             return []
         if moment.people.hands:
             self._hands_at = moment.frame.t
         touches = self._detector.update(moment.frame, moment.people, self._plane)
-        self._touched_px += [point for touch in touches for point in (touch.contact, touch.tip)]
+        if need is not Need.THROW:
+            self._fingers.see(moment.frame, moment.people)
+            touches = [self._fingers.refined(touch, self._plane) for touch in touches]
+        self._touched_px += [point for touch in touches for point in (touch.knuckles, touch.tip)]
         return self._order.update(moment.frame.t, touches, self._detector.delay_s)
 
     def _ask(self, moment: Moment) -> None:

@@ -19,7 +19,7 @@ from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
 from referee.web import board, corrections, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
-from referee.web.table import confirm_table, given_players, stored_directions, stored_profile
+from referee.web.table import confirm_table, given_players, stored_directions, stored_profile, tapped_stack
 
 routes = Blueprint("play", __name__)
 for _part in (board, corrections, games, players, practice):
@@ -40,7 +40,7 @@ def start() -> Json:
     home().shelf.save()
     seated = with_animals([players.remembered(player) for player in typed])
     setup = Setup(home().shelf.box(), say().language, seated, directions, reveal, target or None, first)
-    home().station.begin_game(replace(setup, chase_s=chase_s, hint_after_s=hint_after_s))
+    home().station.begin_game(replace(setup, chase_s=chase_s, hint_after_s=hint_after_s, call_at=tapped_stack()))
     return state()
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from referee.arrays import Image
+from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.grader import ViewGrader
@@ -37,6 +37,7 @@ class TableDraft:
     directions: Directions = field(default_factory=Directions)
     form: dict[str, Any] = field(default_factory=dict)  # players and settings, which may still be incomplete
     revision: int = 0
+    call_at: Array | None = None  # tapped in the present camera's picture
 
 
 class Station:
@@ -93,6 +94,7 @@ class Station:
         """From now on, and for a running game too. `opener` is called on the main thread whenever frames are wanted."""
         with self._changing:
             self._open = opener
+            self._forget_tap()
             self.leave_phone()
             self._restart()
 
@@ -100,6 +102,7 @@ class Station:
         with self._changing:
             if not self.uses_phone:
                 self.uses_phone = True
+                self._forget_tap()
                 self._restart()
 
     def leave_phone(self) -> None:
@@ -107,6 +110,7 @@ class Station:
             self.phone.claim(None, by_force=True)
             if self.uses_phone:
                 self.uses_phone = False
+                self._forget_tap()
                 self._restart()
 
     def begin_game(self, setup: Setup, is_demo: bool = False) -> None:
@@ -145,6 +149,10 @@ class Station:
             self.end_game()
             self._end_survey()
             self.loop.close()
+
+    def _forget_tap(self) -> None:
+        if self.draft:
+            self.draft.call_at = None
 
     def _end_survey(self) -> None:
         grader, self.grader = self.grader, None

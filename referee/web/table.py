@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import numpy as np
 from flask import Blueprint, Response, request
 
-from referee.arrays import Image
+from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile, default_profile_path, load_profile, save_profile
 from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
+from referee.play.call_spot import stack_in
 from referee.play.commands import UseBox
 from referee.rules.moves import Reveal
+from referee.rules.options import parse_point
 from referee.rules.players import MOST_PLAYERS, Player, checked
 from referee.show.pen import Pen
-from referee.show.setup_marks import draw_directions, draw_found
+from referee.show.setup_marks import draw_call_spot, draw_directions, draw_found
 from referee.sources.devices import list_cameras
 from referee.sources.opening import source_opener
+from referee.vision.hands.landmark_file import is_fetched
 from referee.web import confirm
 from referee.web.exchange import Explained, Json, explained, given, home, picture_response, say, tapped
 from referee.web.station import TableDraft
@@ -75,7 +79,7 @@ def _view() -> ViewQuality | None:
 @routes.get("/table")
 def setup() -> Json:
     cameras = [device.name for device in list_cameras()]
-    return draft() | {"cameras": cameras, "camera": home().station.loop.device_name}
+    return draft() | {"cameras": cameras, "camera": home().station.loop.device_name, "fingers": is_fetched()}
 
 
 @routes.get("/table/draft")
@@ -123,6 +127,7 @@ def grading() -> Json:
         "headline": words(f"grade.{view.grade}"),
         "advice": [words(f"advice.{key}") for key in (*view.advice, *([mismatch] if mismatch else []))],
         "asks_hands": bool(_draft().directions.to_ask(view.reading)),
+        "asks_stack": bool(view.reading.ring) and _stack(view) is None,
         "doubts": None
         if "untaught" in request.args
         else confirm.ask("table", picture, view.reading, home().shelf.box(), _learnt),
@@ -145,17 +150,39 @@ def picture() -> Response:
         draw_found(pen, view.reading)
         if view.reading.ring and "untaught" not in request.args:
             draw_directions(pen, view.reading, _draft().directions.shown(view.reading), say())
+            if (stack := _stack(view)) is not None:
+                draw_call_spot(pen, view.reading, stack, say()("call_spot"))
     return picture_response(pen.picture)
 
 
 @routes.post("/table/tap")
 def tap() -> Json:
-    """On the ring a tap turns a house; anywhere else the page seats a player."""
-    view = _view()
-    if view is None or view.reading.place_at(point := tapped(view.reading.size_wh)) is None:
-        return {"on_ring": False}
-    _draft().directions.turn(view.reading, point)
-    return {"on_ring": True}
+    """On the ring a tap turns a house, and on a stack it marks the call's spot. Elsewhere the page seats a player.
+
+    With `stack`, any spot beside the ring is marked.
+    """
+    if (view := _view()) is None:
+        return {"on_ring": False, "on_stack": False}
+    reading, point = view.reading, tapped(view.reading.size_wh)
+    if reading.place_at(point) is not None:
+        _draft().directions.turn(reading, point)
+        return {"on_ring": True, "on_stack": False}
+    tile = next((seen.outline for seen in reading.loose if seen.outline.reach(point) < 1), None)
+    if on_stack := bool(reading.ring) and (tile is not None or given("stack", bool, False)):
+        _draft().call_at = tile.centre if tile else point
+    return {"on_ring": False, "on_stack": on_stack}
+
+
+def _stack(view: ViewQuality) -> Array | None:
+    return stack_in(view.reading) if _draft().call_at is None else _draft().call_at
+
+
+def tapped_stack() -> Array | None:
+    """For one game only: the camera may stand elsewhere by the next. A request may name the pixel itself."""
+    at, _draft().call_at = _draft().call_at, None
+    if named := given("call_at", str, ""):
+        return np.array(parse_point(named))
+    return at
 
 
 def confirm_table(players: list[Player]) -> Directions:

@@ -117,6 +117,7 @@ def _install() -> bool:
         return False
     if not _succeeds(*pip, "--no-build-isolation", "--editable", ROOT):
         return False
+    _succeeds(PYTHON, "-m", "referee.vision.hands.landmark_file")  # the referee works without it, and says so
     DONE.write_text(_fingerprint())
     BEGUN.unlink()
     return True
@@ -150,8 +151,8 @@ def main(words: list[str]) -> int:
                 _say("The disk is too full: the referee needs 1 GB.", "Die Festplatte ist zu voll: Nötig ist 1 GB.")
                 return 2
             _say(
-                "Installing the referee (about 150 MB). This happens once and takes a minute or two.",
-                "Der Schiedsrichter wird installiert (etwa 150 MB). Das geschieht einmal und dauert ein paar Minuten.",
+                "Installing the referee (about 190 MB). This happens once and takes a minute or two.",
+                "Der Schiedsrichter wird installiert (etwa 190 MB). Das geschieht einmal und dauert ein paar Minuten.",
             )
             if not _install():
                 _say(

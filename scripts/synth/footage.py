@@ -16,10 +16,12 @@ from referee.sources.frames import Frame
 from scripts.synth import people
 from scripts.synth.film import Film
 from scripts.synth.games import Script
-from scripts.synth.stage import Stage
+from scripts.synth.scenes import Table
+from scripts.synth.stage import Camera, Stage
 from scripts.synth.things import draw_all
 
 _SHUTTER_S = 1 / 90
+_ROOM_FOR_A_HAND = 1.5  # tile sides to the edge of the picture
 _KNOCK = np.array([[0.9997, -0.022, 19.0], [0.022, 0.9997, -22.0]])
 
 
@@ -34,7 +36,10 @@ class Footage:
     lamp_at: float = np.inf
 
     def centres_px(self, t: float) -> Array:
-        centres = self.bare.camera.project(np.array([(*place.xy, 0) for place in self.script.table.places]))
+        """Of the ring's places, and last of the stack's top."""
+        table = self.script.table
+        top = (*table.extras[0].xy, self.script.stack_mm)
+        centres = self.bare.camera.project(np.array([*((*place.xy, 0) for place in table.places), top]))
         return centres @ _KNOCK[:, :2].T + _KNOCK[:, 2] if t >= self.knock_at else centres
 
     def frames(self, rng: Generator) -> Iterator[Frame]:
@@ -78,6 +83,16 @@ class Footage:
         if t >= self.knock_at:
             picture = cv2.warpAffine(picture, _KNOCK, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
         return picture
+
+
+def bring_stack_into_view(rng: Generator, table: Table, camera: Camera) -> None:
+    """Beside the ring where the picture has room for a hand on it, or else as far inside as it can be."""
+    side, angles = table.edition.tile_mm[1], rng.uniform(0, 2 * np.pi, 80)
+    spots = np.c_[np.cos(angles), np.sin(angles)] * (table.reach_mm + rng.uniform(1.8, 2.6, (80, 1)) * side)
+    seen = camera.project(np.c_[spots, np.zeros(len(spots))])
+    room = np.minimum(seen, camera.size_wh - seen).min(1) / (side * camera.focal_px / camera.distance_mm)
+    table.extras[0].xy = spots[np.minimum(room, _ROOM_FOR_A_HAND).argmax()]
+    table.extras[1:] = [thing for thing in table.extras[1:] if np.hypot(*(thing.xy - table.extras[0].xy)) > 3 * side]
 
 
 def write_video(

@@ -19,7 +19,10 @@ from scripts.synth.people import Arm, Person
 from scripts.synth.scenes import Table
 from scripts.synth.things import Card, Die, Thing
 
-STORIES = ("clean", "wrong first", "snatch", "fingertip", "piled", "reach across", "head", "nudge", "early throw")
+STORIES = (
+    *("clean", "wrong first", "snatch", "fingertip", "piled", "reach across", "head", "nudge", "early throw"),
+    *("vanished", "wrong call", "neighbour", "slow pass"),
+)
 _LOW_MM, _HIGH_MM = 12.0, 75.0
 
 
@@ -30,13 +33,14 @@ class Reach:
     arm: Arm
     times: list[float]
     points: list[Array]
+    is_slap: bool = False  # it arrives at its first stop without braking
 
     def at(self, t: float) -> Arm | None:
         if not self.times[0] <= t < self.times[-1]:
             return None
         i = int(np.searchsorted(self.times, t, side="right")) - 1
         share = (t - self.times[i]) / (self.times[i + 1] - self.times[i])
-        is_slap = i == 0 and self.points[1][2] == _LOW_MM
+        is_slap = i == 0 and self.is_slap
         eased = share * (1.3 - 0.3 * share) if is_slap else share * share * (3 - 2 * share)
         return replace(self.arm, contact_mm=self.points[i] + (self.points[i + 1] - self.points[i]) * eased)
 
@@ -62,23 +66,28 @@ class Flight:
 class Slap:
     t: float
     player: str
-    index: int
+    index: int | None  # None on the stack, which is the call
     correct: bool
 
 
 @dataclass
 class Round:
     story: str
+    begins: float  # nobody is in the picture then
     settled: float
     roll: Roll
     verdict: Verdict
+    filled: float = 0.0  # when the gap was filled and the hand gone, if the dice were thrown before that
     slaps: list[Slap] = field(default_factory=list)
-    call: tuple[float, str] | None = None
+    calls: list[Slap] = field(default_factory=list)
 
 
 class Script:
-    def __init__(self, rng: Generator, table: Table, players: Sequence[Player], stories: Sequence[str]) -> None:
-        self._rng, self.table, self.players = rng, table, players
+    def __init__(
+        self, rng: Generator, table: Table, players: Sequence[Player], stories: Sequence[str], by_fingers: float = 0.0
+    ) -> None:
+        """`by_fingers` is the share of flat slaps that aim with the fingers and not with the palm."""
+        self._rng, self.table, self.players, self._by_fingers = rng, table, players, by_fingers
         self._people = {player.name: Person.invent(rng) for player in players}
         self._dice: list[Die] = []
         self._gap: int | None = None
@@ -105,31 +114,37 @@ class Script:
         stops: list[tuple[float, Array, float]],
         pose: str = "flat",
         back_s: float = 0.4,
+        is_slap: bool = False,
     ) -> float:
         """Each stop is the seconds since the last one, a point and a height. Gives the time when the arm is gone."""
         x, y = seat_direction(player.hour or 0)
         seat = np.array([x, -y]) * self.table.reach_mm.mean()
         side = np.array([y, x]) * self._rng.normal(0, 70)
         arm = Arm(self._people[player.name], np.zeros(3), np.r_[seat * 3.6 + side, 130], pose, self._rng.normal(0, 0.1))
+        if is_slap and self._rng.random() < self._by_fingers:
+            arm.press = self._rng.uniform(0.2, 0.75)
         rest = np.r_[seat * (2.9 if abs(x) > 0.7 else 2.3), _HIGH_MM]
         times = start + np.cumsum([0, *(seconds for seconds, _, _ in stops), back_s])
-        self.reaches.append(Reach(arm, times.tolist(), [rest, *(np.r_[xy, z] for _, xy, z in stops), rest]))
+        self.reaches.append(Reach(arm, times.tolist(), [rest, *(np.r_[xy, z] for _, xy, z in stops), rest], is_slap))
         return float(times[-1])
 
     def _round(self, thrower: Player, story: str) -> None:
         rng = self._rng
-        roll, dice = self.table.throw(rng)
-        settled = self._throw(thrower, dice)
+        for _ in range(200 if story == "vanished" else 1):
+            roll, dice = self.table.throw(rng)
+            if solve(self.table.ring(), roll).thief is None:
+                break
+        begins, settled = self.seconds, self._throw(thrower, dice)
         t = settled + rng.uniform(0.7, 1.3)
-        if self._gap is not None:
-            t = self._refill(settled + 0.2) + 0.5
-        played = Round(story, settled, roll, solve(self.table.ring(), roll))
+        filled = 0.0 if self._gap is None else self._refill(settled + 0.2)
+        t = max(t, filled + 0.5)
+        played = Round(story, begins, settled, roll, solve(self.table.ring(), roll), filled)
         self.rounds.append(played)
         winner, other = (self.players[i] for i in rng.permutation(len(self.players))[:2])
         t = self._prelude(played, other, t)
         self.scores[winner.name] += 1
         if played.verdict.thief is None:
-            played.call, self.seconds = (t, winner.name), t + 0.8
+            self.seconds = self._reach(winner, self._call(played, winner, t) + 0.3, self._drawing(), "grab") + 0.2
             self.table.stack.pop()
             return
         dwell = 0.04 if story == "snatch" else 0.6 if story == "piled" else rng.uniform(0.2, 0.5)
@@ -146,6 +161,15 @@ class Script:
         wrong = [i for i, place in enumerate(places) if isinstance(place.label, Thief) and i != played.verdict.thief]
         if played.story == "wrong first":
             return self._slap(played, other, pick(rng, wrong), t, 0.3) + 0.1
+        if played.story == "wrong call" and played.verdict.thief is not None:
+            return self._call(played, other, t) + 0.1
+        beside = [i for i in wrong if (i - (played.verdict.thief or 0)) % len(places) in (1, len(places) - 1)]
+        if played.story == "neighbour" and beside:
+            return self._slap(played, other, pick(rng, beside), t, 0.3) + 0.1
+        if played.story == "slow pass":
+            first = int(rng.integers(len(places)))
+            start, end = (places[(first + i) % len(places)].xy for i in (0, 3))
+            return self._reach(other, t, [(1.2, start * 0.45, 60), (1.5, end * 0.45, 60)], "point", 0.8)
         if played.story == "reach across":
             return self._reach(
                 other, t, [(0.8, self.table.extras[0].xy, 40), (0.3, self.table.extras[0].xy, 40)], "grab", 0.7
@@ -182,9 +206,21 @@ class Script:
     def _slap(self, played: Round, player: Player, index: int, start: float, dwell: float, pose: str = "flat") -> float:
         xy, approach = self.table.places[index].xy + self._rng.normal(0, 3.5, 2), 0.33
         played.slaps.append(Slap(start + approach, player.name, index, index == played.verdict.thief))
-        return self._reach(
-            player, start, [(approach, xy, _LOW_MM), (dwell, xy, _LOW_MM)], pose, 0.3 if dwell < 0.1 else 0.45
-        )
+        stops = [(approach, xy, _LOW_MM), (dwell, xy, _LOW_MM)]
+        return self._reach(player, start, stops, pose, 0.3 if dwell < 0.1 else 0.45, is_slap=True)
+
+    def _call(self, played: Round, player: Player, start: float) -> float:
+        xy, height = self.table.extras[0].xy + self._rng.normal(0, 5, 2), _LOW_MM + self.stack_mm
+        played.calls.append(Slap(start + 0.33, player.name, None, played.verdict.thief is None))
+        stops = [(0.33, xy, height), (self._rng.uniform(0.2, 0.5), xy, height)]
+        return self._reach(player, start, stops, back_s=0.45, is_slap=True)
+
+    @property
+    def stack_mm(self) -> float:
+        return 10 * self.table.edition.tile_mm[2]
+
+    def _drawing(self) -> list[tuple[float, Array, float]]:
+        return [(seconds, self.table.extras[0].xy, 16 + self.stack_mm) for seconds in (0.55, 0.2)]
 
     def _refill(self, start: float) -> float:
         assert self._gap is not None
@@ -193,5 +229,6 @@ class Script:
             self.table.stack.pop(), xy=old.xy + self._rng.normal(0, 1.5, 2), turn=old.turn + self._rng.normal(0, 0.06)
         )
         self.table.places[self._gap], self._gap = new, None
-        self._lay(start + 0.7)
-        return self._reach(pick(self._rng, self.players), start, [(0.55, old.xy, 16), (0.3, old.xy, 16)], "grab")
+        self._lay(start + 1.4)
+        stops = [*self._drawing(), (0.5, old.xy, 16), (0.3, old.xy, 16)]
+        return self._reach(pick(self._rng, self.players), start, stops, "grab")

@@ -57,12 +57,13 @@ class Arm:
     shoulder_mm: Array
     pose: str = "flat"
     wrist_turn: float = 0.0
+    press: float = 0.0  # a flat hand aims with the point this share of the way from its knuckles to its nails
 
     def _placed(self, local: Array) -> Array:
         """From the hand's frame (x towards the fingertips, from the knuckles) to the table's."""
         reach = self.contact_mm[:2] - self.shoulder_mm[:2]
         turn = turned(np.arctan2(reach[1], reach[0]) + self.wrist_turn)
-        origin = (80, 27) if self.pose == "point" else (0, 0)
+        origin = (80, 27) if self.pose == "point" else (95 * self.press, 0)
         flat = (local - origin) * (1, self.person.thumb_side) * self.person.size
         return np.c_[flat @ turn.T + self.contact_mm[:2], np.full(len(local), self.contact_mm[2])]
 

@@ -41,9 +41,9 @@ def landings_of(keyframes, fps, score=1.0):
     ],
 )
 def test_landings(story, keyframes, count, fps):
-    found = [landing for landing in landings_of(keyframes, fps) if np.hypot(*landing.contact) < 3]
+    found = [landing for landing in landings_of(keyframes, fps) if np.hypot(*landing.knuckles) < 3]
     assert len(found) == count, story
-    assert all(abs(landing.t - 0.3) < 0.11 and np.hypot(*landing.contact) < 0.2 for landing in found)
+    assert all(abs(landing.t - 0.3) < 0.11 and np.hypot(*landing.knuckles) < 0.2 for landing in found)
 
 
 def test_an_arm_belongs_to_the_seat_it_points_to():
@@ -86,3 +86,21 @@ def test_touches_are_told_in_the_order_of_landing_and_wait_only_while_a_hand_is_
     assert order.update(1.15, [second], delay_s=0.25) == []
     assert [touch.t for touch in order.update(1.2, [first], delay_s=0)] == [1.0, 1.05]
     assert [touch.t for touch in order.update(3.1, [alone], delay_s=0)] == [3.0]
+
+
+def test_fingers_that_only_slow_down_to_pick_something_up_are_glancing():
+    way = [(0, 0, 5), (0.3, 0, 0), (0.45, 0.36, 0), (0.8, 5, 0)]
+    assert [touch.is_glancing for touch in landings_of(way, 20)] == [True]
+
+
+def test_a_sleeve_that_turns_up_at_the_edge_is_no_hand():
+    detector, at = KnuckleDetector(), np.zeros(2)
+    assert not any(follow(detector, frame / 30, [Hand(at, at + 0.2 * UP, DOWN)]) for frame in range(20))
+
+
+def test_a_resting_hand_lands_once_however_the_model_jitters():
+    detector, rng, found = KnuckleDetector(), np.random.default_rng(0), []
+    for frame in range(60):
+        at = np.array([0, max(0, 8 - frame)]) + rng.normal(0, 0.3, 2)
+        found += follow(detector, frame / 30, [Hand(at, at + UP, DOWN, step=UP * (frame <= 8))])
+    assert [round(touch.t * 30) for touch in found] == [8]

@@ -35,16 +35,26 @@ def watched(referee, tmp_path):
 
 
 def test_the_demo_game_is_refereed_logged_and_resumed(watched, samples, truth):
-    want, events = truth["demo.mp4"], watched(samples / "demo.mp4")
+    want = truth["demo.mp4"]
+    events = watched(samples / "demo.mp4", "--call-at", "{},{}".format(*want["stack"]))
     rolls = [event for event in events if event["event"] == "roll"]
     assert [event["roll"] for event in rolls] == [played["roll"] for played in want["rounds"]]
     assert all(
         -0.15 < event["t"] - played["settled"] < 0.4 for event, played in zip(rolls, want["rounds"], strict=True)
     )
-    assert [event["correct"] for event in events if event["event"] == "slap"] == [True, False, True, True]
+    assert [event["correct"] for event in events if event["event"] == "slap"] == [False, True, True]
+    calls = [(event["player"], event["correct"]) for event in events if event["event"] == "call"]
+    assert calls == [(want["rounds"][1]["calls"][0]["player"], True)]  # and not the drawing of the tile after it
     assert events[-1]["scores"] == want["scores"] == load_game(latest_game()).game.scores
     assert len(list(latest_game().glob("round_???.jpg"))) == 3
-    assert sum(watched(samples / "demo.mp4", "--resume")[-1]["scores"].values()) == 6
+    assert (
+        sum(
+            watched(samples / "demo.mp4", "--resume", "--call-at", "{},{}".format(*want["stack"]))[-1][
+                "scores"
+            ].values()
+        )
+        == 6
+    )
 
 
 def test_a_knock_a_lamp_and_unruly_children(kit, kit_box):

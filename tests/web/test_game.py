@@ -15,6 +15,10 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     for number, (name, (x, y)) in enumerate({"Anna": (0.5, 0.995), "Ben": (0.03, 0.02), HOSTILE: (0.97, 0.02)}.items()):
         tap(page.locator(".picture img"), x, y)
         page.get_by_label("Name").nth(number).fill(name)
+    press(page, "Mark the stack")
+    x, y = truth["demo.mp4"]["stack"]
+    tap(page.locator(".picture img"), x / 1280, y / 720)
+    expect(page.get_by_text("shout and slap the stack")).to_be_visible()
     press(page, "Start the game")
     expect(page.locator(".banner")).to_contain_text("Find the thief!")
     expect(page.locator(".banner")).to_contain_text("sits this round out")

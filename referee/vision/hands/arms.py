@@ -22,6 +22,7 @@ class Hand:
     way: Array  # unit vector towards the shoulder
     score: float = 1.0
     pointing: float = 0.0  # the chance that it touches with one finger
+    step: Array | None = None  # how far it has moved since the last frame, where that could be measured
 
 
 def evidence(frame: Array, background: Array) -> Array:
@@ -48,12 +49,8 @@ def find_hands(frame: Array, background: Array) -> tuple[Array, list[Hand]]:
     for row, column in sorted(nets.peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
         offset, tip, way = maps[2:8, row, column].astype(float).reshape(3, 2)
         contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5
-        hand = Hand(
-            contact,
-            contact + tip * 16,
-            way / (np.hypot(*way) + 1e-6),
-            *map(float, nets.sigmoid(maps[[1, 8], row, column])),
-        )
+        score, pointing = map(float, nets.sigmoid(maps[[1, 8], row, column]))
+        hand = Hand(contact, contact + tip * 16, way / (np.hypot(*way) + 1e-6), score, pointing)
         twice = any(np.hypot(*(contact - other.contact)) < 18 and hand.way @ other.way > 0.85 for other in hands)
         if person[row, column] > 0.25 and not twice:
             hands.append(hand)

@@ -78,14 +78,14 @@ function drawing({ name, height_cm: height, away_cm: away }) {
   const [alongX, alongY] = [height, -away].map((part) => (5 * part) / Math.hypot(height, away));
   const device = name === "laptop" ? `M${x} ${y}L${x - 17} ${y + 15}h22` : `M${x - alongX} ${y - alongY}l${2 * alongX} ${2 * alongY}`;
   return h("figure", {},
-    h("svg.arrangement", { viewBox: "-72 -86 126 100", role: "img", "aria-label": t(`place.${name}`) },
-      h("path.sight", { d: `M${x} ${y}L-24 0H24z` }),
+    h("svg.arrangement", { viewBox: "-82 -100 146 115", role: "img", "aria-label": t(`place.${name}`) },
+      h("path.sight", { d: `M${x} ${y}L-31 0H31z` }),
       h("path.stand", { d: STANDS[name](x, y) }),
       h("path.device", { d: device }),
-      h("path.top", { d: "M-72 1H54" }),
-      h("path.ring", { d: "M-20 -1H20" }),
-      h("path.measure", { d: `M30 0V${y}m-2 0h4${away ? `M${x} 4v2H0v-2` : ""}` }),
-      h("text", { x: 32, y: y / 2 }, `${height} cm`),
+      h("path.top", { d: "M-82 1H64" }),
+      h("path.ring", { d: "M-27 -1H27" }),
+      h("path.measure", { d: `M36 0V${y}m-2 0h4${away ? `M${x} 4v2H0v-2` : ""}` }),
+      h("text", { x: 38, y: y / 2 }, `${height} cm`),
       away > 0 && h("text", { x: x / 2 - 9, y: 13 }, `${away} cm`)),
     h("small", {}, t(`place.${name}`)));
 }

@@ -2,7 +2,7 @@
 import { get, post, repeat, t } from "./api.js";
 import { confirmPanel } from "./confirm.js";
 import { MOST_PLAYERS, playerPicker } from "./roster.js";
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, toggle } from "./dom.js";
 import { mayInterrupt } from "./games.js";
 import { livePicture, viewGrade } from "./parts.js";
 import { cameraHelp } from "./phone.js";
@@ -98,10 +98,19 @@ export async function table(screen, signal) {
     picker.draw();
     fill(list, picker.element, players.map(row), !players.length && h("small", {}, t("table.no_players")), noSeats.checked && button(t("table.add"), () => add()));
   };
+  const stackRow = h("div.row");
+  let isMarking;
+  const mark = (isOn) => {
+    isMarking = isOn;
+    fill(stackRow, toggle(t("table.stack"), isOn, () => mark(!isOn)), h("small", {}, t(isOn ? "table.stack.tap" : "table.stack.text")));
+  };
+  mark(false);
   const picture = livePicture("/table/picture", signal, async (at, image) => {
     const hour = hourAt(at, image);
     const isFree = !noSeats.checked && !players.some((player) => player.hour === hour);
-    if (!(await post("/table/tap", { at })).on_ring && isFree) add(hour);
+    const tapped = await post("/table/tap", { at, stack: isMarking });
+    if (tapped.on_stack) mark(false);
+    else if (!tapped.on_ring && isFree && !isMarking) add(hour);
   });
   picture.append(pins);
   picture.firstChild.addEventListener("load", drawPins, { once: true });
@@ -118,11 +127,11 @@ export async function table(screen, signal) {
   };
   const adviceOn = (view) => {
     doubts.show(view.doubts);
-    return view.asks_hands ? [t("ask_hands")] : [];
+    return [view.asks_hands && t("ask_hands"), view.asks_stack && t("table.stack.unseen")].filter(Boolean);
   };
   fill(screen,
     h("div.split", {},
-      h("div.stack", {}, h("h1", {}, t("table.title")), picture, h("p", {}, t("table.seat"), " ", t("table.house"))),
+      h("div.stack", {}, h("h1", {}, t("table.title")), picture, h("p", {}, t("table.seat"), " ", t("table.house")), stackRow),
       h("aside", {},
         viewGrade("", signal, adviceOn),
         doubts.element,
@@ -133,6 +142,7 @@ export async function table(screen, signal) {
         lengthField,
         revealField,
         picker.fields,
-        button(t("table.start"), start, "main"))));
+        button(t("table.start"), start, "main"),
+        !stored.fingers && h("small", {}, t("table.no_fingers")))));
   write(stored);
 }

@@ -1,0 +1,102 @@
+"""Which tile a hand means, and the call on the stack. No pictures."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
+from referee.play.slaps import attempt_of
+from referee.rules.pieces import Unknown
+from referee.rules.players import parse_players
+from referee.table.reading import Observation
+from referee.tracking.events import CameraMoved, Touch
+from referee.vision.hands.landmarks import Pose
+from scripts.synth.stage import Camera
+from tests.live.tabletop import ANNA, BEN, Sitting, table
+
+STACK, VANISHED = np.array([-4.5, 0.0]), "thief:blue:cap thief:blue:cap"
+
+
+def hand(game, knuckles, tip, way=ANNA, **more):
+    return game.do(Touch(game.t + 0.9, np.array(knuckles), np.array(tip), way, 1 / 30, **more))
+
+
+def place(index):
+    return table().ring[index].outline.centre
+
+
+def with_piles(reading, *piles):
+    return replace(reading, loose=tuple(Observation(Unknown(), Outline(at, np.eye(2) / 2)) for at in piles))
+
+
+def call(game, way=BEN, at=STACK, **more):
+    return hand(game, at, at - way, way, **more)
+
+
+def test_fingers_on_the_thief_win_although_the_knuckles_lie_on_bare_table():
+    assert hand(Sitting().throw(), place(2) * 1.5, place(2)).said("slap") == [("Anna", True)]
+
+
+def test_a_flat_hand_along_the_ring_is_asked_about_only_where_that_leaves_the_round_in_doubt():
+    assert hand(Sitting().throw(), place(3), place(2)).said("slap") == [("Anna", None)]
+    assert hand(Sitting().throw(), place(2), place(3)).said("slap") == [("Anna", True)]
+    assert hand(Sitting().throw(), place(4), place(5)).out == ["Anna"]
+
+
+def test_a_pointing_finger_means_the_tile_under_it():
+    assert hand(Sitting().throw(), place(3), place(2), pose=Pose.POINTING).said("slap") == [("Anna", True)]
+
+
+@pytest.mark.parametrize("hour", [2, 5, 8, 11])
+def test_from_55_degrees_every_tile_and_every_seat_is_told(hour):
+    camera, players = Camera((1920, 1080), 14, 1500, np.radians(55)), parse_players("A@2,B@5,C@8,D@11")
+
+    def seen(xy, height=0.0):
+        return camera.project(np.array([xy[0], -xy[1], height]))
+
+    to_picture = np.array([seen(corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))], np.float32)
+    to_table = cv2.getPerspectiveTransform(to_picture, np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]))
+    plane, spots = Plane(to_table * np.sign(to_table[2, 1]), seen((0, 0))), [1.3 * place(i) for i in range(12)]
+    ring = tuple(replace(s, outline=Outline(seen(at), np.eye(2))) for s, at in zip(table().ring, spots, strict=True))
+    shoulder = 9 * np.array([np.sin(hour * np.pi / 6), -np.cos(hour * np.pi / 6)])
+    for index, at in list(enumerate(spots))[1:]:
+        way = (shoulder - at) / np.hypot(*(shoulder - at))
+        touch = Touch(1, seen(at, 0.3), seen(at - way, 0.2), seen(at + way, 0.55) - seen(at, 0.3), 1 / 30)
+        attempt = attempt_of(touch, 1, replace(table(), ring=ring, plane=plane), players)
+        assert (attempt.places[0], attempt.player) == (index, next(p.name for p in players if p.hour == hour))
+
+
+def test_a_slap_on_the_stack_is_the_call_and_the_stack_is_found_by_itself():
+    game = call(Sitting().throw(with_piles(table(), STACK)))
+    assert game.out == ["Ben"]
+    assert call(game.throw(table(VANISHED)), ANNA).scores == (1, 0)
+
+
+def test_of_several_piles_none_is_guessed_and_a_tapped_one_holds():
+    piles = with_piles(table(VANISHED), STACK, -STACK)
+    assert call(Sitting().throw(piles)).said("call") == []
+    assert call(Sitting(call_at=STACK).throw(piles)).scores == (0, 1)
+
+
+def test_a_pile_of_tiles_won_does_not_become_the_stack():
+    game = Sitting().throw().slap(2, ANNA).throw(with_piles(table(VANISHED), STACK))
+    assert call(game).said("call") == []
+
+
+def test_drawing_a_tile_is_no_call():
+    assert call(Sitting(call_at=STACK).throw(), impact=0.3).said("call") == []
+    assert call(Sitting(call_at=STACK).throw().slap((1, 2), ANNA)).said("call") == []  # that slap may have won
+    game = Sitting(call_at=STACK).throw().slap(2, ANNA).throw(table("thief:red:cap ?"))  # thrown before the refill
+    assert call(game).said("call") == []
+    assert call(game.see(table("thief:red:cap thief:blue"))).said("call") == [("Ben", False)]
+
+
+def test_the_spot_follows_a_knocked_and_a_turned_camera():
+    knock, turn = np.array([[1.0, 0, 3], [0, 1, 2], [0, 0, 1]]), np.diag([-1.0, -1, 1])
+    game = Sitting(call_at=STACK).throw(table(VANISHED)).do(CameraMoved(knock))
+    assert call(game, at=STACK + (3, 2)).scores == (0, 1)
+    game = Sitting(call_at=STACK).throw().do(CameraMoved(None)).throw(table(VANISHED).moved(turn))
+    assert call(game, at=-STACK).scores == (1, 0)
