@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from dataclasses import replace
 
@@ -50,10 +51,12 @@ class FingerFinder:
         if fingers is None or np.hypot(*(fingers.tip - knuckles)) > _FARTHEST_TIP * side:
             return touch
         tip = mapped(from_preview, fingers.tip)[0]
+        knuckles, ours, theirs = plane.on_table(np.array([touch.knuckles, touch.tip, tip]))
+        if touch.pose is Pose.POINTING and math.dist(ours, knuckles) > math.dist(theirs, knuckles) + _AGREEING / 2:
+            return touch  # the outline shows a finger that the landmarks have overlooked
         if fingers.pose is Pose.FLAT:
             tip = touch.knuckles + _PADS * (tip - touch.knuckles)
-            if np.hypot(*np.subtract(*plane.on_table(np.array([tip, touch.tip])))) < _AGREEING:
-                tip = (tip + touch.tip) / 2
+            tip = (tip + touch.tip) / 2 if math.dist(ours, plane.on_table(tip)[0]) < _AGREEING else tip
         return replace(touch, tip=tip, pose=fingers.pose)
 
 

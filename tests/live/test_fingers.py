@@ -58,3 +58,13 @@ def test_a_model_file_that_is_not_the_pinned_one_is_not_loaded(tmp_path, monkeyp
     (tmp_path / "model").write_bytes(b"something else")
     monkeypatch.setattr(landmark_file, "model_path", lambda: tmp_path / "model")
     assert landmarks._model.__wrapped__() is None
+
+
+def test_a_pointing_finger_is_not_shortened_by_landmarks_that_overlook_it(monkeypatch):
+    def flat(picture, knuckles, way, side_px):
+        return landmarks.Fingers(landmarks.Pose.FLAT, knuckles - 0.5 * TILE_PX * way)
+
+    monkeypatch.setattr("referee.tracking.fingers.has_model", lambda: True)
+    monkeypatch.setattr("referee.tracking.fingers.find_fingers", flat)
+    [touch] = touches_in(film(SLAP, pose="point"), TILE_PX, True)
+    assert np.hypot(*(touch["at"] - CAMERA.project(np.array([0, 0, 12])))) < 0.5 * TILE_PX
