@@ -19,9 +19,9 @@ from scripts.synth.scenes import write_lesson
 _FOLDER = Path(__file__).parents[1] / "docs" / "schnellstart"
 _PATIENCE_MS = 120_000
 _HOLD_A_WIN = """() => {
-  if (!document.querySelector(".stage:has(.player.won):has(.player.out)")) return false;
+  if (!document.querySelector(".gap")) return false;
   window.wonAt ??= Date.now();
-  return Date.now() - wonAt > 600 && (window.fetch = () => new Promise(() => {}));
+  return Date.now() - wonAt > 200 && (window.fetch = () => new Promise(() => {}));
 }"""
 
 
@@ -55,7 +55,7 @@ def _play(page: Page, url: str) -> None:
 
 
 def _demo_round(page: Page, url: str, path: Path) -> None:
-    """The first round with a wrong slap, held on the screen once it is won."""
+    """The first round, held on the screen once it is won."""
     page.set_viewport_size({"width": 1366, "height": 700})
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{url}#demo")

@@ -73,7 +73,7 @@ export function ringBoard({ places, turn }, signal, onTap = null) {
   const sizes = new ResizeObserver(layOut);
   sizes.observe(element);
   signal.addEventListener("abort", () => sizes.disconnect());
-  /** Shows the last of these beats, and the tracks of those before it. */
+  /** Shows the last of these beats, and the way of those before it. */
   const show = (beats, animalOf = () => null) => {
     const beat = beats[beats.length - 1];
     const last = (i) => beats.filter((one) => one.place === i).pop();

@@ -5,10 +5,10 @@ import { button, h } from "./dom.js";
 
 const TILES_PILED = 9;
 
-/** The first state that holds, with its sign and its words. */
+/** The first state that holds, with its sign and its words. Whoever is to throw is back in. */
 function stateOf(player, game) {
   if (game.over) return game.winners.includes(player.name) ? ["champion", "crown", t("wins", player)] : [];
-  if (player.out) return ["out", "no", t("play.out")];
+  if (player.out && !(player.throws && isThrowDue(game))) return ["out", "no", t("play.out")];
   if (player.won) return ["won", "star", t("stage.won")];
   if (player.wait_s) return ["held", "hourglass", t("stage.wait")];
   return player.waits ? ["pending", "hand", t("play.waits")] : [];
@@ -69,6 +69,7 @@ export function chaseTrack() {
     element.setAttribute("aria-label", t("chase_score", chase));
     [ours.textContent, his.textContent, seconds.textContent] = [chase.caught, chase.escaped, chase.left_s ?? ""];
     runner.classList.toggle("running", isRunning);
+    runner.classList.toggle("resting", !isRunning && !hasEscaped);
     runner.style.left = `${100 * (isRunning ? Math.min(1, 1 - (chase.left_s - 1) / chase.seconds) : Number(hasEscaped))}%`;
   };
   return { element, show };
