@@ -15,6 +15,6 @@ class Arrangement:
 ARRANGEMENTS = (
     Arrangement("lamp", 85, 0),
     Arrangement("shelf", 70, 40),
-    Arrangement("boxes", 55, 55),
-    Arrangement("laptop", 55, 50),
+    Arrangement("boxes", 55, 50),
+    Arrangement("laptop", 60, 45),
 )

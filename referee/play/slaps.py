@@ -19,6 +19,7 @@ from referee.vision.hands.landmarks import Pose
 # A flat hand aims with the palm or anywhere along the fingers: shares of the way to the tip, and how often.
 _ALONG = np.linspace(0, 1, 9)
 _HOW_OFTEN = np.array([0.42, *[0.58 / 8] * 8])
+_CURLED_REACH = 1.3  # a hand that reaches farther from its knuckles lies flat, whatever its pose seemed
 _SCATTER = 0.25  # of a hand round the point that it aims at, as we measure it
 _PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the hand lies on bare table
 _KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
@@ -61,7 +62,8 @@ def _aim(touch: Touch, plane: Plane, targets: Array, wider: float = 1.0) -> tupl
     """For each target, how well it explains where the hand lies, and whether the hand is on it at all."""
     knuckles, tip = _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
     palm = tip if touch.pose is Pose.POINTING else knuckles
-    how_often = _HOW_OFTEN[::-1] if touch.pose is Pose.GRIPPING else _HOW_OFTEN
+    is_curled = touch.pose is Pose.GRIPPING and np.hypot(*(tip - knuckles)) < _CURLED_REACH
+    how_often = _HOW_OFTEN[::-1] if is_curled else _HOW_OFTEN
     distances = np.linalg.norm(targets[:, None] - (palm + _ALONG[:, None] * (tip - palm)), axis=2)
     reaches = wider * (_PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH))
     return np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often, (distances < reaches).any(1)

@@ -100,3 +100,8 @@ def test_the_spot_follows_a_knocked_and_a_turned_camera():
     assert call(game, at=STACK + (3, 2)).scores == (0, 1)
     game = Sitting(call_at=STACK).throw().do(CameraMoved(None)).throw(table(VANISHED).moved(turn))
     assert call(game, at=-STACK).scores == (1, 0)
+
+
+def test_a_hand_that_reaches_far_lies_flat_although_its_pose_was_taken_for_a_grip():
+    far = place(2) + 1.2 * (place(3) - place(2))
+    assert hand(Sitting().throw(), place(2), far, pose=Pose.GRIPPING).said("slap") == [("Anna", True)]
