@@ -1,0 +1,41 @@
+"""Each arrangement that the page draws, rendered as a phone or a laptop would see the printed kit."""
+
+import numpy as np
+import pytest
+
+from referee.calibrate.arrangements import ARRANGEMENTS
+from referee.calibrate.quality import assess
+from referee.rules.pieces import Thief
+from referee.table.reader import read
+from scripts.synth.film import Film
+from scripts.synth.layout import empty_stage
+from scripts.synth.scenes import lay_table
+from scripts.synth.stage import Camera
+from scripts.synth.stock import Stock
+from scripts.synth.things import draw_all
+
+FOCAL_PX = 1450  # 67 degrees across 1920 pixels, as a phone's main camera and most lids have
+
+
+def graded(kit, box, height_cm, away_cm):
+    rng = np.random.default_rng(3)
+    table = next(table for table in (lay_table(rng, kit) for _ in range(99)) if len(table.places) == 27)
+    tilt, distance = np.arctan2(away_cm, height_cm), 10 * np.hypot(away_cm, height_cm)
+    # Aimed at the middle of what the ring covers in the picture, which is a little short of the ring's.
+    camera = Camera((1920, 1080), distance, FOCAL_PX, tilt, shift_px=(0, -90 * np.sin(tilt)))
+    stage = empty_stage(rng, Stock(), camera, plain=True)
+    draw_all(stage, [*table.places, *table.throw(rng)[1]])
+    picture = Film.invent(rng, camera.size_wh, 0.1).expose(stage.picture)
+    return assess(picture, read(picture, box))
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS, ids=lambda arrangement: arrangement.name)
+def test_the_largest_ring_is_in_view_and_read(kit, kit_box, arrangement):
+    view = graded(kit, kit_box, arrangement.height_cm, arrangement.away_cm)
+    assert view.advice == ()
+    assert sum(isinstance(seen.piece, Thief) for seen in view.reading.ring) == 18
+    assert sum(len(seen.options) == 1 for seen in view.reading.dice) == 3
+
+
+def test_a_camera_that_is_too_low_is_told_to_go_up(kit, kit_box):
+    assert {"far_small", "steep"} & set(graded(kit, kit_box, 38, 62).advice)
