@@ -13,7 +13,7 @@ from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import Unknown
 from referee.table.reading import Observation, Reading
 
-_SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
+_SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 50, 70, 12
 _SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
 
 
