@@ -40,7 +40,8 @@ def check(
     """Rule on a photo, by default with the kit's box."""
     box = box or load_box()
     with ThreadPoolExecutor(1) as worker:  # preparing a box for its first use takes as long as finding the pieces
-        knowledge = worker.submit(lambda: box.knowledge)
+        prepared = worker.submit(box.prepare)
         loaded = load_photo(Path(photo))
-        pyramid, sightings = sight(loaded.pixels)
-    return Checked(loaded, rule(interpret(pyramid, sightings, knowledge.result()), box, hands, roll))
+        pyramid, detections = sight(loaded.pixels)
+        prepared.result()
+    return Checked(loaded, rule(interpret(pyramid, detections, box), box, hands, roll))

@@ -20,3 +20,11 @@ class RefereeError(Exception):
     def about(self, subject: object, de: str | None = None) -> RefereeError:
         """The same error with a file's name, or another subject, before it."""
         return RefereeError(f"{subject}: {self}", de=f"{de or subject}: {self.worded('de')}")
+
+
+# OpenCV, onnxruntime, the decoders and Python's threads each have their own error class and words for it.
+_SIGNS = ("insufficient memory", "out of memory", "bad_alloc", "bad alloc", "allocate memory", "can't start new thread")
+
+
+def is_lack_of_memory(error: BaseException) -> bool:
+    return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _SIGNS)

@@ -61,8 +61,9 @@ def test_each_layer_imports_only_those_below_it():
     [
         (["sources", "tracking"], ["rules.game", "rules.round", "rules.moves", "rules.players"]),
         (["show", "window", "web", "cli"], ["rules.game", "rules.round", "play.umpire", "tracking.tracker"]),
+        (["vision", "imaging"], [f"rules.{path.stem}" for path in (ROOT / "referee" / "rules").glob("*.py")]),
     ],
-    ids=["tracking knows no game", "front ends run no game of their own"],
+    ids=["tracking knows no game", "front ends run no game of their own", "vision knows no rules"],
 )
 def test_what_stays_out_of_a_layer(folders, modules):
     for path in (path for folder in folders for path in (ROOT / "referee" / folder).rglob("*.py")):

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from referee.arrays import Array
-from referee.box.knowledge import DIE_STYLE, TILE_STYLE, Knowledge
 from referee.files.photos import decode_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import Face, GemFace, House, Piece, StartFace, Switch, Tile
+from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, House, Piece, StartFace, Switch, Tile
+from referee.rules.ring import HOUSES
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import PRINT_STYLE, Grey, TaughtHouse, print_frame
+from referee.vision.naming.houses import Grey, Paint, print_frame
+from referee.vision.naming.namer import Knowledge
 
-_MOST_PRINTS = 24
+_MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
 
 
 def picture_pyramid(jpeg: bytes) -> Pyramid:
@@ -61,19 +62,41 @@ class Box:
         return next((piece for piece in self.pieces if piece.label == label), None)
 
     @cached_property
-    def knowledge(self) -> Knowledge:
+    def faces(self) -> list[Face]:
+        """All that the dice of this box must show, whether taught or not."""
+        starts = [StartFace(house, name) for house in sorted(self.house_colours) for name in PRINTS]
+        return [*starts, *map(GemFace, sorted(self.gem_colours)), *map(FeatureFace, FEATURES)]
+
+    @cached_property
+    def knowledge(self) -> Knowledge[Piece]:
         tiles: list[Exemplar[Piece]] = []
         dice: list[Exemplar[Piece]] = []
-        prints: list[Exemplar[str]] = []
-        houses = []
+        prints: list[Exemplar[bool]] = []
+        houses: list[Paint[Piece]] = []
         for piece in self.pieces:
-            if isinstance(piece.label, Tile):
-                tiles.append(Exemplar.cut(piece.label, piece.pyramid(), piece.outline, TILE_STYLE))
-            elif isinstance(piece.label, Face):
-                dice.append(Exemplar.cut(piece.label, piece.pyramid(), piece.outline, DIE_STYLE))
+            image = piece.pyramid()
+            if not isinstance(piece.label, House):
+                exemplars = tiles if isinstance(piece.label, Tile) else dice
+                exemplars.append(Exemplar.cut(piece.label, image, piece.outline, piece.added))
             elif piece.paint is not None:
-                houses.append(TaughtHouse(piece.label.colour, piece.paint))
+                houses.append(Paint(piece.label, piece.paint, piece.added))
                 for name, outline in piece.prints:
-                    if sum(known.label == name for known in prints) < _MOST_PRINTS:
-                        prints.append(Exemplar.cut(name, Grey(piece.pyramid()), print_frame(outline), PRINT_STYLE))
-        return Knowledge(Gallery(tiles, TILE_STYLE), Gallery(dice, DIE_STYLE), houses, Gallery(prints, PRINT_STYLE))
+                    if sum(known.label == (name == "hand") for known in prints) < _MOST_PRINTS:
+                        prints.append(Exemplar.cut(name == "hand", Grey(image), print_frame(outline)))
+        has_all_faces = len(self.house_colours) >= HOUSES and set(self.faces) <= set(self.labels)
+        return Knowledge(
+            Gallery(tiles),
+            Gallery(dice, are_symbols=True, is_complete=has_all_faces),
+            houses,
+            Gallery(
+                prints,
+                are_symbols=True,
+                is_complete=len({known.label for known in prints}) == len(PRINTS),
+                any_size=False,
+            ),
+        )
+
+    def prepare(self) -> None:
+        """Do now what the first reading would otherwise wait for."""
+        for gallery in (self.knowledge.tiles, self.knowledge.dice, self.knowledge.prints):
+            _ = gallery.exemplars and gallery.features

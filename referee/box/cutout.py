@@ -13,7 +13,8 @@ from referee.files.photos import jpeg
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid, unit_from_pixels
 from referee.rules.pieces import House, Piece
-from referee.vision.detect.find import Detection, Print
+from referee.vision.detect.detection import Detection, Print
+from referee.vision.form import Form
 from referee.vision.naming.houses import paint_of
 
 _PICTURE_PX, _PICTURE_RADII = 224, 1.85
@@ -27,19 +28,19 @@ class Cutout:
     prints: tuple[Print, ...] = ()
 
     @classmethod
-    def of(cls, pyramid: Pyramid, sighting: Detection, form: str) -> Cutout:
-        side_px = int(np.clip(2 * _PICTURE_RADII * sighting.outline.radius, 64, _PICTURE_PX))
-        frame = sighting.outline.surroundings(_PICTURE_RADII)
+    def of(cls, pyramid: Pyramid, detection: Detection, form: str) -> Cutout:
+        side_px = int(np.clip(2 * _PICTURE_RADII * detection.outline.radius, 64, _PICTURE_PX))
+        frame = detection.outline.surroundings(_PICTURE_RADII)
         to_picture = np.linalg.inv(frame @ unit_from_pixels(side_px))
         picture, outline = (
             jpeg(pyramid.patch(frame, side_px, cv2.BORDER_REPLICATE), 94),
-            sighting.outline.moved(to_picture),
+            detection.outline.moved(to_picture),
         )
-        if form != "house":
+        if form != Form.HOUSE:
             return cls(picture, outline)
-        facing = [seen for seen in sighting.prints if seen.outline.side > 0.9 * seen.outline.radius]
+        facing = [seen for seen in detection.prints if seen.outline.side > 0.9 * seen.outline.radius]
         prints = tuple(Print(seen.outline.moved(to_picture), seen.way) for seen in facing)
-        return cls(picture, outline, paint_of(pyramid, sighting, np.ones(3)), prints)
+        return cls(picture, outline, paint_of(pyramid, detection), prints)
 
     @classmethod
     def of_taught(cls, piece: TaughtPiece) -> Cutout:

@@ -28,7 +28,7 @@ from referee.files import document
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Piece, as_label, form_of
 from referee.rules.words import COLOURS_IN_GERMAN, meaning
-from referee.vision.detect.find import Detection
+from referee.vision.detect.detection import Detection
 
 EVERYTHING = "*"
 _SAME_INK = 0.45  # of colour_distance: under half the way from red to orange
@@ -100,7 +100,7 @@ class Draft:
         sightings = locate_all(pyramid)
         if not sightings:
             raise RefereeError("no pieces were found in the photo", de="auf dem Foto sind keine Teile zu finden")
-        self._add(photo, pyramid, [(sighting, sighting.kind) for sighting in sightings])
+        self._add(photo, pyramid, [(sighting, sighting.form) for sighting in sightings])
         self.photos.append(photo)
 
     def add_piece(self, photo: str, pyramid: Pyramid, form: str, point: Array) -> None:
@@ -110,10 +110,10 @@ class Draft:
         """Give an item the picture of the piece in a photo's middle, unless that is none of its form."""
         middle = np.array(pyramid.size_wh) / 2
         sighting = min(locate_all(pyramid), key=lambda found: found.outline.reach(middle), default=None)
-        if sighting is None or sighting.kind != item.form or sighting.outline.reach(middle) > _NEAR_MIDDLE:
+        if sighting is None or sighting.form != item.form or sighting.outline.reach(middle) > _NEAR_MIDDLE:
             if not anyway:
                 return False
-            if sighting is None or sighting.kind != item.form:
+            if sighting is None or sighting.form != item.form:
                 sighting = locate(pyramid, [(item.form, middle)])[0]
         item.retaken.append(picture_key(item.cutout.jpeg))
         item.cutout, item.flaws = Cutout.of(pyramid, sighting, item.form), picture_remarks(pyramid, sighting)

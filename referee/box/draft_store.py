@@ -15,7 +15,7 @@ from referee.box.draft import Draft, Item
 from referee.box.store import MOST_PICTURE_BYTES, outline_numbers, outline_of, picture_name
 from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
-from referee.vision.detect.find import Print
+from referee.vision.detect.detection import Print
 
 FORMAT, VERSION = "referee-draft", 2  # version 2 adds `told` and `retaken`
 INDEX = "draft.json"

@@ -9,20 +9,30 @@ import numpy as np
 from referee.arrays import Array
 from referee.box.box import Box, picture_pyramid
 from referee.box.cutout import Cutout
-from referee.box.knowledge import DIE_STYLE
-from referee.box.review import twin_in
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import hand_way, paint_distance
-from referee.vision.naming.identify import Limits
+from referee.vision.naming.houses import hand_ways, paint_distance
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.lighting import Lighting
+from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.template_fit import SAME_CAMERA
 
-_SAME_FACE = Limits(overall=0.3, local=0.09, drift=0.35)
-_SAME_PAINT = 0.11
+_SAME_PAINT = 0.11  # in `paint_distance`
+_STRANGER_ODDS = -1.0  # as a logarithm; while teaching, most pieces are new
+_ONE_SITTING = Conditions(mirrored=False, lightings={None: Lighting(votes=(SAME_CAMERA,) * 16)})
+
+
+def twin_in(gallery: Gallery[int], image: Pyramid, outline: Outline) -> int | None:
+    """The label of an exemplar that the reader would take this piece for, if any."""
+    (naming,) = Matcher(image, _ONE_SITTING, _STRANGER_ODDS).name(gallery, [Region(outline)])
+    return next(iter(naming.labels), None)
 
 
 def same_face(new: Cutout, others: Sequence[Cutout]) -> int | None:
     """Which of the other dice shows the same face, if any."""
-    faces = [Exemplar.cut(i, picture_pyramid(other.jpeg), other.outline, DIE_STYLE) for i, other in enumerate(others)]
-    return twin_in(Gallery(faces, DIE_STYLE), picture_pyramid(new.jpeg), new.outline, _SAME_FACE)
+    faces = [Exemplar.cut(i, picture_pyramid(other.jpeg), other.outline) for i, other in enumerate(others)]
+    return twin_in(Gallery(faces, are_symbols=True), picture_pyramid(new.jpeg), new.outline)
 
 
 def same_house(new: Cutout, others: Sequence[Cutout]) -> int | None:
@@ -36,4 +46,4 @@ def same_house(new: Cutout, others: Sequence[Cutout]) -> int | None:
 
 def hand_side(house: Cutout, told: Box) -> Array | None:
     """Where a house's hand side faces in its picture, going by the prints of the houses in `told`."""
-    return hand_way(picture_pyramid(house.jpeg), house.prints, told.knowledge.prints, False) if house.prints else None
+    return hand_ways(picture_pyramid(house.jpeg), [house.prints], told.knowledge.prints)[0] if house.prints else None

@@ -11,30 +11,27 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.box.box import Box, TaughtPiece
-from referee.imaging.outline import Outline
-from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
+from referee.box.likeness import twin_in
+from referee.imaging.pyramid import Pyramid, unit_from_pixels
 from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import (
-    FEATURES,
-    PRINTS,
     Face,
-    FeatureFace,
-    GemFace,
     House,
     Piece,
-    StartFace,
     Switch,
     Tile,
     as_label,
 )
 from referee.rules.ring import HOUSES
-from referee.vision.detect.find import Detection
-from referee.vision.naming.gallery import Gallery, Label
+from referee.vision.detect.detection import POSSIBLE, Detection
+from referee.vision.form import Form
+from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import paint_distance
-from referee.vision.naming.identify import Identification, Limits
 
 _FULL_BOX = {"thief": 36, "switch": 3, "subway": 3}
-_ALIKE_TILES, _ALIKE_FACES = Limits(overall=0.2, local=0.035, drift=0.3), Limits(overall=0.14, local=0.06, drift=0.3)
+_SMALLEST_DIE_PX, _SMALLEST_TILE_PX = 20, 44  # sides below which a gem or a finger is lost
+_MOST_COVERED = 0.08  # of a piece
+_ALIKE_PAINT = 0.07  # in `paint_distance`
 _CELL_PX, _CAPTION_PX = 170, 62
 
 
@@ -48,26 +45,29 @@ class Remark:
     count: int = 0
 
 
-def picture_remarks(pyramid: Pyramid, sighting: Detection) -> list[str]:
+def picture_remarks(image: Pyramid, piece: Detection) -> list[str]:
     """What is wrong with one piece's photo."""
-    outline, causes = sighting.outline, []
-    inner = outline.centre + 0.92 * (outline.polygon() - outline.centre)
-    if inner.min() < 0 or np.any(inner > pyramid.size_wh):
-        causes.append("cut_off")
-    elif sum(sighting.chances.values()) < 0.5 or sighting.crispness < 0.85:
-        causes.append("no_outline")
-    elif (
-        warped(sighting.covered, np.linalg.solve(sighting.to_picture, outline.matrix @ unit_from_pixels(16)), 16).mean()
-        > 0.08
-    ):
-        causes.append("covered")
-    if outline.side < (20 if sighting.kind == "die" else 44):
+    outline, is_die = piece.outline, piece.form == Form.DIE
+    causes = [cause] if (cause := _flaw(image, piece)) else []
+    if outline.side < (_SMALLEST_DIE_PX if is_die else _SMALLEST_TILE_PX):
         causes.append("small")
-    elif sighting.kind != "house" and is_blurred(
-        pyramid.patch(outline.surroundings(1.2), 48 if sighting.kind == "die" else 112)
-    ):
+    elif piece.form != Form.HOUSE and is_blurred(image.patch(outline.surroundings(1.2), 48 if is_die else 112)):
         causes.append("blurred")
     return causes
+
+
+def is_whole(image: Pyramid, piece: Detection) -> bool:
+    return _flaw(image, piece) not in ("cut_off", "covered") and piece.confidence > POSSIBLE
+
+
+def _flaw(image: Pyramid, piece: Detection) -> str | None:
+    outline = piece.outline
+    inner = outline.centre + 0.92 * (outline.polygon() - outline.centre)
+    if inner.min() < 0 or np.any(inner > image.size_wh):
+        return "cut_off"
+    if piece.share_of_face(piece.covered) > _MOST_COVERED and piece.is_crisp:
+        return "covered"
+    return "no_outline" if piece.confidence < POSSIBLE or not piece.is_crisp else None
 
 
 def review(box: Box) -> list[Remark]:
@@ -79,14 +79,12 @@ def _missing(box: Box) -> list[Remark]:
     remarks = [Remark(f"few_{kind}", count=counts[kind]) for kind, full in _FULL_BOX.items() if counts[kind] < full]
     if len(box.house_colours) < HOUSES:
         remarks.append(Remark("few_house", count=len(box.house_colours)))
-    houses = sorted(box.house_colours)
-    expected: list[Piece] = [*map(House, houses), *(StartFace(house, name) for house in houses for name in PRINTS)]
-    expected += [*map(GemFace, sorted(box.gem_colours)), *map(FeatureFace, FEATURES)]
+    expected: list[Piece] = [*map(House, sorted(box.house_colours)), *box.faces]
     if not counts["die"]:
         expected = [label for label in expected if not isinstance(label, Face)]
         remarks.append(Remark("no_dice"))
     remarks += [Remark("missing", missing=label) for label in expected if label not in box.labels]
-    if counts["house"] and {exemplar.label for exemplar in box.knowledge.prints.exemplars} != set(PRINTS):
+    if counts["house"] and not box.knowledge.prints.is_complete:
         remarks.append(Remark("no_prints"))
     for i, piece in enumerate(box.pieces):
         if isinstance(piece.label, Switch) and piece.label.to is None and len(box.gem_colours) != 2:
@@ -96,29 +94,19 @@ def _missing(box: Box) -> list[Remark]:
 
 def _look_alikes(box: Box) -> list[Remark]:
     pairs = set()
-    for kind, gallery, limits in ((Tile, box.knowledge.tiles, _ALIKE_TILES), (Face, box.knowledge.dice, _ALIKE_FACES)):
-        members = [i for i, piece in enumerate(box.pieces) if isinstance(piece.label, kind)]
-        for i in members:
-            if (
-                twin := twin_in(
-                    gallery.without(box.pieces[i].label), box.pieces[i].pyramid(), box.pieces[i].outline, limits
-                )
-            ) is not None:
-                pairs.add((min(i, members[twin]), max(i, members[twin])))
-    houses = {piece.label: (i, piece.paint) for i, piece in enumerate(box.pieces) if piece.paint is not None}
+    taught = {i: piece for i, piece in enumerate(box.pieces) if not piece.added}
+    for kind in (Tile, Face):
+        images = {i: piece.pyramid() for i, piece in taught.items() if isinstance(piece.label, kind)}
+        gallery = Gallery([Exemplar.cut(i, image, taught[i].outline) for i, image in images.items()], kind is Face)
+        for i, image in images.items():
+            others = gallery.only([j for j in images if taught[j].label != taught[i].label])
+            if (twin := twin_in(others, image, taught[i].outline)) is not None:
+                pairs.add((min(i, twin), max(i, twin)))
+    houses = {piece.label: (i, piece.paint) for i, piece in taught.items() if piece.paint is not None}
     for (i, one), (j, other) in combinations(houses.values(), 2):
-        if paint_distance(one, other) < 0.07:
+        if paint_distance(one, other) < _ALIKE_PAINT:
             pairs.add((min(i, j), max(i, j)))
     return [Remark("alike", pair) for pair in sorted(pairs)]
-
-
-def twin_in(gallery: Gallery[Label], pyramid: Pyramid, outline: Outline, limits: Limits) -> int | None:
-    """The exemplar that looks the same as this piece, if any."""
-    if not gallery.exemplars:
-        return None
-    attempt = Identification(gallery, pyramid, outline.matrix, 48)
-    light = attempt.light
-    return attempt.name(np.full(3, 1.0 if light is None else light.mean()), limits).exemplar
 
 
 def contact_sheet(box: Box, remarks: list[Remark]) -> Array:

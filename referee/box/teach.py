@@ -14,7 +14,6 @@ from referee.box.cutout import Cutout
 from referee.box.labels import LabelledPhoto, load_labels
 from referee.box.locate import locate
 from referee.box.review import Remark, contact_sheet, picture_remarks, review
-from referee.box.steady import steadied
 from referee.box.store import SHEET, load_box, replace_box, require_room_for_box, save_box
 from referee.files.memory import within_memory
 from referee.files.photos import load_photo, save_picture
@@ -33,7 +32,7 @@ def learn(labels: str | Path, box: str | Path, progress: Callable[[int, int], No
     photos, folder = load_labels(Path(labels)), Path(box)
     require_room_for_box(folder)
     pieces, remarks = _teach_photos(photos, progress)
-    taught = steadied(Box(tuple(pieces)))
+    taught = Box(tuple(pieces))
     remarks += review(taught)
     save_box(taught, folder)
     save_picture(folder / SHEET, contact_sheet(taught, remarks))

@@ -5,14 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from referee.errors import RefereeError
-
-# OpenCV, onnxruntime, the decoders and Python's threads each have their own error class and words for it.
-_SIGNS = ("insufficient memory", "out of memory", "bad_alloc", "bad alloc", "allocate memory", "can't start new thread")
-
-
-def is_lack_of_memory(error: BaseException) -> bool:
-    return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _SIGNS)
+from referee.errors import RefereeError, is_lack_of_memory
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import onnxruntime
 
 from referee.arrays import Array
 from referee.assets import shipped
-from referee.errors import RefereeError
+from referee.errors import RefereeError, is_lack_of_memory
 
 onnxruntime.disable_telemetry_events()  # for a program that imported it before ORT_DISABLE_TELEMETRY was set
 
@@ -28,7 +28,11 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
-        raise RefereeError(f"{path}: the model is damaged; install referee again") from error
+        if is_lack_of_memory(error):
+            raise
+        raise RefereeError(
+            "the model is damaged; install referee again", de="das Modell ist beschädigt; installiere referee neu"
+        ).about(path) from error
 
 
 def run(name: str, pictures: Array) -> Array:

@@ -11,6 +11,8 @@ from referee.arrays import Array
 from referee.imaging.outline import Outline, derivative
 from referee.imaging.pyramid import mapped
 
+_TILTED_DEG = 22
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -76,6 +78,11 @@ class Plane:
         return float(np.degrees(np.arccos(min(1.0, short / long))))
 
     @property
+    def is_tilted(self) -> bool:
+        """Whether the sides of a die show."""
+        return self.tilt_deg > _TILTED_DEG
+
+    @property
     def up(self) -> Array:
         """The direction in the picture in which the table recedes, and in which things stand up."""
         return np.array([np.sin(self.up_angle), -np.cos(self.up_angle)])
@@ -85,3 +92,13 @@ class Plane:
         """The angle from the picture's top to the direction in which the table recedes."""
         nearer = self.to_table[2, :2]
         return float(np.arctan2(-nearer[0], nearer[1]))
+
+    def squared(self, outline: Outline) -> Outline:
+        """The nearest outline of a square that lies level with the table, as a die's top does."""
+        left, (long, short), right = np.linalg.svd(self.shape(outline).axes)
+        return replace(outline, axes=self.near(outline.centre) @ left @ right * np.sqrt(long * short))
+
+    def squash(self, outline: Outline) -> float:
+        """Its longer side over its shorter one, as seen from straight above."""
+        long, short = np.linalg.svd(self.shape(outline).axes, compute_uv=False)
+        return float(long / short)

@@ -73,8 +73,8 @@ slap.earlier: ["Wrong: an earlier thief fits.", "Falsch: Ein früherer Dieb pass
 slap.never_reached: ["Wrong: the trail never reaches this thief.", "Falsch: Die Spur erreicht diesen Dieb nie."]
 
 remark.cut_off: ["{pieces}: cut off by the photo's edge. Take it again.", "{pieces}: vom Bildrand abgeschnitten. Bitte neu fotografieren."]
-remark.no_outline: ["{pieces}: no clear outline found. Check the click, or use a plainer table.",
-  "{pieces}: kein klarer Umriss gefunden. Prüfe die Stelle oder nimm einen ruhigeren Untergrund."]
+remark.no_outline: ["{pieces}: no clear outline found. Check the click; if pieces touch, lay them apart on a plain table.",
+  "{pieces}: kein klarer Umriss gefunden. Prüfe die Stelle. Berühren sich Teile, lege sie auf ruhigem Grund auseinander."]
 remark.covered: ["{pieces}: partly covered. Take it again.", "{pieces}: teilweise verdeckt. Bitte neu fotografieren."]
 remark.small: ["{pieces}: very small in the photo. Go closer.", "{pieces}: sehr klein im Foto. Geh näher heran."]
 remark.blurred: ["{pieces}: blurred. Take it again.", "{pieces}: unscharf. Bitte neu fotografieren."]

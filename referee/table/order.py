@@ -10,7 +10,14 @@ import numpy as np
 from referee.arrays import Array
 
 FEWEST_PLACES = 10
-_GAP_FROM = 1.58  # times the usual spacing
+# In usual spacings between two pieces:
+_GAP_FROM, _WHOLE_GAP = 1.58, 1.88  # room for a tile, and what a taken tile leaves at least
+_WIDE = 1.25  # where a tile may hide if the ring is one short
+_PUSHED = 1.15
+_UNTIDY = 2.4  # what is still no gap if no piece is missing
+_LONGEST_DETOUR = 0.9  # spacings; a piece at a right-angled corner makes one of 0.6
+_ROOM = 1.3  # spacings between its neighbours, without which a doubtful piece is taken for clutter
+_CLEAR = 0.6  # the trust from which it keeps its place all the same: it may lie under its neighbour
 
 
 @dataclass(frozen=True)
@@ -66,9 +73,7 @@ def _without_spikes(order: list[int], distances: Array, trust: Array, pitch: flo
         before, after = np.roll(order, 1), np.roll(order, -1)
         across = distances[before, after] / pitch
         detour = (distances[before, order] + distances[order, after]) / pitch - across
-        excess = np.where(
-            trust[order] < 1, np.maximum(detour - 0.55, (1.3 - across) * (2 - trust[order])), detour - 0.9
-        )
+        excess = np.maximum(detour - _LONGEST_DETOUR, np.where(trust[order] < _CLEAR, _ROOM - across, -1))
         if excess.max() <= 0:
             break
         del order[int(excess.argmax())]
@@ -96,10 +101,15 @@ def with_gaps(points: Array, order: list[int], layout_sizes: tuple[int, ...], co
     loop = points[order]
     steps = np.linalg.norm(np.roll(loop, -1, 0) - loop, axis=1)
     spacing = steps / np.median(steps)
-    missing = np.where(spacing > (2.4 if complete else _GAP_FROM), np.maximum(1, np.round(spacing) - 1), 0).astype(int)
+    missing = np.where(spacing > (_UNTIDY if complete else _GAP_FROM), np.maximum(1, np.round(spacing) - 1), 0).astype(
+        int
+    )
     if len(order) + missing.sum() + 1 in layout_sizes:
         left = spacing / (missing + 1)
-        missing[left.argmax()] += left.max() > 1.25
+        missing[left.argmax()] += left.max() > _WIDE
+    # Beside a narrow gap, a tile may have been pushed out of it and onto the one that is missing.
+    is_narrow = (missing > 0) & (spacing < _WHOLE_GAP)
+    missing[(missing == 0) & (spacing > _PUSHED) & (np.roll(is_narrow, 1) | np.roll(is_narrow, -1))] = 1
     centre = (loop.max(0) + loop.min(0)) / 2
     polar = (loop - centre) @ (1, 1j)
     slots = []

@@ -1,4 +1,4 @@
-"""All that vision hands on."""
+"""What lies on a table, as far as it could be read."""
 
 from __future__ import annotations
 
@@ -12,18 +12,17 @@ from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.rules.pieces import Piece, Unknown, Way
 from referee.vision.form import Form
+from referee.vision.naming.matcher import Conditions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Observation:
     piece: Piece | Unknown
     outline: Outline
     form: Form = Form.TILE
     confidence: float = 1.0  # that it is a piece at all
-    misfit: float = 0.0  # how unlike its taught picture it is
     ground: Array | None = None  # for a house: the point of the table under it
     hand_way: Array | None = None  # and where its hand side faces
-    covered_px: Array | None = None  # for a named tile: the points at which it was not compared
     guesses: tuple[Piece, ...] = ()  # for a piece in doubt: what it may be, likeliest first
 
     @property
@@ -44,8 +43,7 @@ class Observation:
 
     def moved(self, affine: Array) -> Observation:
         ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)
-        covered = None if self.covered_px is None else self.covered_px @ affine[:2, :2].T + affine[:2, 2]
-        return replace(self, outline=self.outline.moved(affine), ground=ground, covered_px=covered)
+        return replace(self, outline=self.outline.moved(affine), ground=ground)
 
     @property
     def at(self) -> list[int]:
@@ -63,7 +61,7 @@ class Reading:
     hands: dict[str, Way] = field(default_factory=dict)
     mirrored: bool = False
     plane: Plane | None = None
-    light: Array = field(default_factory=lambda: np.ones(3))  # relative to the taught pictures
+    conditions: Conditions | None = None  # its light, for the next reading of the same table
 
     def moved(self, affine: Array) -> Reading:
         """The same table after the camera has shifted."""

@@ -18,9 +18,9 @@ from referee.rules.ring import Ring, Roll
 from referee.rules.slap import SlapRuling, judge_slap
 from referee.rules.trail import Verdict, solve, unsure
 from referee.table.reading import Observation, Reading
+from referee.vision.detect.detection import CERTAIN
 from referee.vision.form import Form
 
-_SURELY_A_DIE = 0.85
 _MOST_UNREAD = 0.4  # of the ring; beyond it the order of the rest is not to be trusted
 
 
@@ -100,7 +100,7 @@ def _table_doubt(reading: Reading) -> str | None:
     pieces = [seen for seen in reading.ring + reading.loose if seen.found]
     if not pieces:
         return "no_table"
-    if len(pieces) > 8 and sum(bool(seen.options) for seen in pieces if seen.form == "tile") < min(
+    if len(pieces) > 8 and sum(bool(seen.options) for seen in pieces if seen.form == Form.TILE) < min(
         6, 0.3 * len(pieces)
     ):
         return "other_box"
@@ -122,7 +122,7 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
         faces[die] = showing[0].options
     # One strange die among the three may belong to the throw; many are a pattern on the cloth.
     strange = tuple(seen for seen in unread if not seen.options)
-    if len(strange) == 1 and strange[0].confidence > _SURELY_A_DIE and _is_inside_ring(reading, strange[0]):
+    if len(strange) == 1 and strange[0].confidence > CERTAIN and _is_inside_ring(reading, strange[0]):
         return [], unsure("die_extra"), strange
     rolls = [
         Roll(start.house, start.print, gem.gem, feature.feature)
@@ -152,10 +152,15 @@ def with_piece(reading: Reading, piece: Piece, point: Array | None = None) -> Re
         return replace(reading, dice=(*others, Observation(piece, outline, Form.DIE)))
     gaps = [i for i, seen in enumerate(reading.ring) if not seen.found]
     if point is None and len(gaps) != 1:
-        raise RefereeError(f"the ring has {len(gaps)} gaps; say where the tile lay by adding @X,Y")
+        raise RefereeError(
+            f"the ring has {len(gaps)} gaps; say where the tile lay by adding @X,Y",
+            de=f"der Kreis hat {len(gaps)} Lücken; gib an, wo das Kärtchen lag",
+        )
     index = gaps[0] if point is None else reading.place_at(point, within=2.0)
     if index is None:
-        raise RefereeError("there is no place of the ring at that point")
+        raise RefereeError(
+            "there is no place of the ring at that point", de="an dieser Stelle liegt kein Platz des Kreises"
+        )
     return reading.with_place(
         index, replace(reading.ring[index], piece=piece, form=Form.HOUSE if isinstance(piece, House) else Form.TILE)
     )

@@ -8,8 +8,7 @@ from html import escape
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from referee.errors import RefereeError
-from referee.files.memory import is_lack_of_memory
+from referee.errors import RefereeError, is_lack_of_memory
 from referee.web.exchange import Explained, say
 
 

@@ -15,7 +15,6 @@ from referee.box.draft_store import can_undo, photo_path
 from referee.box.labels import MOST_PHOTOS
 from referee.box.questions import GEM, answer, asked_about, faces, house_colours, is_sweep, is_told, questions, value_of
 from referee.box.review import Remark, review
-from referee.box.steady import steadied
 from referee.box.store import picture_key
 from referee.errors import RefereeError
 from referee.files.disk import write_bytes
@@ -249,7 +248,7 @@ def finish(box_id: str) -> Json:
         for item in draft.items:
             item.told = [EVERYTHING]
         retaken = {old: picture_key(item.cutout.jpeg) for item in items for old in item.retaken}
-        home().shelf.store(box_id, steadied(box), retaken)
+        home().shelf.store(box_id, box, retaken)
         home().shelf.keep_draft(box_id, draft)
     proposer.forget()
     return {"pieces": len(box.pieces)}

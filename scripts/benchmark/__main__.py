@@ -52,10 +52,10 @@ from scripts.synth.scenes import TIERS, game_scene, lay_table, write_lesson
 
 _STAGES = {
     "decode": "load_photo",
-    "find": "find_spots",
-    "outline": "find_pieces",
+    "find": "propose",
+    "outline": "detect",
     "name": "name",
-    "order": "_ring",
+    "order": "ring_of",
     "rule": "rule",
 }
 _PEAK = (

@@ -16,7 +16,8 @@ from referee.arrays import Array
 from referee.imaging.pyramid import Pyramid
 from referee.sources.video import VideoFile
 from referee.tracking.motion import STILL_S, Moment, Motion, difference, lies_still
-from referee.vision.detect.find import find_pieces, find_spots
+from referee.vision.detect.close_up import detect
+from referee.vision.detect.finder import propose
 
 _SHORTEST_GAP_S, _SHORTEST_VISIT_S, _ONE_THROW_S = 0.25, 0.1, 0.6
 
@@ -31,17 +32,17 @@ class _Dice:
 
     def one_has_stopped(self, moment: Moment) -> bool:
         pyramid, t, count = Pyramid(moment.frame.picture), moment.frame.t, len(self._lying)
-        for sighting in find_pieces(pyramid, find_spots(pyramid, (1.0,))):
+        for sighting in detect(pyramid, propose(pyramid, (1.0,))):
             outline, frame = sighting.outline, sighting.outline.surroundings(1.1)
             is_new = difference(pyramid.patch(frame, 32), self._first.patch(frame, 32)) > 0.35
             if sighting.confidence < 0.55 or not is_new or moment.people.cover(outline.polygon()).any():
                 continue
             if not lies_still(moment, frame):
-                self._rolling += [(t, outline.centre)] * (sighting.kind == "die")
+                self._rolling += [(t, outline.centre)] * (sighting.form == "die")
                 continue
             # Seen from straight above, a die that has stopped may pass for a tile.
             has_rolled = any(t - when < _ONE_THROW_S and outline.reach(at) < 2 for when, at in self._rolling)
-            if (sighting.kind == "die" or has_rolled) and all(outline.reach(at) > 1 for at in self._lying):
+            if (sighting.form == "die" or has_rolled) and all(outline.reach(at) > 1 for at in self._lying):
                 self._lying.append(outline.centre)
         return len(self._lying) > count
 

@@ -13,20 +13,18 @@ from referee.rules.pieces import (
     FEATURES,
     PRINTS,
     Face,
-    FeatureFace,
-    GemFace,
-    StartFace,
     Subway,
     Switch,
     Thief,
     Tile,
 )
 from scripts.synth import artwork, glyphs, paint
+from scripts.synth.decks import wild_deck
+from scripts.synth.dice import FACE_PX, game_dice, wild_dice
 from scripts.synth.paint import Colour, any_colour, pick
 from scripts.synth.stock import Stock
 
 _HUES = {"red": 0.99, "orange": 0.075, "yellow": 0.15, "green": 0.36, "blue": 0.61, "purple": 0.79}
-_FACE_PX = 64
 
 
 @dataclass
@@ -52,6 +50,8 @@ class Edition:
     die_rounding: float
     houses: dict[str, Colour]
     house: HouseStyle
+    tile_edge: Colour = (95, 105, 115)  # the colour of a tile's cut side
+    tile_slopes: Array | None = None  # of a tile's relief, across and down its artwork
 
 
 def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
@@ -62,16 +62,21 @@ def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
     }
     gems = {str(name): palette[name] for name in rng.choice(list(palette), pick(rng, [2, 2, 3, 4]), False)}
     houses = {str(name): palette[name] for name in rng.choice(list(palette), 3, False)}
+    if rng.random() < 0.25:
+        name, colour = pick(rng, [("white", paint.hsv(0.1, 0.03, 0.94)), ("black", paint.hsv(0, 0, 0.14))])
+        houses = dict(list(houses.items())[:2]) | {name: colour}
     shape = pick(rng, ["square", "square", "oblong", "oblong", "round"])
     outline = paint.rounded_square(0.5 if shape == "round" else pick(rng, [0.005, *rng.uniform(0.02, 0.14, 3)]))
     width = rng.uniform(40, 56)
     height = width * (rng.uniform(1.15, 1.6) if shape == "oblong" else 1)
     style = artwork.ThiefStyle(rng, stock, gems, shape == "round")
     border, border_colour = pick(rng, [0, rng.uniform(0.02, 0.06)]), pick(rng, [paint.pale(rng), any_colour(rng)])
-    ground = pick(rng, [paint.pale(rng), paint.dark(rng), any_colour(rng)])
-    tiles = [
-        (tile, artwork.wild_art(rng, stock, ground) if wild else style.draw(tile)) for tile in _deck(rng, list(gems))
-    ]
+    deck = _deck(rng, list(gems))
+    arts = wild_deck(rng, stock, len(deck)) if wild else [style.draw(tile) for tile in deck]
+    tiles = list(zip(deck, arts, strict=True))
+    if wild and rng.random() < 0.5:
+        border = 0
+    is_plastic = rng.random() < (0.4 if wild else 0.1)
     prints = {"hand": glyphs.hand(rng), "foot": glyphs.foot(rng)}
     if wild and rng.random() < 0.3:
         prints = {name: glyphs.blob(rng) for name in PRINTS}
@@ -80,13 +85,16 @@ def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
     return Edition(
         tiles=[(tile, artwork.framed(art, outline, border, border_colour)) for tile, art in tiles],
         back=artwork.wild_art(rng, stock, any_colour(rng)),
-        tile_mm=(width, height, pick(rng, [0.3, 1.5, 2.2])),
+        tile_mm=(width, height, rng.uniform(3, 9) if is_plastic else pick(rng, [0.3, 1.5, 2.2, 3])),
         tile_outline=outline,
-        dice=_dice(rng, gems, houses, prints, style.gem, wild),
+        dice=wild_dice(rng) if wild and rng.random() < 0.6 else game_dice(rng, gems, houses, prints, style.gem),
         die_mm=width * rng.uniform(0.34, 0.48),
         die_rounding=pick(rng, [0.04, 0.1, 0.12, 0.15, 0.2, 0.3]),
         houses=houses,
         house=_house_style(rng, width, prints),
+        tile_edge=tuple(tiles[0][1][2, 80] * 0.95)
+        if is_plastic and not border
+        else paint.hsv(0.1, 0.2, rng.uniform(0.3, 0.8)),
     )
 
 
@@ -101,53 +109,13 @@ def _deck(rng: Generator, gems: list[str]) -> list[Tile]:
     return deck
 
 
-def _dice(
-    rng: Generator,
-    gems: dict[str, Colour],
-    houses: dict[str, Colour],
-    prints: dict[str, glyphs.Glyph],
-    gem: glyphs.Glyph,
-    wild: bool,
-) -> list[list[tuple[Face, Array]]]:
-    body = pick(rng, [paint.pale(rng), paint.pale(rng), paint.hsv(0.1, 0.3, 0.88), paint.hsv(0, 0, 0.12)])
-    if wild and rng.random() < 0.6:
-        body = any_colour(rng)
-    ink, side = paint.contrasting(rng, body), rng.uniform(0.52, 0.82)
-    edged, mottle = rng.random() < 0.4, pick(rng, [0, 0, rng.uniform(0.05, 0.3)]) * wild
-    pip_radius = rng.uniform(0.1, 0.15) if wild and rng.random() < 0.5 else 0
-
-    def face(glyph: glyphs.Glyph, colour: Colour) -> Array:
-        picture = paint.canvas(_FACE_PX, body)
-        if pip_radius:
-            glyph, colour = glyphs.pips(int(rng.integers(1, 7)), pip_radius), ink
-        elif wild and rng.random() < 0.4:
-            glyph = glyphs.blob(rng)
-        if mottle:  # glass shows its far side and its own shadows
-            shade = 1 + mottle * paint.clouds(rng, (_FACE_PX, _FACE_PX), (6, 6))
-            picture = np.clip(picture * shade[..., None], 0, 255).astype(np.uint8)
-        if edged and len(glyph) == 1:
-            glyphs.stamp(picture, glyphs.placed(glyph, 0.5, 0.5, side * 1.12), (35, 35, 35))
-        glyphs.stamp(picture, glyphs.placed(glyph, 0.5, 0.5, side), colour)
-        if edged and len(glyph) == 1:
-            facet = np.vstack([glyph[0][:2], (0.5, 0.5)])
-            glyphs.stamp(picture, glyphs.placed([facet], 0.5, 0.5, side), tuple(70 + 0.7 * c for c in colour))
-        return picture
-
-    start: list[tuple[Face, Array]] = [
-        (StartFace(house, name), face(prints[name], houses[house])) for house, name in product(houses, PRINTS)
-    ]
-    gem_faces: list[tuple[Face, Array]] = [(GemFace(name), face(gem, gems[name])) for name in gems]
-    features: list[tuple[Face, Array]] = [(FeatureFace(f), face(glyphs.feature(rng, f), ink)) for f in FEATURES]
-    return [start, (gem_faces * 3)[:6], features * 2]
-
-
 def _house_style(rng: Generator, tile_mm: float, prints: dict[str, glyphs.Glyph]) -> HouseStyle:
     panel = paint.pale(rng) if rng.random() < 0.65 else None
     ink = paint.dark(rng) if panel else pick(rng, [paint.pale(rng), paint.dark(rng)])
     panel_outline, side = paint.rounded_square(pick(rng, [0.01, 0.01, 0.15, 0.5])), rng.uniform(0.7, 0.9)
     art, outlines = {}, {}
     for name, glyph in prints.items():
-        picture = np.full((_FACE_PX, _FACE_PX, 4), (*(panel or ink), 0), np.uint8)
+        picture = np.full((FACE_PX, FACE_PX, 4), (*(panel or ink), 0), np.uint8)
         if panel:
             paint.polygon(picture, panel_outline, (*panel, 255))
         parts = glyphs.placed(glyph, 0.5, 0.5, side)

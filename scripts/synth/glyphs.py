@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -77,3 +78,14 @@ def feature(rng: Generator, name: str) -> Glyph:
         rectangle(0.05 if i == 0 else 0.2, tops[i], 0.95 if i == 0 else 0.8, tops[i + 1])
         for i in range(0, 2 * count, 2)
     ]
+
+
+def letters(rng: Generator, text: str, weight: int | None = None) -> Glyph:
+    """Text as upright strips, so that a letter keeps its holes."""
+    sheet = np.zeros((64, 128, 3), np.uint8)
+    cv2.putText(sheet, text, (8, 50), (255, 255, 255), cv2.FontFace("sans"), 44, weight or int(rng.integers(500, 900)))
+    ink = sheet[..., 0] > 127
+    left, top, width, height = cv2.boundingRect(ink.astype(np.uint8))
+    ends = np.argwhere(np.diff(ink.T, axis=1, prepend=False, append=False)).reshape(-1, 4)
+    middle, side = (left + width / 2, top + height / 2), max(width, height, 30)
+    return [(rectangle(x, first, x + 1, last) - middle) / side + 0.5 for x, first, _, last in ends]

@@ -17,10 +17,12 @@ from scripts.synth.surfaces import surface
 from scripts.synth.things import Clutter, Die
 
 
-def ring_spots(rng: Generator, count: int, pitch_mm: float) -> tuple[Array, Array]:
-    """Places round an uneven oval, clockwise from above, and the heading at each."""
+def ring_spots(rng: Generator, count: int, pitch_mm: float, is_oblong: bool = False) -> tuple[Array, Array]:
+    """Places round an uneven oval or an oblong, clockwise from above, and the heading at each."""
     angles = rng.uniform(0, 7) - np.linspace(0, 2 * np.pi, 720)
     radius = 1 + sum(rng.uniform(0, 0.07 / k) * np.sin(k * angles + rng.uniform(0, 7)) for k in (2, 3, 4))
+    if is_oblong:
+        radius = (np.cos(angles) ** 40 + np.sin(angles) ** 40) ** (-1 / 40)
     curve = np.c_[np.cos(angles) * radius * rng.uniform(1, 1.3), np.sin(angles) * radius]
     along = np.r_[0, np.cumsum(np.linalg.norm(np.diff(curve, axis=0), axis=1))]
     index = np.searchsorted(along, (np.arange(count) + 0.5 + rng.normal(0, 0.025, count)) / count * along[-1])
@@ -61,6 +63,16 @@ def clutter(rng: Generator, xy: Array) -> Clutter:
         ],
     )
     return Clutter(xy, rng.uniform(0, 7), base, height, any_colour(rng), inside)
+
+
+def toy(rng: Generator, xy: Array, size_mm: float) -> Clutter:
+    """A building block, a brick or a bottle cap, about as large as a house."""
+    length, width, height = size_mm * rng.uniform((0.55, 0.45, 0.25), (1.05, 0.95, 0.9))
+    colour = pick(rng, [any_colour(rng), paint.hsv(rng.random(), rng.uniform(0.7, 0.95), rng.uniform(0.7, 0.95))])
+    if rng.random() < 0.25:
+        return Clutter(xy, 0, paint.oval(0, 0, width / 2, width / 2, corners=16), height, colour)
+    base = paint.rectangle(-length / 2, -width / 2, length / 2, width / 2)
+    return Clutter(xy, rng.uniform(0, 7), base, height, colour, studs=rng.random() < 0.3)
 
 
 def camera_on(rng: Generator, spots_mm: Array, size_wh: tuple[int, int], tilt_deg: float, fill: float) -> Camera:

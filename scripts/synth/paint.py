@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import colorsys
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import cv2
@@ -75,6 +76,7 @@ def hull(points: Array) -> Array:
     return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
 
 
+@lru_cache(64)
 def rounded_square(radius: float) -> Array:
     """The unit square's outline; a radius of 0.5 makes it a circle."""
     arcs = []

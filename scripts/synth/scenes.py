@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ from scripts.synth import layout, people
 from scripts.synth.edition import Edition
 from scripts.synth.film import Film
 from scripts.synth.paint import pick
+from scripts.synth.response import Response
 from scripts.synth.stage import Stage
 from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
@@ -51,6 +53,7 @@ TIERS = {
     "steep": Conditions((1920, 1080), (48, 60), (0, 0.3), plain_table=True),
     "busy": Conditions((1920, 1080), (0, 25), (0, 0.3)),
     "blocked": Conditions((1920, 1080), (0, 25), (0, 0.3)),
+    "heaped": Conditions((1920, 1080), (0, 35), (0, 0.3)),
 }
 
 
@@ -107,9 +110,10 @@ class Scene:
     verdict: Verdict
     centres_px: Array
     hands_visible: bool
+    truths: list[Truth]
 
 
-def lay_table(rng: Generator, edition: Edition) -> Table:
+def lay_table(rng: Generator, edition: Edition, is_oblong: bool = False) -> Table:
     cards = [Card(np.zeros(2), 0.0, edition, art, tile) for tile, art in edition.tiles]
     thieves = [cards[i] for i in rng.permutation(len(cards)) if isinstance(cards[i].label, Thief)]
     kinds = pick(rng, [(), (Switch,), (Subway,), (Switch, Subway), (Switch, Subway)])
@@ -122,7 +126,7 @@ def lay_table(rng: Generator, edition: Edition) -> Table:
             run.insert(2 + 3 * i, special)
         places += run
     width, height, _ = edition.tile_mm
-    spots, headings = layout.ring_spots(rng, len(places), (width + 0.2 * height) * rng.uniform(1.0, 1.15))
+    spots, headings = layout.ring_spots(rng, len(places), (width + 0.2 * height) * rng.uniform(1.0, 1.15), is_oblong)
     hands: dict[str, Way] = {}
     feet = pick(rng, [0, np.pi])
     for place, spot, heading in zip(places, spots, headings, strict=True):
@@ -144,21 +148,33 @@ def lay_table(rng: Generator, edition: Edition) -> Table:
     return table
 
 
-def game_scene(rng: Generator, edition: Edition, tier: str, stranger: Edition | None = None) -> Scene:
-    """`stranger` lends a tile that was never taught, as one way to block the trail."""
-    table = lay_table(rng, edition)
+def game_scene(
+    rng: Generator, edition: Edition, tier: str, stranger: Edition | None = None, home: Sequence[int] | None = None
+) -> Scene:
+    """`stranger` lends a tile that was never taught, as one way to block the trail.
+
+    `home` is the seed of a family's table, lamp and camera. There, toys lie about and tiles overlap.
+    """
+    table = lay_table(rng, edition, home is not None and rng.random() < 0.12)
     roll, dice = table.throw(rng)
     ring, verdict = table.ring(), solve(table.ring(), roll)
-    stage, film = table.stage(rng, TIERS[tier])
+    setting = rng if home is None else np.random.default_rng(home)
+    stage, film = table.stage(setting, TIERS[tier])
+    if home is not None:
+        kind = "phone" if tier == "phone" else pick(setting, ["webcam", "webcam", "phone"])
+        film.response = Response.invent(setting, kind, TIERS[tier].harshness[1])
+        _untidy(rng, table, dice, verdict.trail if tier == "heaped" else [])
     centres = stage.camera.project(np.array([(*place.xy, 0) for place in table.places]))
-    places, covered = list(table.places), None
+    places, covered = list[Thing](table.places), None
     if tier == "blocked":
         index = pick(rng, [i for i in verdict.trail if isinstance(ring.places[i], Thief)] or verdict.trail)
-        fault = pick(rng, ["hand", "gap", "back", "die", "stranger"])
+        fault = pick(rng, ["hand", "gap", "back", "die", "stranger", *["toy", "toy"] * (home is not None)])
         if fault == "die":
             del dice[rng.integers(3)]
         elif fault == "gap":
             del places[index]
+        elif fault == "toy":
+            places[index] = layout.toy(rng, places[index].xy, edition.tile_mm[0])
         elif fault == "hand":
             covered = places[index].xy
         else:
@@ -167,7 +183,8 @@ def game_scene(rng: Generator, edition: Edition, tier: str, stranger: Edition | 
         verdict = Verdict("unsure")
     elif tier == "busy":
         covered = _harmless_spot(table, verdict)
-    draw_all(stage, [*places, *dice, *table.extras])
+    truths = draw_all(stage, [*places, *dice, *table.extras])
+    shows_prints = "roof" in edition.house.prints_on and all(t.prints for t in truths if t.kind == "house")
     if covered is not None:
         arm = people.Arm(
             people.Person.invent(rng),
@@ -176,7 +193,23 @@ def game_scene(rng: Generator, edition: Edition, tier: str, stranger: Edition | 
             "fist" if tier == "busy" else "flat",
         )
         people.draw_body(stage, arm.parts(), arm.person.seed)
-    return Scene(film.photograph(rng, stage.picture), ring, roll, verdict, centres, "roof" in edition.house.prints_on)
+    return Scene(film.photograph(rng, stage.picture), ring, roll, verdict, centres, shows_prints, truths)
+
+
+def _untidy(rng: Generator, table: Table, dice: list[Die], heaped: list[int]) -> None:
+    """Toys inside the ring, and a tile pushed onto its neighbour: a little, or half if it is one of `heaped`."""
+    width, height, thickness = table.edition.tile_mm
+    taken, inner = [thing.xy for thing in (*table.places, *dice)], table.reach_mm - 1.6 * height
+    for _ in range(pick(rng, [0, 0, 1, 2])):
+        spot = layout.free_spot(rng, taken, 0 * inner, inner, 1.5 * width)
+        if np.sort(np.linalg.norm(np.array(taken) - spot, axis=1))[1] > 1.5 * width:
+            table.extras.append(pick(rng, [layout.toy(rng, spot, width), layout.toy(rng, spot, 0.4 * width)]))
+    index = pick(rng, heaped) if heaped else int(rng.integers(len(table.places)))
+    under, over = table.places[index], table.places[(index + pick(rng, [-1, 1])) % len(table.places)]
+    if isinstance(under, Card) and isinstance(over, Card) and (heaped or rng.random() < 0.4):
+        apart_mm = width * (rng.uniform(0.4, 0.75) if heaped else rng.uniform(0.85, 0.97))
+        over.xy = under.xy + (over.xy - under.xy) * apart_mm / np.linalg.norm(over.xy - under.xy)
+        over.lift_mm = thickness
 
 
 def _harmless_spot(table: Table, verdict: Verdict) -> Array | None:
@@ -190,7 +223,9 @@ def _harmless_spot(table: Table, verdict: Verdict) -> Array | None:
     return table.places[int(np.argmax(distances))].xy if max(distances) > 105 else None
 
 
-def write_lesson(rng: Generator, edition: Edition, folder: Path, upright_dice: bool = False) -> Path:
+def write_lesson(
+    rng: Generator, edition: Edition, folder: Path, upright_dice: bool = False, by_phone: bool = False
+) -> Path:
     """Photos of all pieces and a labels file with rough clicks, as an owner would make them."""
     width, height, _ = edition.tile_mm
     groups: list[list[Thing]] = []
@@ -226,6 +261,7 @@ def write_lesson(rng: Generator, edition: Edition, folder: Path, upright_dice: b
     size, corners = (2016, 1512), np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (4.2 * width, 2.9 * height)
     bare = layout.empty_stage(rng, Stock(), layout.camera_on(rng, corners, size, rng.uniform(0, 15), 0.95), plain=True)
     film, photos = Film.invent(rng, size, 0.1), []
+    film.response = Response.invent(rng, "phone", 0.2) if by_phone else None
     folder.mkdir(parents=True, exist_ok=True)
     for number, things in enumerate(groups, 1):
         stage = Stage(bare.camera, bare.light, bare.picture.copy())

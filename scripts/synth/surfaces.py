@@ -22,7 +22,7 @@ def surface(rng: Generator, stock: Stock, plain: bool) -> Array:
         return paint.photo_crop(rng, pick(rng, stock.photos), SIDE_PX, least=0.5)
     if rng.random() < 0.35:
         return _printed(rng, stock)
-    return pick(rng, [_felt, _felt, _wood, _wood, _checks, _checks])(rng)
+    return pick(rng, [_felt, _felt, _wood, _wood, _checks, _checks, _speckled])(rng)
 
 
 def _shaded(colour: paint.Colour, shade: Array) -> Array:
@@ -38,6 +38,12 @@ def _wood(rng: Generator) -> Array:
     grain = 1 + clouds(rng, _SIZE, (10, 220)) * rng.uniform(0.03, 0.13) + clouds(rng, _SIZE, (4, 20)) * 0.05
     grain[:: rng.integers(70, 300)] *= 0.6
     return _shaded(paint.hsv(rng.uniform(0.04, 0.11), rng.uniform(0.25, 0.7), rng.uniform(0.15, 0.9)), grain)
+
+
+def _speckled(rng: Generator) -> Array:
+    """Granite or a woven rug."""
+    grain = clouds(rng, _SIZE, pick(rng, [(130, 130), (240, 240), (40, 260)])) * rng.uniform(0.1, 0.3)
+    return _shaded(paint.hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.35, 0.8)), 1 + grain)
 
 
 def _checks(rng: Generator) -> Array:

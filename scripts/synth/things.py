@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
 
 import cv2
@@ -26,6 +27,7 @@ class Truth:
     outline_px: Array  # of a tile, a die's top face or a house's silhouette
     ground_px: Array  # the point of the table under its centre
     number: int
+    to_px: Array | None = None  # the homography from the unit square of its artwork
     prints: list[tuple[Array, Array]] = field(default_factory=list)  # outline, way it faces
     hand_way_px: Array | None = None
 
@@ -37,10 +39,7 @@ class Thing:
 
     def world(self, local_mm: Array | list[tuple[float, float, float]]) -> Array:
         local = np.asarray(local_mm, float)
-        return np.c_[local[:, :2] @ turned(self.turn).T + self.xy, local[:, 2]]
-
-    def direction(self, local: Array) -> Array:
-        return self.world(local[None])[0] - (*self.xy, 0)
+        return np.column_stack([local[:, :2] @ turned(self.turn).T + self.xy, local[:, 2]])
 
     def ground_px(self, stage: Stage) -> Array:
         return stage.camera.project(np.array([*self.xy, 0.0]))
@@ -74,22 +73,41 @@ class Card(Thing):
     art: Array
     label: Piece | None = None
     pile: int = 1
+    lift_mm: float = 0.0  # it lies on a neighbour
 
     def _lifted(self, unit_points: Array) -> Array:
         width, height, thickness = self.edition.tile_mm
         flat = (unit_points - 0.5) * (width, -height)
-        return self.world(np.c_[flat, np.full(len(flat), thickness * self.pile)])
+        return self.world(np.c_[flat, np.full(len(flat), thickness * self.pile + self.lift_mm)])
 
     def body(self) -> Array:
         top = self._lifted(self.edition.tile_outline)
-        return np.vstack([top, top * (1, 1, 0)])
+        return np.vstack([top, top * (1, 1, 0) + UP * self.lift_mm])
 
     def draw(self, stage: Stage, number: int) -> Truth:
         outline = self.edition.tile_outline
         if self.edition.tile_mm[2] * self.pile > 1:
-            stage.fill(hull(stage.camera.project(self.body())), (95, 105, 115), 0)
-        to_px = stage.decal(self.art, self._lifted(UNIT_SQUARE), outline, 1.0, number)
-        return Truth("tile", self.label, mapped(to_px, outline), self.ground_px(stage), number)
+            side = np.array(self.edition.tile_edge) * stage.light.shade(np.array([0, -1.0, 0]))
+            stage.fill(hull(stage.camera.project(self.body())), side, 0)
+        art = self.art
+        if (slopes := self.edition.tile_slopes) is not None:
+            lamp = stage.light.towards[:2] @ turned(self.turn) * (1, -1)
+            shade = cv2.convertScaleAbs(np.maximum(1 - slopes @ lamp.astype(np.float32), 0.3), alpha=128)
+            art = cv2.multiply(art, cv2.cvtColor(shade, cv2.COLOR_GRAY2BGR), scale=1 / 128)
+        to_px = stage.decal(art, self._lifted(UNIT_SQUARE), outline, 1.0, number)
+        return Truth("tile", self.label, mapped(to_px, outline), self.ground_px(stage), number, to_px)
+
+
+@lru_cache(64)
+def _cube(size_mm: float, rounding: float) -> tuple[Array, Array]:
+    """The corners of the top and of the four sides, and their normals."""
+    frames = [(UP, np.array([1.0, 0, 0]))]
+    frames += [(np.array([x, y, 0.0]), np.array([-y, x, 0.0])) for x, y in [(1, 0), (0, 1), (-1, 0), (0, -1)]]
+    flat = (UNIT_SQUARE - 0.5) * size_mm * (1 - 0.3 * rounding)
+    corners = [
+        flat @ np.array([right, -np.cross(normal, right)]) + (normal + UP) * size_mm / 2 for normal, right in frames
+    ]
+    return np.vstack(corners), np.array([normal for normal, _ in frames])
 
 
 @dataclass
@@ -101,14 +119,9 @@ class Die(Thing):
 
     def _sides(self) -> list[tuple[Array, Array]]:
         """Each face's corners and normal."""
-        size, frames = self.edition.die_mm, [(UP, np.array([1.0, 0, 0]))]
-        frames += [(np.array([x, y, 0.0]), np.array([-y, x, 0.0])) for x, y in [(1, 0), (0, 1), (-1, 0), (0, -1)]]
-        inner = size * (1 - 0.3 * self.edition.die_rounding)
-        sides = []
-        for normal, right in frames:
-            flat = (UNIT_SQUARE - 0.5) * inner @ np.array([right, -np.cross(normal, right)])
-            sides.append((self.world(flat + (normal + UP) * size / 2 + UP * self.lift_mm), self.direction(normal)))
-        return sides
+        corners, normals = _cube(self.edition.die_mm, self.edition.die_rounding)
+        corners = self.world(corners + UP * self.lift_mm).reshape(5, 4, 3)
+        return list(zip(corners, self.world(normals) - (*self.xy, 0), strict=True))
 
     def body(self) -> Array:
         outline = paint.rounded_square(self.edition.die_rounding)
@@ -124,7 +137,7 @@ class Die(Thing):
             stage.decal(self.faces[i], sides[i][0], outline, shades[i], number)
         to_px = stage.decal(self.faces[0], sides[0][0], outline, shades[0], number)
         self._round_edges(stage, sides[0][0], number)
-        return Truth("die", self.label, mapped(to_px, outline), self.ground_px(stage), number)
+        return Truth("die", self.label, mapped(to_px, outline), self.ground_px(stage), number, to_px)
 
     def _round_edges(self, stage: Stage, top_mm: Array, number: int) -> None:
         """On a rounded die the faces melt into each other, and an edge may catch the light."""
@@ -218,6 +231,7 @@ class Clutter(Thing):
     height_mm: float
     colour: Colour
     inside: Colour | None = None
+    studs: bool = False
 
     def body(self) -> Array:
         return np.vstack([self.world(np.c_[self.base, np.full(len(self.base), z)]) for z in (0, self.height_mm)])
@@ -227,15 +241,23 @@ class Clutter(Thing):
         if self.inside:
             brim = np.c_[self.base[::-1] * 0.88, np.full(len(self.base), self.height_mm)]
             self._facet(stage, brim, self.inside, number)
+        if self.studs:
+            for x, y in self.base / 2:
+                radius = 0.28 * min(abs(x), abs(y)) + 1.5
+                stud = paint.oval(x, y, radius, radius, corners=10)
+                self._prism(stage, stud, self.height_mm, self.height_mm + 3, self.colour, number)
         return Truth("clutter", None, hull(stage.camera.project(self.body())), self.ground_px(stage), number)
 
 
 def draw_all(stage: Stage, things: list[Thing]) -> list[Truth]:
     """Paint flat things, then shadows, then the rest from far to near. Truths come in the given order."""
-    flat = [i for i, thing in enumerate(things) if isinstance(thing, Card) and thing.pile == 1]
+    flat = [i for i, thing in enumerate(things) if isinstance(thing, Card) and thing.pile == 1 and not thing.lift_mm]
     solid = sorted(
         set(range(len(things))) - set(flat),
-        key=lambda i: -float(np.linalg.norm(things[i].xy - stage.camera.position[:2])),
+        key=lambda i: (
+            not isinstance(things[i], Card),
+            -float(np.linalg.norm(things[i].xy - stage.camera.position[:2])),
+        ),
     )
     stage.shadow([things[i].body() for i in flat], softer=0.4)
     truths = {i: things[i].draw(stage, i + 1) for i in flat}

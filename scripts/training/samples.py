@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,8 +13,9 @@ from referee.arrays import Array
 from referee.imaging.outline import Outline
 from referee.vision.hands.arms import evidence
 from scripts.synth import layout, paint, people
-from scripts.synth.edition import Edition
-from scripts.synth.film import Film
+from scripts.synth.edition import Edition, invent
+from scripts.synth.film import Film, any_film
+from scripts.synth.materials import moulded
 from scripts.synth.paint import pick
 from scripts.synth.stage import Camera, Stage
 from scripts.synth.stock import Stock
@@ -51,36 +53,44 @@ class HandsPair:
 def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array]:
     edition = pick(rng, editions)
     width, height, _ = edition.tile_mm
-    if rng.random() < 0.65:
-        spots, turns = layout.ring_spots(rng, int(rng.integers(18, 28)), width * rng.uniform(1.05, 1.5))
+    if rng.random() < 0.6:
+        count, pitch_mm = int(rng.integers(18, 28)), width * rng.uniform(1.0, 1.5)
+        spots, turns = layout.ring_spots(rng, count, pitch_mm, rng.random() < 0.15)
         turns += rng.normal(0, 0.1, len(turns))
     else:
         grid = np.indices((int(rng.integers(2, 8)), int(rng.integers(2, 5)))).reshape(2, -1).T
-        space = rng.uniform(0.02, 0.5)
+        space = pick(rng, [rng.uniform(0.005, 0.04), rng.uniform(0.02, 0.5), rng.uniform(0.3, 0.8)])
         spots = (grid - grid.mean(0) + rng.normal(0, 0.12 * space, grid.shape)) * (width, height) * (1 + space)
         turn = pick(rng, [0, np.pi / 2, rng.uniform(0, 7)])
-        spots, turns = spots @ paint.turned(turn).T, turn + rng.normal(0, 0.25 * space, len(spots))
+        spots, turns = (
+            spots @ paint.turned(turn).T,
+            turn + rng.normal(0, pick(rng, [0.25, 0.25, 2 * (space > 0.3)]) * space, len(spots)),
+        )
     things: list[Thing] = []
     for spot, turn in zip(spots, turns, strict=True):
-        if rng.random() < 0.14:
+        choice, art = rng.random(), edition.back if rng.random() < 0.1 else pick(rng, edition.tiles)[1]
+        if choice < 0.13:
             other = pick(rng, editions)
             things.append(Cottage(spot, turn + pick(rng, [0, np.pi]), other, pick(rng, list(other.houses.values()))))
-        elif rng.random() < 0.92:
-            things.append(
-                Card(spot, turn, edition, edition.back if rng.random() < 0.1 else pick(rng, edition.tiles)[1])
-            )
+        elif choice < 0.17:
+            things.append(layout.toy(rng, spot, width))
+        elif choice < 0.22 and things:
+            over = things[-1].xy + (spot - things[-1].xy) * rng.uniform(0.35, 0.8) + rng.normal(0, 3, 2)
+            things.append(Card(over, turn + rng.normal(0, 0.2), edition, art, lift_mm=edition.tile_mm[2]))
+        elif choice < 0.95:
+            things.append(Card(spot, turn, edition, art))
     taken, reach = list(spots), np.abs(spots).max(0) + width
-    for _ in range(rng.integers(9, 20)):
+    for _ in range(rng.integers(12, 24)):
         other, choice = pick(rng, editions), rng.random()
-        spot = layout.free_spot(rng, taken, 0 * reach, 1.35 * reach, width * pick(rng, [0.65, 1.0, 1.1]))
-        if choice < 0.58:
+        spot = layout.free_spot(rng, taken, 0 * reach, 1.35 * reach, width * pick(rng, [0.5, 0.65, 1.0, 1.1]))
+        if choice < 0.66:
             things.append(layout.thrown_die(rng, other, pick(rng, other.dice), int(rng.integers(6)), spot))
-        elif choice < 0.72:
+        elif choice < 0.76:
             things.append(Cottage(spot, rng.uniform(0, 7), other, pick(rng, list(other.houses.values()))))
-        elif choice < 0.8:
+        elif choice < 0.81:
             things.append(Card(spot, rng.uniform(0, 7), edition, edition.back, pile=pick(rng, [1, 9])))
         else:
-            things.append(layout.clutter(rng, spot))
+            things.append(pick(rng, [layout.clutter(rng, spot), layout.toy(rng, spot, width)]))
     return things, np.vstack([spots + width * 0.7, spots - width * 0.7])
 
 
@@ -93,7 +103,10 @@ def _any_arm(rng: Generator, reach: Array) -> people.Arm:
     return people.Arm(people.Person.invent(rng), contact, shoulder, pose, rng.normal(0, 0.15))
 
 
-def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tuple[Overview, list[CloseUp]]:
+def piece_samples(
+    rng: Generator, stock: Stock, editions: list[Edition], is_harsh: bool = False
+) -> tuple[Overview, list[CloseUp]]:
+    """Harsh scenes have deeper shadows, and more often a table in the colour of the pieces."""
     things, spots = _things(rng, editions)
     fill = rng.uniform(0.6, 1.15)
     tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(10, 45), rng.uniform(35, 63)])
@@ -101,13 +114,17 @@ def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tupl
     arts = [
         thing.art if isinstance(thing, Card) else thing.faces[0] for thing in things if isinstance(thing, Card | Die)
     ]
-    like = tuple(np.median(pick(rng, arts)[2], axis=0)) if arts and rng.random() < 0.22 else None
+    like = tuple(np.median(pick(rng, arts)[2], axis=0)) if arts and rng.random() < (0.4 if is_harsh else 0.22) else None
     stage = layout.empty_stage(rng, stock, camera, plain=False, like=like)
+    stage.light.shadow *= rng.uniform(1, 1.6) if is_harsh else 1
+    if rng.random() < 0.15:  # a sheet of card under some of the pieces
+        sheet = paint.rectangle(*(-rng.uniform(40, 160, 2)), *rng.uniform(40, 160, 2)) @ paint.turned(rng.random())
+        stage.fill(camera.project(np.c_[sheet, np.zeros(4)]), pick(rng, [paint.pale(rng), paint.any_colour(rng)]), 0)
     truths = draw_all(stage, things)
-    for _ in range(pick(rng, [0, 0, 1, 1, 2])):
+    for _ in range(pick(rng, [0, 0, 0, 1, 1])):
         arm = _any_arm(rng, spots.max(0))
         people.draw_body(stage, arm.parts(), arm.person.seed)
-    picture = Film.invent(rng, SCENE_WH, rng.random() ** 0.8).photograph(rng, stage.picture)
+    picture = any_film(rng, SCENE_WH, 50).photograph(rng, stage.picture)
     rows, close_ups = [], []
     for truth, thing in zip(truths, things, strict=True):
         outline = Outline.of_polygon(truth.outline_px)
@@ -118,8 +135,8 @@ def piece_samples(rng: Generator, stock: Stock, editions: list[Edition]) -> tupl
         visible = 1.0 if truth.kind == "clutter" else crop.masks[..., 1].sum() / max(1, crop.masks[..., 0].sum())
         if truth.kind != "clutter":
             rows.append([crop.kind, *(outline.centre * OVERVIEW_SCALE), outline.radius * OVERVIEW_SCALE, visible])
-        kept_share = {"tile": 0.5 if visible > 0.97 else 1, "clutter": 0.3}.get(truth.kind, 1)
-        if visible > 0.45 and rng.random() < kept_share:
+        kept_share = {"tile": 0.55 if visible > 0.97 else 1, "clutter": 0.7}.get(truth.kind, 1)
+        if visible > 0.3 and rng.random() < kept_share:
             close_ups.append(crop)
     for _ in range(6):
         centre, radius = rng.random(2) * SCENE_WH, 9 * 5 ** rng.random()
@@ -214,3 +231,19 @@ def _add_people(rng: Generator, stage: Stage, reach: Array, count: int) -> tuple
         hair = paint.hsv(0.08, rng.uniform(0.2, 0.7), rng.uniform(0.08, 0.7))
         mask = np.maximum(mask, people.draw_body(stage, people.head(centre, hair), int(rng.integers(1 << 30))))
     return mask, np.array(rows, np.float32).reshape(-1, 7)
+
+
+def render_pieces(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
+    editions = [invent(rng, stock, wild=i % 2 > 0) for i in range(30)]
+    scenes = [piece_samples(rng, stock, editions) for _ in range(100)]
+    return {"finder": [whole for whole, _ in scenes], "close_up": [crop for _, crops in scenes for crop in crops]}
+
+
+def render_moulded(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
+    editions = [moulded(rng, invent(rng, stock, wild=i % 5 > 0)) for i in range(30)]
+    return {"close_up": [crop for _ in range(80) for crop in piece_samples(rng, stock, editions, is_harsh=True)[1]]}
+
+
+def render_hands(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
+    editions = [invent(rng, stock, wild=i % 3 > 0) for i in range(20)]
+    return {"hands": [pair for _ in range(100) for pair in hand_samples(rng, stock, editions, 8)]}

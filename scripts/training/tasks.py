@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,25 +10,29 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
-from torch.nn.functional import cross_entropy, logsigmoid
+from torch.nn.functional import cross_entropy, logsigmoid, max_pool2d
 
 from referee.arrays import Array
 from referee.imaging.outline import turned
-from referee.vision.detect.find import CLOSE_UP_PX, CLOSE_UP_RADII, FINDER_STRIDE
+from referee.vision.detect.close_up import CLOSE_UP_PX, CLOSE_UP_RADII
+from referee.vision.detect.finder import FINDER_STRIDE, LEAST_PROPOSAL
 from scripts.synth.paint import clouds, pick
 from scripts.training.network import UNet
-from scripts.training.samples import CROP_PX, CROP_RADII, KINDS, CloseUp, HandsPair, Overview
+from scripts.training.recipe import Recipe, batch_of
+from scripts.training.samples import (
+    CROP_PX,
+    CROP_RADII,
+    KINDS,
+    CloseUp,
+    HandsPair,
+    Overview,
+    render_hands,
+    render_moulded,
+    render_pieces,
+)
+from scripts.training.shards import Source
 
 _FINDER_PX, _HANDS_WH, _HANDS_STRIDE = 224, (160, 160), 4
-
-
-@dataclass
-class Task:
-    network: Callable[[], UNet]
-    example: Callable[[Generator, Any], tuple[Array, Array]]
-    loss: Callable[[Tensor, Tensor], Tensor]
-    batch: int
-    steps: int
 
 
 def _tone_curve(rng: Generator) -> Array:
@@ -73,7 +75,7 @@ def _finder_example(rng: Generator, sample: Overview) -> tuple[Array, Array]:
             continue
         size = radius * scale / FINDER_STRIDE
         bump, across, down = _peak((cells, cells), at[0], at[1], max(0.55, 0.3 * size))
-        if visible < 0.5 or size < 0.45 or at.min() < -0.5 or at.max() > cells - 0.5:
+        if visible < 0.35 or size < 0.45 or at.min() < -0.5 or at.max() > cells - 0.5:
             target[7] = np.maximum(target[7], bump > 0.1)
             continue
         target[int(kind)] = np.maximum(target[int(kind)], bump)
@@ -177,26 +179,60 @@ def _hands_loss(maps: Tensor, target: Tensor) -> Tensor:
     )
 
 
-TASKS = {
-    "finder": Task(
-        lambda: UNet(3, [(16, 0), (32, 0), (48, 2), (64, 2), (96, 1)], 2, [-4.0] * 3 + [0.0] * 3),
-        _finder_example,
-        _finder_loss,
-        batch=16,
-        steps=22000,
-    ),
-    "close_up": Task(
-        lambda: UNet(3, [(16, 1), (32, 1), (64, 1), (96, 2)], 0, [-1.0, -1.0, -4.0] + [0.0] * 8),
-        _close_up_example,
-        _close_up_loss,
-        batch=48,
-        steps=40000,
-    ),
-    "hands": Task(
-        lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 7),
-        _hands_example,
-        _hands_loss,
-        batch=16,
-        steps=18000,
-    ),
-}
+def _finder_figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
+    heat, truth = maps[:, :3].sigmoid(), target[:, :3]
+    near, is_piece = max_pool2d(heat, 3, 1, 1), truth > 0.999
+    is_peak = (heat == near) & (heat > 0.5) & (target[:, 7:] == 0)
+    found = {f"{kind}s found": near[:, i][is_piece[:, i]] > LEAST_PROPOSAL for i, kind in enumerate(KINDS)}
+    return found | {"sure proposals that are such a piece": max_pool2d(truth, 3, 1, 1)[is_peak] > 0.5}
+
+
+def _close_up_figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
+    kind, mask, truth = target[:, 5, 0, 0].long(), maps[:, 0].sigmoid() > 0.5, target[:, 0] > 0.5
+    overlap = (mask & truth).sum((1, 2)) / (mask | truth).sum((1, 2)).clamp(min=1)
+    outlines = {f"{name} outline, intersection over union": overlap[kind == i] for i, name in enumerate(KINDS)}
+    return outlines | {"kind right": maps[:, 5:9, 12:20, 12:20].mean((2, 3)).argmax(1) == kind}
+
+
+def _hands_figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
+    found = max_pool2d(maps[:, 1:2].sigmoid(), 5, 1, 2)[target[:, 1:2] > 0.999] > 0.2
+    return {"hands found": found, "pixels told rightly": (maps[:, 0] > 0) == (target[:, 0] > 0.5)}
+
+
+_PIECES = Source("pieces", render_pieces, shards=20)
+FINDER = Recipe(
+    "finder",
+    _PIECES,
+    lambda: UNet(3, [(16, 0), (32, 0), (48, 2), (64, 2), (96, 1)], 2, [-4.0] * 3 + [0.0] * 3),
+    batch_of(16, _finder_example),
+    _finder_loss,
+    _finder_figures,
+    steps=3000,
+    learning_rate=2e-3,
+    start_sha256="5caa1402e9866dc38b61341774564512ddb5106afcc78658a3a55cf6742cd805",
+)
+CLOSE_UP = Recipe(
+    "close_up",
+    _PIECES,
+    lambda: UNet(3, [(16, 1), (32, 1), (64, 1), (96, 2)], 0, [-1.0, -1.0, -4.0] + [0.0] * 8),
+    batch_of(48, _close_up_example),
+    _close_up_loss,
+    _close_up_figures,
+    steps=8000,
+    learning_rate=2.5e-3,
+    start_sha256="b9ba200891d0e0917dd9d44d946c4a1136c74faa0dd5f450e7fd1728e7e8cd54",
+)
+CLOSE_UP_MOULDED = replace(
+    CLOSE_UP, source=Source("moulded", render_moulded, shards=9), steps=3000, learning_rate=1.2e-3, after=CLOSE_UP
+)
+HANDS = Recipe(
+    "hands",
+    Source("hands", render_hands, shards=1),
+    lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 7),
+    batch_of(16, _hands_example),
+    _hands_loss,
+    _hands_figures,
+    steps=0,  # the thresholds of tracking are set for the released weights; more steps need more shards
+    learning_rate=3e-4,
+    start_sha256="0358c2bf21e5bc5939884e02a8c8c292bd230a06a843702cc89ae631ab740832",
+)

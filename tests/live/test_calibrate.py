@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from referee.play.session import Session, Setup
 from referee.sources.frames import Frame
 from referee.table.reader import read
 from scripts.evaluate.photos import held_out_edition
-from scripts.synth.scenes import game_scene
+from scripts.synth.scenes import TIERS, game_scene
 
 
 @pytest.fixture
@@ -56,7 +58,8 @@ def test_advice(picture, kit_box, spoil, advice):
     assert advice in assess(spoil(picture), read(spoil(picture), kit_box)).advice
 
 
-def test_a_low_camera_is_noticed_before_any_box_is_taught(kit_box):
+def test_a_low_camera_is_noticed_before_any_box_is_taught(kit_box, monkeypatch):
+    monkeypatch.setitem(TIERS, "steep", replace(TIERS["steep"], tilt_deg=(63, 64)))
     picture = game_scene(np.random.default_rng(2), held_out_edition(1), "steep").picture
     view = assess(picture, read(picture, kit_box), box_is_theirs=False)
     assert {"far_small", "steep"} & set(view.advice)

@@ -1,17 +1,20 @@
 """A tile is named only if the part that decides its label can be seen."""
 
+from collections import Counter
+
 import cv2
 import numpy as np
 import pytest
 
 from referee.box.box import Box
-from referee.box.knowledge import TILE_STYLE
 from referee.box.teach import learn
+from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.table.reader import read
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.identify import Identification, Limits
-from referee.vision.naming.shade import unshaded
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.matcher import Matcher
+from referee.vision.naming.patch import Cover
 from scripts.evaluate.photos import held_out_edition
 from scripts.synth.scenes import game_scene, write_lesson
 
@@ -56,26 +59,32 @@ def test_a_thumb_on_a_corner_misnames_nothing(near_twins, corner):
     assert misnamed(reading, scene) == []
 
 
-def test_a_hidden_difference_leaves_both_tiles_possible():
-    """The two were taught with other noise, which once decided between them."""
-    rng, frame = np.random.default_rng(0), np.array([[24, 0, 23.5], [0, 24, 23.5], [0, 0, 1]])
-    one = cv2.resize(rng.integers(40, 220, (6, 6, 3), np.uint8), (48, 48))
-    other = cv2.circle(one.copy(), (36, 36), 5, (0, 220, 220), -1)
-    smudged = one.copy()
-    smudged[10:16, 10:16] += 12
-    gallery = Gallery([Exemplar("one gem", smudged, False), Exemplar("two gems", other, False)], TILE_STYLE)
-    cover = cv2.circle(np.zeros((48, 48), np.float32), (36, 36), 11, 1, -1)
-    picture = np.clip(one + rng.normal(0, 5, one.shape), 0, 255).astype(np.uint8)
-    naming = Identification(gallery, Pyramid(picture), frame, 4, (cover, np.eye(3))).name(
-        np.ones(3), Limits(0.4, 0.1, 1)
-    )
-    assert set(naming.labels) == {"one gem", "two gems"}
+def test_a_hidden_gem_leaves_both_tiles_possible(kit):
+    """The two were taught with other noise, which must not decide between them."""
+    rng, outline = np.random.default_rng(0), Outline(np.full(2, 59.5), np.eye(2) * 40)
+    one = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)
+    other = cv2.circle(one.copy(), (84, 36), 7, (0, 200, 20), -1)
+
+    def noisy(picture):
+        return Pyramid(np.clip(picture + rng.normal(0, 4, one.shape), 0, 255).astype(np.uint8))
+
+    gallery = Gallery([Exemplar.cut("one gem", noisy(one), outline), Exemplar.cut("two gems", noisy(other), outline)])
+    cover = Cover(cv2.circle(np.zeros((120, 120), np.float32), (84, 36), 17, 1, -1), np.eye(3))
+    hidden, shown = Matcher(noisy(one)).name(gallery, [Region(outline, cover), Region(outline)])
+    assert len(hidden.labels) != 1
+    assert shown.labels == ("one gem",)
 
 
-def test_a_shadows_edge_is_divided_out_but_no_tile_is_painted_onto_a_cloth(kit_box):
-    gallery, frame = kit_box.knowledge.tiles, np.array([[24, 0, 23.5], [0, 24, 23.5], [0, 0, 1]])
-    tile = gallery.exemplars[0].patch
-    shaded = (tile * np.interp(np.arange(48), (22, 26), (1, 0.45))[:, None]).astype(np.uint8)
-    gains = unshaded(Pyramid(shaded), frame, gallery, 4).patch(frame, 48).mean((0, 2)) / tile.mean((0, 2))
-    assert gains[4:18].mean() == pytest.approx(gains[30:44].mean(), rel=0.15)
-    assert unshaded(Pyramid(np.full_like(tile, 150)), frame, gallery, 4) is None
+def test_a_shadows_edge_across_the_ring_is_no_difference(near_twins):
+    box, scene = near_twins
+    stripes = np.sin(np.arange(scene.picture.shape[1]) / 70).clip(-0.05, 0.05) * 4 + 0.8
+    reading = read((scene.picture * stripes[:, None]).astype(np.uint8), box)
+    assert misnamed(reading, scene) == []
+    assert sum(len(seen.options) == 1 for seen in reading.ring) >= len(scene.ring.places) - 1
+
+
+def test_a_mirrored_picture_is_read(near_twins):
+    box, scene = near_twins
+    reading = read(scene.picture[:, ::-1].copy(), box)
+    assert reading.mirrored
+    assert Counter(seen.piece for seen in reading.ring) == Counter(scene.ring.places)

@@ -1,121 +1,90 @@
-"""The taught pictures of one kind of piece, and a quick search for the likeliest."""
+"""The taught pictures of one form of piece."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from copy import copy
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Generic, TypeVar
 
-import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography
 from referee.imaging.outline import Outline, turned
 from referee.imaging.pyramid import Pyramid
-from referee.vision.naming.look import TO_OPPONENT, Look, Style, face_mask, grid
+from referee.vision.naming import ranking
+from referee.vision.naming.alignment import Aligner
+from referee.vision.naming.patch import FACE_PX, UNMOVED, Patch, sample
 
 Label = TypeVar("Label", bound=Hashable)
 ROUND_BELOW = 0.3  # squareness
-BLUR_LEVELS_PX = (0.0, 0.8, 1.4, 2.1)
-_THUMB_PX = 20
-_DISC = 1.155  # a disc's radius in its outline's frame
+QUARTERS = [Outline(np.zeros(2), turned(-quarter * np.pi / 2).round()).matrix for quarter in range(4)]
+_SURELY_SQUARE = 0.55  # squareness from which the corners give a piece its turn
+_TURNS = 6  # in a quarter turn; the ranker forgives what lies between
+_SYMBOL_SCALES = (1.0, 0.78, 1.28)  # a sticker may be outlined in one picture and the whole face in the other
+_MOST_PREPARED = 128  # exemplars that are kept ready for fitting, at 0.15 MB each
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Exemplar(Generic[Label]):
     label: Label
-    patch: Array
+    patch: Patch
     is_round: bool
+    source: str | None = None  # pictures of one source share a camera and a lamp; None is the box's own
 
     @classmethod
-    def cut(cls, label: Label, pyramid: Pyramid, outline: Outline, style: Style) -> Exemplar[Label]:
-        return cls(label, pyramid.patch(outline.matrix, style.side_px), outline.squareness < ROUND_BELOW)
+    def cut(cls, label: Label, image: Pyramid, outline: Outline, source: str | None = None) -> Exemplar[Label]:
+        return cls(label, Patch.cut(image, outline.matrix), outline.squareness < ROUND_BELOW, source)
 
 
 @dataclass(frozen=True)
-class Guess:
-    exemplar: int
-    frame: Array  # turned so that the piece stands as it was taught
-    score: float  # a correlation
+class Prepared:
+    face: Array  # in opponent colours
+    aligner: Aligner
 
 
 class Gallery(Generic[Label]):
-    def __init__(self, exemplars: Sequence[Exemplar[Label]], style: Style) -> None:
-        self.exemplars, self.style = list(exemplars), style
-        self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
-        self._thumb_mask = np.dstack([face_mask(_THUMB_PX, style.inset + 0.03, self._corner(self.is_round))] * 3)
-        self._around_mask = cv2.GaussianBlur(self._thumb_mask, (15, 15), 3.5) + 1e-3
-        spans = np.array([self._span(exemplar.patch) for exemplar in exemplars], np.float32).reshape(
-            -1, 7, 3 * _THUMB_PX**2
-        )
-        self._thumbs, self._bends = np.ascontiguousarray(spans[:, 0]), spans[:, 1:]
-        self.look = lru_cache(maxsize=64)(self._look)  # 0.6 MB each
+    def __init__(
+        self,
+        exemplars: Sequence[Exemplar[Label]],
+        are_symbols: bool = False,
+        is_complete: bool = False,
+        any_size: bool = True,
+    ) -> None:
+        """Symbols, as on dice, may lie at any turn in their outline. A complete gallery has every one that exists."""
+        self.exemplars, self.are_symbols, self.is_complete = list(exemplars), are_symbols, is_complete
+        self.is_round = are_symbols or 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
+        self._scales = _SYMBOL_SCALES if are_symbols and any_size else (1.0,)
+        self.prepared = lru_cache(_MOST_PREPARED)(_prepared)
 
-    def without(self, label: Label) -> Gallery[Label]:
-        """A view in which this label's exemplars match nothing."""
-        rest = copy(self)
-        rest._thumbs = self._thumbs * np.array([[exemplar.label != label] for exemplar in self.exemplars])
-        return rest
+    @cached_property
+    def features(self) -> Array:
+        """Of each exemplar at each of `QUARTERS`."""
+        faces = (exemplar.patch.face() for exemplar in self.exemplars)
+        return ranking.features([np.rot90(face, -quarter) for face in faces for quarter in range(4)])
 
-    def _corner(self, is_round: bool) -> float:
-        return max(_DISC, self.style.corner) if is_round else self.style.corner
+    @property
+    def flags(self) -> tuple[bool, bool]:
+        return self.are_symbols, self.is_complete
 
-    def _look(self, exemplar: int, blur_px: float) -> Look:
-        taught, style = self.exemplars[exemplar], self.style
-        inset = style.inset + 1.2 * blur_px / style.side_px
-        return Look(taught.patch, face_mask(style.side_px, inset, self._corner(taught.is_round)), style, blur_px)
+    def only(self, labels: Collection[Label]) -> Gallery[Label]:
+        """A part of it, with no work done twice."""
+        kept = np.array([exemplar.label in labels for exemplar in self.exemplars], bool)
+        part = copy(self)
+        part.exemplars = list(compress(self.exemplars, kept))
+        part.features = self.features[:, kept.repeat(len(QUARTERS))]
+        return part
 
-    def guesses(self, pyramid: Pyramid, frame: Array, turns: int, light: Array, most: int) -> list[Guess]:
-        """The likeliest exemplars, each at the best of `turns` evenly spaced turns."""
-        views = self._views(self._detail(pyramid.patch(frame, self.style.side_px), light), turns)
-        straight = np.maximum(self._thumbs @ views.T, 0)
-        hopeful = np.argsort(-straight.max(1), kind="stable")[: max(most, 6)]
-        # Without the bends, an exemplar with a slightly wrong outline loses to its look-alikes.
-        bent = (np.array([self._bends[exemplar] @ views.T for exemplar in hopeful]) ** 2).sum(1)
-        scores = np.sqrt(straight[hopeful] ** 2 + np.minimum(bent, 0.6 * straight[hopeful] ** 2))
-        best_turn, best = scores.argmax(1), scores.max(1)
-        ranked = sorted(zip(hopeful.tolist(), best_turn.tolist(), best.tolist(), strict=True), key=lambda row: -row[2])
+    def views(self, outline: Outline) -> list[Homography]:
+        """The poses at which a piece with this outline is shown to the ranker."""
+        turns = _TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else 1
         return [
-            Guess(exemplar, frame @ _turn(turn, turns), score)
-            for rank, (exemplar, turn, score) in enumerate(ranked[:most])
-            if rank == 0 or score > 0
+            Outline(np.zeros(2), s * turned(i / turns * np.pi / 2)).matrix for i in range(turns) for s in self._scales
         ]
 
-    def _span(self, patch: Array) -> Array:
-        """The thumbnail, then six unit vectors for how it changes when shifted or stretched."""
-        detail = self._detail(patch, np.ones(3))
-        x, y = (axis[..., None] for axis in grid(_THUMB_PX))
-        dx, dy = (cv2.Sobel(detail, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1)))
-        terms = np.stack([detail, dx, dy, dx * x, dx * y, dy * x, dy * y]) * self._thumb_mask
-        vectors, lengths = np.linalg.qr(terms.reshape(7, -1).T)
-        return vectors.T * np.sign(lengths[0, 0])
 
-    def _detail(self, patch: Array, light: Array) -> Array:
-        """A thumbnail that is blind to exposure and, mostly, to shadows."""
-        colours = cv2.transform(patch.astype(np.float32), TO_OPPONENT / (255 * light.astype(np.float32)))
-        small = cv2.resize(
-            cv2.GaussianBlur(colours, (0, 0), len(patch) / 48), (_THUMB_PX, _THUMB_PX), interpolation=cv2.INTER_AREA
-        )
-        around = cv2.GaussianBlur(small * self._thumb_mask, (15, 15), 3.5) / self._around_mask
-        return (small - around) / (np.maximum(around[..., :1], 0) + 0.15) * np.array([1, 1.6, 1.6], np.float32)
-
-    def _views(self, detail: Array, turns: int) -> Array:
-        """One unit vector per turn."""
-        across, down = _turn_maps(turns)
-        vectors = cv2.remap(detail, across, down, cv2.INTER_LINEAR).reshape(turns, -1) * self._thumb_mask.ravel()
-        return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
-
-
-@cache
-def _turn(step: int, turns: int) -> Array:
-    return Outline(np.zeros(2), turned(2 * np.pi * step / turns)).matrix
-
-
-@cache
-def _turn_maps(turns: int) -> tuple[Array, Array]:
-    points = np.stack(grid(_THUMB_PX))
-    views = np.hstack([np.tensordot(_turn(step, turns)[:2, :2], points, 1) for step in range(turns)])
-    across, down = ((views + 1) * _THUMB_PX / 2 - 0.5).astype(np.float32)
-    return across, down
+def _prepared(exemplar: Exemplar[Label], is_round: bool) -> Prepared:
+    patch = replace(exemplar.patch)  # the copy takes its blurred pictures with it
+    return Prepared(sample(patch.colours, UNMOVED, FACE_PX), Aligner(patch, is_round))

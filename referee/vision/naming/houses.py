@@ -1,48 +1,52 @@
-"""Naming houses by their colours, and reading which way their prints face."""
+"""Naming houses by their paint, and reading which way their prints face."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic
 
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography, Image
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid, unit_from_pixels
-from referee.vision.detect.find import Detection, Print
-from referee.vision.naming.gallery import Gallery
-from referee.vision.naming.identify import Identification, Limits
-from referee.vision.naming.look import Style
+from referee.vision.detect.detection import Detection, Print
+from referee.vision.naming.gallery import Gallery, Label
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.lighting import Lighting
+from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.naming import Reason
 
-PRINT_STYLE = Style(side_px=24, inset=0.1, corner=1.1, tint=0.3, slack=0.15, perspective=0.005)
-_PRINT_LIMITS = Limits(overall=0.5, local=0.4, drift=0.5)
-_FARTHEST_PAINT = 0.3
+_FARTHEST_PAINT = 0.3  # in `paint_distance`, where red and orange lie 0.4 apart
+_SAME_PAINT = 0.12  # nearer than this, it is hardly chance
+_CLEAR_LEAD = (1.5, 0.06)  # a factor and a margin by which the nearest paint must beat another
+_PAINTED = 0.15  # the spread of blue, green and red from which something has a colour
+_SMALLEST_PRINT_PX = 6
+_FACING = 0.6  # the length of a print's way from which the model is sure of it
+_AGREEING = 0.85  # the length of the mean of all prints' ways
 
 
 @dataclass(frozen=True)
-class TaughtHouse:
-    colour: str
-    paint: Array
+class Paint(Generic[Label]):
+    label: Label
+    bgr: Array  # from 0 to 1
+    source: str | None = None
 
 
-def paint_of(pyramid: Pyramid, sighting: Detection, light: Array) -> Array:
-    """The house's colour as BGR from 0 to 1: the median of its more colourful half."""
-    side = len(sighting.body)
-    pixels = pyramid.patch(sighting.to_picture @ np.linalg.inv(unit_from_pixels(side)), side) / 255 / light
-    inner = cv2.erode(sighting.body, np.ones((3, 3), np.uint8))
+def paint_of(image: Pyramid, house: Detection, light: Array | float = 1.0) -> Array:
+    """The house's colour as BGR from 0 to 1: the median of its more colourful half, as the `light` shows it."""
+    side = len(house.body)
+    pixels = image.patch(house.to_picture @ np.linalg.inv(unit_from_pixels(side)), side) / 255
+    inner = cv2.erode(house.body, np.ones((3, 3), np.uint8))
     body = pixels[inner >= min(0.5, float(inner.max()))]
-    strength = np.ptp(body, axis=1)
-    return np.median(body[strength >= np.median(strength)], axis=0)
-
-
-def flat_paint(pyramid: Pyramid, outline: Outline, light: Array) -> Array | None:
-    """The colour inside an outline, if it is one strong colour in different shades."""
-    pixels = pyramid.patch(outline.matrix @ np.diag([0.7, 0.7, 1]), 8).reshape(-1, 3) / 255 / light
-    paint = np.median(pixels, axis=0)
-    is_even = np.mean([paint_distance(paint, pixel) < 0.22 for pixel in pixels]) > 0.6
-    return paint if is_even and np.ptp(paint) > 0.35 * paint.max() else None
+    strength = np.ptp(body / light, axis=1)
+    half, most = np.quantile(strength, (0.5, 0.88))
+    if most < _PAINTED:  # white, grey or black; the panels of its prints are the brighter half
+        return np.quantile(body, 0.25, axis=0)
+    is_roof_only = most - half > _PAINTED  # its walls are pale, and may fill most of the view
+    return np.median(body[strength >= ((half + most) / 2 if is_roof_only else half)], axis=0)
 
 
 def paint_distance(one: Array, other: Array) -> float:
@@ -50,22 +54,26 @@ def paint_distance(one: Array, other: Array) -> float:
 
     def polar(bgr: Array) -> tuple[complex, float]:
         chroma = complex(bgr[2] - (bgr[0] + bgr[1]) / 2, 0.866 * (bgr[1] - bgr[0]))
-        return chroma / (bgr.max() + 0.02), float(np.log(bgr.max() + 0.05))
+        return chroma / (bgr.max() + 0.1), float(np.log(bgr.max() + 0.15))
 
     (a, light_a), (b, light_b) = polar(one), polar(other)
     hue = np.sqrt(abs(a * b)) * abs(np.angle(a * b.conjugate()))
-    return float(np.linalg.norm([hue, 0.45 * (abs(a) - abs(b)), 0.2 * (light_a - light_b)]))
+    return float(np.linalg.norm([hue, 0.5 * (abs(a) - abs(b)), 0.3 * (light_a - light_b)]))
 
 
-def colours_of(paint: Array, taught: Sequence[TaughtHouse]) -> list[str]:
-    """The taught colours that this paint may be, nearest first."""
-    distances: dict[str, float] = {}
-    for house in taught:
-        distances[house.colour] = min(distances.get(house.colour, np.inf), paint_distance(paint, house.paint))
-    nearest = min(distances.values(), default=np.inf)
-    if nearest > _FARTHEST_PAINT:
-        return []
-    return sorted((c for c in distances if distances[c] < 1.5 * nearest + 0.06), key=distances.__getitem__)
+def by_paint(
+    bgr: Array, taught: Sequence[Paint[Label]], lightings: dict[str | None, Lighting]
+) -> tuple[tuple[Label, ...], tuple[Label, ...], Reason]:
+    """The labels that a house of this colour may have, and all labels; both nearest first."""
+    distances: dict[Label, float] = {}
+    for paint in taught:
+        lighting = lightings.get(paint.source, Lighting())
+        distance = paint_distance(bgr / lighting.light, lighting.paint(paint.bgr))
+        distances[paint.label] = min(distances.get(paint.label, np.inf), distance)
+    ordered, nearest = tuple(sorted(distances, key=distances.__getitem__)), min(distances.values(), default=np.inf)
+    reach = _CLEAR_LEAD[0] * nearest + _CLEAR_LEAD[1] if nearest < _FARTHEST_PAINT else 0
+    labels = tuple(label for label in ordered if distances[label] < reach)
+    return labels, ordered, Reason.NAMED if nearest < _SAME_PAINT else Reason.LOOK_ALIKES if labels else Reason.UNLIKE
 
 
 def print_frame(outline: Outline) -> Outline:
@@ -79,23 +87,27 @@ class Grey(Pyramid):
     def __init__(self, colour: Pyramid) -> None:
         self._colour, self.size_wh = colour, colour.size_wh
 
-    def patch(self, frame: Array, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Array:
-        return cv2.cvtColor(
-            cv2.cvtColor(self._colour.patch(frame, side_px, border), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR
-        )
+    def patch(self, frame: Homography, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Image:
+        grey = cv2.cvtColor(self._colour.patch(frame, side_px, border), cv2.COLOR_BGR2GRAY)
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 
 
-def hand_way(pyramid: Pyramid, visible: Sequence[Print], prints: Gallery[str], mirrored: bool) -> Array | None:
-    """The direction in the picture that the hand side faces, if the visible prints agree on it."""
-    if {exemplar.label for exemplar in prints.exemplars} != {"hand", "foot"}:
-        return None
-    ways = []
-    for seen in visible:
-        if np.linalg.norm(seen.way) > 0.6 and seen.outline.side > 6:
-            frame = print_frame(seen.outline).matrix * (-1 if mirrored else 1, 1, 1)
-            labels = Identification(prints, Grey(pyramid), frame, 36).name(np.ones(3), _PRINT_LIMITS).labels
-            if len(labels) == 1:
-                ways.append(seen.way / np.linalg.norm(seen.way) * (1 if labels[0] == "hand" else -1))
-    if not ways or np.linalg.norm(np.mean(ways, axis=0)) < 0.85:
-        return None
-    return np.mean(ways, axis=0)
+def hand_ways(
+    image: Pyramid, houses: Sequence[Sequence[Print]], is_hand: Gallery[bool], mirrored: bool = False
+) -> list[Array | None]:
+    """For each house, the direction in the picture that its hand side faces, if its visible prints agree on it."""
+    legible = [
+        (number, seen)
+        for number, prints in enumerate(houses)
+        for seen in prints
+        if is_hand.is_complete and np.linalg.norm(seen.way) > _FACING and seen.outline.side > _SMALLEST_PRINT_PX
+    ]
+    regions = [Region(print_frame(seen.outline)) for _, seen in legible]
+    ways: list[list[Array]] = [[] for _ in houses]
+    for (number, seen), naming in zip(
+        legible, Matcher(Grey(image), Conditions(mirrored)).name(is_hand, regions), strict=True
+    ):
+        if len(naming.labels) == 1:
+            ways[number].append(seen.way / np.linalg.norm(seen.way) * (1 if naming.labels[0] else -1))
+    means = (np.mean(some, axis=0) if some else np.zeros(2) for some in ways)
+    return [mean if np.linalg.norm(mean) > _AGREEING else None for mean in means]

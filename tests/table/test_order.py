@@ -40,3 +40,17 @@ def test_missing_pieces_leave_gaps(taken):
     points = np.delete(circle(), taken, axis=0)
     slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
     assert [i for i, slot in enumerate(slots) if slot.piece is None] == taken
+
+
+def test_a_piece_that_is_not_named_keeps_a_corner():
+    sides = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)]
+    points = np.array(sides + [(8 - x, 4 - y) for x, y in sides]) * 1.2
+    assert len(ring_order(points, np.r_[0.7, np.ones(23)])) == 24
+
+
+def test_a_missing_tile_may_lie_under_the_neighbour_of_its_gap():
+    points = circle()
+    points[5] += 0.6 * (points[4] - points[5])
+    points = np.delete(points, 4, axis=0)
+    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
+    assert [slot.piece for slot in slots[3:8]] == [3, None, 4, None, 5]

@@ -1,0 +1,80 @@
+"""What the game knows about dice: a top is a level square, and there is one die of each kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from referee.imaging.plane import Plane
+from referee.rules.pieces import DICE, Face
+from referee.table.reading import Observation
+from referee.vision.detect.detection import CERTAIN, Detection
+from referee.vision.form import Form
+
+_MOST_SQUASHED = 1.75  # seen from straight above; beyond it the face is a side, or the die is cocked
+_ONE_CUBE = 0.92  # sides between the centres of two faces; the tops of two dice are at least one side apart
+_FIRM = 0.7  # the confidence that a cloth's pattern hardly ever reaches
+_OTHER_SIZE = 0.15  # as a logarithm of a die's side
+
+
+def levelled(die: Detection, plane: Plane | None) -> Detection | None:
+    """With the outline that its top must have; None if it cannot be a top."""
+    if plane is None or not plane.is_measured:
+        return die
+    return replace(die, outline=plane.squared(die.outline)) if plane.squash(die.outline) < _MOST_SQUASHED else None
+
+
+def tops_only(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:
+    dice = [seen for seen in pieces if seen.form == Form.DIE]
+    sides = [side for side in dice if any(_is_side_of(side, top, plane) for top in dice if top is not side)]
+    return [seen for seen in pieces if seen not in sides]
+
+
+def _is_side_of(side: Observation, top: Observation, plane: Plane | None) -> bool:
+    """A cube's top is its face farthest from the camera, even if only a side could be read."""
+    apart = side.outline.centre - top.outline.centre
+    distance = float(np.hypot(*apart))
+    if distance > _ONE_CUBE * 2 * top.outline.radius:
+        return False
+    rise = -float(apart @ plane.up) / (distance + 1e-9) if plane and plane.is_tilted else 0.0
+    is_below, is_above = rise > 0.5, rise < -0.5
+    if side.options and top.options:
+        return is_below and bool(_kinds(side) & _kinds(top))
+    if side.options:
+        return is_below and top.confidence > CERTAIN
+    return bool(top.options) and not (is_above and side.confidence > CERTAIN)
+
+
+def told_apart(dice: Sequence[Observation], plane: Plane | None) -> list[Observation]:
+    """There is one die of each kind, which may say what a blurred one is."""
+    dice = _without_patterns(dice, plane) if plane else list(dice)
+    read = [seen for seen in dice if seen.options]
+    deals = [deal for deal in permutations(DICE) if all(die in _kinds(s) for die, s in zip(deal, read, strict=False))]
+    if len(read) != len(DICE) or len(deals) != 1:
+        return dice
+    told = [
+        seen.narrowed([face for face in seen.options if isinstance(face, Face) and face.die == die])
+        for die, seen in zip(deals[0], read, strict=True)
+    ]
+    return told + [seen for seen in dice if not seen.options]
+
+
+def _kinds(seen: Observation) -> set[str]:
+    return {face.die for face in seen.options if isinstance(face, Face)}
+
+
+def _without_patterns(dice: Sequence[Observation], plane: Plane) -> list[Observation]:
+    """Flowers on a cloth pass for the gem die. What hardly looks like a die counts only if that die is nowhere else."""
+    firm = [seen for seen in dice if seen.confidence > _FIRM]
+    sides = [plane.shape(seen.outline).side for seen in firm if seen.options]
+
+    def is_needed(faint: Observation) -> bool:
+        is_taken = any(_kinds(seen) == _kinds(faint) if seen.options else seen.confidence > CERTAIN for seen in firm)
+        return not is_taken and (
+            not sides or abs(np.log(plane.shape(faint.outline).side / np.median(sides))) < _OTHER_SIZE
+        )
+
+    return [seen for seen in dice if seen in firm or is_needed(seen)]

@@ -1,0 +1,75 @@
+"""What the game knows about houses: no two share a colour, and paint alone proves little."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from referee.imaging.plane import Plane
+from referee.rules.pieces import House, Piece
+from referee.table.reading import Observation
+from referee.vision.detect.detection import LIKELY
+from referee.vision.form import Form
+
+_ROOM_BESIDE_TILE, _ROOM_BESIDE_HOUSE = 0.6, 1.0  # tile sides between the points on which two things stand
+_MOST_CLAIMANTS = 7  # with more, the table is strewn with toys
+
+
+def with_room(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:
+    """Without the houses for which a surer house or a named tile leaves no room, such as a house's shadow."""
+    if plane is None:
+        return list(pieces)
+    tiles = [seen.standing_at for seen in pieces if seen.form == Form.TILE and seen.options]
+    taken = [(point, _ROOM_BESIDE_TILE) for point in plane.on_table(np.array(tiles))] if tiles else []
+    crowded = []
+    for house in sorted((seen for seen in pieces if seen.form == Form.HOUSE), key=lambda seen: -seen.confidence):
+        point = plane.on_table(house.standing_at)[0]
+        if any(np.hypot(*(point - other)) < room for other, room in taken):
+            crowded.append(house)
+        else:
+            taken.append((point, _ROOM_BESIDE_HOUSE))
+    return [seen for seen in pieces if seen not in crowded]
+
+
+def told_apart(ring: Sequence[Observation]) -> list[Observation]:
+    """A place is walked over as a house only if it is one in every way to deal the colours. Otherwise it is unknown."""
+    firm = [seen for seen in ring if _is_claimant(seen) and seen.confidence > LIKELY]
+    told = _dealt(firm)
+    # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place.
+    missing = {option for seen in ring if _is_claimant(seen) for option in seen.options}
+    missing -= {option for seen in firm for option in seen.options}
+    unread = [seen for seen in ring if not seen.options or (seen.form == Form.HOUSE and seen not in firm)]
+    if all(_is_claimant(seen) and missing.issuperset(seen.options) for seen in unread):
+        told |= _dealt(unread)
+    return [seen.narrowed(told.get(seen, ())) if seen.form == Form.HOUSE else seen for seen in ring]
+
+
+def _is_claimant(seen: Observation) -> bool:
+    return seen.form == Form.HOUSE and bool(seen.options)
+
+
+def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:
+    """The colours left to each claimant that has one in all the fullest deals."""
+    if len(claimants) > _MOST_CLAIMANTS:
+        return {}
+    deals = [
+        deal
+        for deal in product(*([*seen.options[:4], None] for seen in claimants))
+        if len(set(deal) - {None}) == len(deal) - deal.count(None)
+    ]
+    fewest_left_out = min(deal.count(None) for deal in deals)
+    shares = zip(*(deal for deal in deals if deal.count(None) == fewest_left_out), strict=True)
+    return {seen: list(set(share)) for seen, share in zip(claimants, shares, strict=True) if None not in share}
+
+
+def is_stray(seen: Observation, ring: Sequence[Observation]) -> bool:
+    """Whether something outside the ring is worth listing as a house."""
+    return seen.form == Form.HOUSE and seen.confidence > LIKELY and all(place.piece != seen.piece for place in ring)
+
+
+def from_first(ring: list[Observation]) -> list[Observation]:
+    """Starts at the first house by name, so that two photos of one table number their places alike."""
+    _, start = min(((s.piece.colour, i) for i, s in enumerate(ring) if isinstance(s.piece, House)), default=("", 0))
+    return ring[start:] + ring[:start]

@@ -1,0 +1,122 @@
+"""Outlining each proposed piece from close up, and saying what covers it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Homography, Mask
+from referee.imaging import nets
+from referee.imaging.outline import Outline, turned
+from referee.imaging.pyramid import Pyramid, mapped, unit_from_pixels
+from referee.vision.detect.detection import FORMS, POSSIBLE, Detection, Print, Proposal
+from referee.vision.form import Form
+
+CLOSE_UP_PX, CLOSE_UP_RADII = 64, 1.85  # a close-up reaches this many radii from the piece's centre
+_MAP_PX = CLOSE_UP_PX // 2
+_BATCH = 16
+_OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the model was trained on proposals that are this good
+_SAME_PIECE = 0.55  # half sides between centres; a tile that lies half on its neighbour is further off
+_SAME_HOUSE = 0.95
+_SYMBOL_OF = 1.6  # a ratio of sides from which one may be a symbol on the other; naming tells which is the piece
+_MAY_BE_HOUSE = 0.1  # the chance from which prints are sought
+
+
+def detect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> list[Detection]:
+    """What looks like a piece from close up, surest first. Some of it will be cloth or clutter."""
+    first = [one for one in inspect(image, proposals, up) if one.confidence > POSSIBLE]
+    second = look_again(image, [one for one in first if not _is_centred(one)], up)
+    kept: list[Detection] = []
+    for one in sorted([*filter(_is_centred, first), *second], key=lambda one: -one.confidence * one.crispness):
+        if one.confidence > POSSIBLE and not any(_same_piece(one, other) for other in kept):
+            kept.append(one)
+    return kept
+
+
+def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> list[Detection]:
+    """One for each proposal. `up` is the angle from the picture's top to the scene's, which tells a die's top."""
+    detections: list[Detection] = []
+    for first in range(0, len(proposals), _BATCH):
+        batch = proposals[first : first + _BATCH]
+        frames = [Outline(one.centre, turned(up) * one.radius * CLOSE_UP_RADII).matrix for one in batch]
+        maps = nets.run("close_up", np.stack([image.patch(frame, CLOSE_UP_PX) for frame in frames]))
+        detections += map(_detection, batch, frames, nets.sigmoid(maps[:, :3]), maps)
+    return detections
+
+
+def look_again(image: Pyramid, detections: Sequence[Detection], up: float = 0.0) -> list[Detection]:
+    """Inspect once more, centred on the outlines found."""
+    return inspect(image, [_centred(one) for one in detections], up)
+
+
+def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detection:
+    """A slow, precise look: the mean of close-ups at several sizes, turned and mirrored."""
+    frame = detection.outline.surroundings(CLOSE_UP_RADII)
+    turns = (0, 0.6, 1.57, 2.2, 3.14, 4.0) if detection.form == Form.TILE else (up - 0.2, up, up + 0.2)
+    views = [turned(turn) * (flip, 1) * (0.92, 1.0, 1.08)[i % 3] for i, turn in enumerate(turns) for flip in (1, -1)]
+    frames = [Outline(np.zeros(2), view).matrix for view in views]
+    maps = nets.run("close_up", np.stack([image.patch(frame @ view, CLOSE_UP_PX) for view in frames]))
+    to_unit, total = unit_from_pixels(_MAP_PX), np.zeros_like(maps[0])
+    for view, seen in zip(frames, maps, strict=True):
+        seen[:3] = nets.sigmoid(seen[:3])
+        for pair in (slice(3, 5), slice(9, 11)):
+            seen[pair] = np.tensordot(view[:2, :2], seen[pair], 1)
+        back = np.linalg.solve(to_unit, view @ to_unit)[:2]
+        total += [cv2.warpAffine(plane, back, plane.shape) / len(views) for plane in seen]
+    return _detection(_centred(detection), frame, total[:3], total)
+
+
+def _centred(detection: Detection) -> Proposal:
+    return replace(detection.proposal, centre=detection.outline.centre, radius=detection.outline.radius)
+
+
+def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array) -> Detection:
+    to_picture = frame @ unit_from_pixels(_MAP_PX)
+    whole, visible, inked = masks
+    middle = maps[5:, 12:20, 12:20].mean((1, 2))
+    odds = np.exp(middle[:4] - middle[:4].max())
+    chances = dict(zip(FORMS, map(float, odds / odds.sum()), strict=False))
+    if blobs := _blobs(whole):
+        outline = Outline.of_mask(blobs[0]).moved(to_picture)
+    else:
+        outline, chances = Outline(proposal.centre, np.eye(2) * proposal.radius), dict.fromkeys(FORMS, 0.0)
+    ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
+    crispness = float((whole**2).sum() / max(whole.sum(), 1e-6))
+    turn = to_picture[:2, :2] / np.hypot(*to_picture[:2, 0])
+    prints = tuple(
+        Print(Outline.of_mask(ink).moved(to_picture), turn @ (maps[3:5] * ink).sum((1, 2)) / ink.sum())
+        for ink in (_blobs(inked)[:4] if chances[Form.HOUSE] > _MAY_BE_HOUSE else ())
+    )
+    return Detection(
+        proposal, chances, outline, ground, crispness, to_picture, whole - visible, whole, visible - inked, prints
+    )
+
+
+def _blobs(chance: Mask) -> list[Mask]:
+    """The mask's separate parts with their soft edges, largest first."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((chance > 0.5).astype(np.uint8), connectivity=4)
+    order = sorted(range(1, count), key=lambda i: -stats[i, cv2.CC_STAT_AREA])
+    firm = np.clip((chance - 0.1) / 0.8, 0, 1)
+    return [
+        firm * cv2.dilate((labels == i).astype(np.uint8), np.ones((3, 3), np.uint8)) * ((labels == i) | (labels == 0))
+        for i in order
+        if stats[i, cv2.CC_STAT_AREA] >= 5
+    ]
+
+
+def _is_centred(detection: Detection) -> bool:
+    proposal, outline = detection.proposal, detection.outline
+    is_near = np.hypot(*(outline.centre - proposal.centre)) < _OFF_CENTRE * proposal.radius
+    return is_near and 1 / _OFF_SIZE < outline.radius / proposal.radius < _OFF_SIZE
+
+
+def _same_piece(one: Detection, surer: Detection) -> bool:
+    if abs(one.outline.centre[0] - surer.outline.centre[0]) > 2 * surer.proposal.radius:
+        return False
+    if one.form == surer.form == Form.HOUSE:
+        return surer.outline.reach(one.outline.centre) < _SAME_HOUSE
+    is_as_large = 1 / _SYMBOL_OF < one.outline.side / surer.outline.side < _SYMBOL_OF
+    return is_as_large and surer.outline.reach(one.outline.centre) < _SAME_PIECE

@@ -1,0 +1,76 @@
+"""A piece that was found, before it has a name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from referee.arrays import Array, Homography, Mask
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import unit_from_pixels, warped
+from referee.vision.form import Form
+
+FORMS = (Form.TILE, Form.DIE, Form.HOUSE)  # in the order of the models' outputs
+# The three steps of a detection's confidence that it is a piece, and no cloth or clutter.
+POSSIBLE = 0.25  # worth comparing with the taught pictures
+LIKELY = 0.55  # counts as a piece even if it is not named
+CERTAIN = 0.85  # casts doubt on named pieces that it contradicts
+_CRISP = 0.85  # below it the mask is a smear, whose outline may be anywhere
+_FINDER_SAY = 0.3  # what the overview's opinion of the form adds to the close-up's chance
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Where a piece may be."""
+
+    centre: Array
+    radius: float
+    score: float = 1.0
+    form: Form = Form.TILE
+
+
+@dataclass(frozen=True)
+class Print:
+    outline: Outline
+    way: Array  # the direction in the picture that its side of the house faces
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    proposal: Proposal
+    chances: dict[Form, float]  # what is missing to 1 is the chance that it is no piece
+    outline: Outline
+    ground: Array  # the point of the table under its centre
+    crispness: float  # 1 if the model is sure of every pixel of the outline
+    to_picture: Homography  # from the pixels of the masks
+    covered: Mask  # where something lies over it
+    whole: Mask  # covered parts included
+    body: Mask  # its visible part without the prints
+    prints: tuple[Print, ...] = ()
+
+    @property
+    def form(self) -> Form:
+        return max(FORMS, key=lambda form: self.chances[form] + _FINDER_SAY * (form == self.proposal.form))
+
+    @property
+    def confidence(self) -> float:
+        return float(np.sqrt(self.proposal.score * sum(self.chances.values())))
+
+    @property
+    def is_crisp(self) -> bool:
+        return self.crispness > _CRISP
+
+    def taken_for(self, form: Form) -> Detection:
+        """The same, where a label or its size says what it is."""
+        chances = dict.fromkeys(FORMS, 0.0) | {form: sum(self.chances.values())}
+        return replace(self, proposal=replace(self.proposal, form=form), chances=chances)
+
+    def share_of_face(self, mask: Mask) -> float:
+        """How much of the outline a mask fills that is laid out like this detection's own."""
+        to_mask = np.linalg.solve(self.to_picture, self.outline.matrix @ unit_from_pixels(16))
+        return float(warped(mask, to_mask, 16).mean())
+
+    def is_covered_at(self, point: Array) -> bool:
+        to_mask = np.linalg.solve(self.to_picture, Outline(point, np.eye(2)).matrix)
+        return bool(warped(self.covered, to_mask, 1)[0, 0] > 0.5)

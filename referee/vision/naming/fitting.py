@@ -1,0 +1,60 @@
+"""Fitting the candidates of all pieces under the lighting that they agree on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from referee.vision.naming.candidates import Candidate, may_vote
+from referee.vision.naming.gallery import Label
+from referee.vision.naming.inquiry import Inquiry
+from referee.vision.naming.lighting import Lighting
+from referee.vision.naming.template_fit import Vote
+from referee.vision.naming.trial import Trial
+
+_LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may be most of a picture, are further off
+_MOST_VOTERS = 4  # candidates, of which the best fitting one votes for its piece
+_VOTING_GAIN = 1.8  # beyond it the picture was flattened to fit, or lies in deep shade
+_HALF_TRUSTED_AT = 0.3  # a residual, as a share of the picture's contrast
+
+
+def lamp(inquiries: Sequence[Inquiry[Label]]) -> Lighting | None:
+    """The light, from the likeliest pieces and their own taught pictures. A rough pose is enough for that."""
+    own = [
+        (one.patch, guess)
+        for one in inquiries
+        if (guess := next((g for g in one.ranked if not g.exemplar.source), None))
+    ]
+    least = max((guess.log_odds for _, guess in own), default=0) - _LAMP_WITHIN
+    lights = [guess.light(patch) for patch, guess in own if guess.is_hopeful and guess.log_odds > least]
+    return Lighting.measured(lights) if lights else None
+
+
+def fit_source(
+    listed: Sequence[list[Candidate[Label]]],
+    source: str | None,
+    lighting: Lighting | None,
+    is_closed: bool,
+    trials: dict[Candidate[Label], Trial[Label]],
+) -> Lighting:
+    """Fits all candidates of one source into `trials`, under the lighting that the pieces agree on, and gives that.
+
+    With `is_closed`, these pieces have no vote on it.
+    """
+    pieces = [own for some in listed if (own := [one for one in some if one.exemplar.source == source])]
+    lighting = lighting or Lighting.measured([some[0].guess.light(some[0].patch) for some in pieces])
+    comparisons = {candidate: candidate.compare(lighting.light) for some in pieces for candidate in some}
+    votes: dict[int, Vote] = {}
+    for i, some in enumerate(() if is_closed else pieces):
+        if may_vote(some[0].guess.log_odds):
+            fits = [(comparisons[one], comparisons[one].fit(lighting.response)) for one in some[:_MOST_VOTERS]]
+            comparison, fit = min(fits, key=lambda pair: pair[1].cost)
+            if 1 / _VOTING_GAIN < fit.gain < _VOTING_GAIN:
+                votes[i] = comparison.vote(
+                    fit, 1 / (1 + (fit.cost / (_HALF_TRUSTED_AT * fit.contrast + 0.005) ** 2) ** 2)
+                )
+    lighting = lighting.with_votes(list(votes.values())) if votes else lighting
+    for i, some in enumerate(pieces):
+        response, others = lighting.without(votes.get(i)), len(lighting.votes) - (i in votes)
+        for candidate in some:
+            trials[candidate] = Trial.of(candidate, comparisons[candidate].fit(response), others)
+    return lighting

@@ -1,0 +1,100 @@
+"""Naming the tiles, dice and houses of one picture by what a box has taught."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import cv2
+import numpy as np
+
+from referee.imaging.pyramid import Pyramid, warped
+from referee.vision.detect.detection import LIKELY, Detection
+from referee.vision.form import Form
+from referee.vision.naming.gallery import Gallery, Label
+from referee.vision.naming.houses import Paint, by_paint, hand_ways, paint_of
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.naming import Naming, Reason
+from referee.vision.naming.patch import Cover
+
+_MOST_COVERED = 0.38  # of a tile, margin included; the rest could belong to too many pictures
+_LEAST_COVERED = 0.01  # less is the model's doubt about the edge
+_SAME_THING = 0.4  # half sides between a tile's centre and a house's
+
+
+@dataclass(frozen=True)
+class Knowledge(Generic[Label]):
+    tiles: Gallery[Label]
+    dice: Gallery[Label]
+    houses: Sequence[Paint[Label]]
+    prints: Gallery[bool]  # True for a hand
+
+
+class TaughtNamer(Generic[Label]):
+    """A `PieceNamer`. Tiles are best named first: they tell the light, by which the rest is judged."""
+
+    def __init__(
+        self,
+        image: Pyramid,
+        knowledge: Knowledge[Label],
+        houses: Sequence[Detection] = (),
+        conditions: Conditions | None = None,
+    ) -> None:
+        """`houses` may hide parts of tiles. `conditions` are those of an earlier picture of the same table."""
+        self._image, self._knowledge, self._matcher = image, knowledge, Matcher(image, conditions)
+        self._standing = [house for house in houses if house.confidence > LIKELY]
+
+    @property
+    def conditions(self) -> Conditions:
+        return self._matcher.conditions
+
+    def name(self, pieces: Sequence[Detection]) -> list[Naming[Label]]:
+        named: dict[Detection, Naming[Label]] = {}
+        for form, namer in ((Form.TILE, self._tiles), (Form.DIE, self._dice), (Form.HOUSE, self._houses)):
+            some = [piece for piece in pieces if piece.form == form]
+            named.update(zip(some, namer(some), strict=True))
+        return [named[piece] for piece in pieces]
+
+    def _tiles(self, tiles: Sequence[Detection]) -> list[Naming[Label]]:
+        regions = [visible_region(tile, self._standing) for tile in tiles]
+        namings = iter(self._matcher.name(self._knowledge.tiles, [region for region in regions if region]))
+        return [
+            next(namings) if region else Naming(tile.outline, reason=Reason.COVERED)
+            for tile, region in zip(tiles, regions, strict=True)
+        ]
+
+    def _dice(self, dice: Sequence[Detection]) -> list[Naming[Label]]:
+        return self._matcher.name(self._knowledge.dice, [Region(die.outline) for die in dice])
+
+    def _houses(self, houses: Sequence[Detection]) -> list[Naming[Label]]:
+        knowledge, conditions = self._knowledge, self.conditions
+        paints = [
+            by_paint(paint_of(self._image, house, conditions.lighting.light), knowledge.houses, conditions.lightings)
+            for house in houses
+        ]
+        prints = [house.prints if labels else () for house, (labels, _, _) in zip(houses, paints, strict=True)]
+        ways = hand_ways(self._image, prints, knowledge.prints, bool(conditions.mirrored))
+        return [
+            Naming(house.outline, labels, guesses, reason, way)
+            for house, (labels, guesses, reason), way in zip(houses, paints, ways, strict=True)
+        ]
+
+
+def visible_region(tile: Detection, houses: Sequence[Detection] = ()) -> Region | None:
+    """The tile with what lies on it or stands before it; None if too little of it is left."""
+    covered = tile.covered > 0.4
+    for house in houses:
+        is_near = np.hypot(*(house.outline.centre - tile.outline.centre)) < 1.6 * (
+            house.outline.radius + tile.outline.radius
+        )
+        if is_near and tile.outline.reach(house.outline.centre) > _SAME_THING:
+            covered |= warped(house.whole, np.linalg.solve(house.to_picture, tile.to_picture), len(covered)) > 0.3
+    if not covered.any():
+        return Region(tile.outline)
+    mask = cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))
+    share = tile.share_of_face(mask)
+    if share >= _MOST_COVERED:
+        return None
+    return Region(tile.outline, Cover(mask, tile.to_picture) if share > _LEAST_COVERED else None)

@@ -1,0 +1,111 @@
+"""All pieces of an edition side by side under one camera: many views of each picture for little rendering."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from zlib import crc32
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from referee.arrays import Array, Homography, Image
+from referee.imaging.outline import Outline
+from referee.vision.form import Form
+from scripts.synth import layout, paint
+from scripts.synth.edition import Edition
+from scripts.synth.film import any_film
+from scripts.synth.paint import pick
+from scripts.synth.stock import Stock
+from scripts.synth.things import Card, Thing, Truth, draw_all
+
+_FROM_SQUARE = np.array([[0.5, 0, 0.5], [0, 0.5, 0.5], [0, 0, 1]])
+_TILES, _COLUMNS, _ROWS = 24, 6, 6
+
+
+@dataclass
+class Shown:
+    form: Form
+    label: object  # equal for pieces with the same picture; None for a back
+    art: Image
+    truth: Truth
+
+    @property
+    def frame(self) -> Homography:
+        """From the square of side 2 to the picture, with the artwork upright."""
+        assert self.truth.to_px is not None
+        frame = self.truth.to_px @ _FROM_SQUARE
+        return frame / frame[2, 2]
+
+    @property
+    def outline(self) -> Outline:
+        return Outline.of_polygon(self.truth.outline_px)
+
+
+@dataclass
+class Sheet:
+    picture: Image
+    owner: Array
+    pieces: list[Shown]
+    tilt_deg: float
+
+
+def sheet(rng: Generator, stock: Stock, edition: Edition, is_lesson: bool) -> Sheet:
+    """A lesson is taken from above and with care. In play, pieces may be small, far, shaded or partly covered."""
+    width, height, thickness = edition.tile_mm
+    pitch = max(width, height) * pick(rng, [1.08, 1.3, 1.45])
+    cells = (np.indices((_COLUMNS, _ROWS)).reshape(2, -1).T - 2.5) * pitch
+    spots = iter(rng.permutation(cells))
+    things: list[Thing] = []
+    shown: list[tuple[Form, object, Image]] = []
+    for label, art in [*((crc32(art.tobytes()), art) for _, art in edition.tiles[:_TILES]), (None, edition.back)]:
+        turn = rng.uniform(0, 7) if pitch > 1.2 * height else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04)
+        things.append(Card(next(spots), turn, edition, art))
+        shown.append((Form.TILE, label, art))
+    for index, faces in enumerate(edition.dice * 3):
+        centre = next(spots)
+        for side in (-1, 1):
+            top = 2 * (index // 3) + (side > 0)
+            things.append(layout.thrown_die(rng, edition, faces, top, centre + side * 0.24 * pitch))
+            shown.append((Form.DIE, *faces[top]))
+    for under in [] if is_lesson else rng.choice(_TILES, pick(rng, [0, 2, 4]), False):
+        at = things[under].xy + paint.turned(rng.uniform(0, 7))[0] * width * rng.uniform(0.4, 0.9)
+        card = Card(at * 1.02, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1], lift_mm=thickness)
+        things.append(pick(rng, [card, layout.toy(rng, at, 0.5 * width)]))
+    tile_px = rng.uniform(50, 115) if is_lesson else 42 * 2.3 ** rng.random()
+    tilt = rng.uniform(0, 22) if is_lesson else pick(rng, [rng.uniform(0, 25), rng.uniform(0, 42), rng.uniform(35, 60)])
+    side = int(7 * tile_px * pitch / width)
+    size = (side, int(side * (0.1 + 0.9 * np.cos(np.radians(tilt)))))
+    corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * 3.2 * pitch
+    camera = layout.camera_on(rng, corners, size, tilt, 1.0)
+    stage = layout.empty_stage(rng, stock, camera, plain=rng.random() < 0.7)
+    truths = draw_all(stage, things)
+    film = any_film(rng, size, tile_px, 0.45 if is_lesson else pick(rng, [0.5, 1]))
+    picture = film.photograph(rng, _worn(rng, stage.picture, tile_px))
+    return Sheet(picture, stage.owner, [Shown(*one, truth) for one, truth in zip(shown, truths, strict=False)], tilt)
+
+
+def _worn(rng: Generator, picture: Image, tile_px: float) -> Image:
+    """Real cards bend, shine and are soiled, and no two prints are alike."""
+    size = picture.shape[1::-1]
+
+    def clouds(per_tile: float) -> Array:
+        return paint.clouds(rng, size, (int(size[0] / tile_px * per_tile), int(size[1] / tile_px * per_tile)))
+
+    bend = tile_px * rng.uniform(0, 0.009)
+    across = np.arange(size[0], dtype=np.float32) + clouds(2) * bend
+    down = np.arange(size[1], dtype=np.float32)[:, None] + clouds(2) * bend
+    bent = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    soil = clouds(rng.uniform(3, 12)) * rng.uniform(0, 0.035)
+    if rng.random() < 0.25:
+        soil += np.clip(clouds(rng.uniform(4, 10)) - 2.0, 0, 0.5) * rng.uniform(-0.4, 1.2)
+    tints = [cv2.convertScaleAbs(1 + soil + clouds(1.5) * rng.uniform(0, 0.02), alpha=128) for _ in range(3)]
+    return cv2.multiply(bent, cv2.merge(tints), scale=1 / 128)
+
+
+def slip(rng: Generator, size: float) -> Homography:
+    """An error of an outline, as a pose; `size` is in half sides."""
+    error = np.eye(3)
+    error[:2] += rng.normal(0, size, (2, 3)) * (0.6, 0.6, 1)
+    error[:2, :2] *= np.exp(rng.normal(0, 0.7 * size))
+    return error

@@ -1,0 +1,153 @@
+"""The reader's own trials on rendered sheets, with the truth about each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from referee.arrays import Array
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
+from referee.imaging.pyramid import Pyramid
+from referee.vision.detect.close_up import inspect, look_again
+from referee.vision.detect.detection import Detection, Proposal
+from referee.vision.form import Form
+from referee.vision.naming.gallery import Exemplar, Gallery
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.namer import visible_region
+from referee.vision.naming.trial import Trial
+from scripts.synth.edition import invent
+from scripts.synth.materials import faded, glassy, moulded
+from scripts.synth.paint import pick
+from scripts.synth.sheets import Sheet, Shown, sheet, slip
+from scripts.synth.stock import Stock
+from scripts.training.real_difference import real_difference
+from scripts.training.shards import Source
+
+_MOST_PAIRS = 3  # of a piece; further rivals are easy
+_ON_THE_PIECE = 0.6  # half sides; an outline that is further off shows something else
+
+
+@dataclass
+class Tried:
+    """The tiles or the dice of one picture."""
+
+    flags: tuple[bool, bool]
+    trials: list[list[Trial[object]]]
+    labels: list[object]  # the true ones; None for a back, the cloth, a die's side or a gem taken for a die
+    differences: list[list[Array | None]]  # where each trial really differs
+
+
+def render_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
+    pictures = list(_pictures(rng, stock, 20))
+    pairs = [
+        (trial.pair, target)
+        for picture in pictures
+        for some in picture
+        for trials, targets in zip(some.trials, some.differences, strict=True)
+        for trial, target in zip(trials, targets, strict=False)
+        if target is not None
+    ]
+    return {"difference": pairs, "acceptance": pictures}
+
+
+TRIALS = Source("trials", render_trials, shards=16)
+
+
+def _pictures(rng: Generator, stock: Stock, editions: int) -> Iterator[list[Tried]]:
+    for number in range(editions):
+        is_wild = number % 2 > 0
+        edition = invent(rng, stock, is_wild)
+        if rng.random() < (0.45 if is_wild else 0.15):
+            edition = moulded(rng, edition)
+        if is_wild and rng.random() < 0.35:
+            edition = faded(rng, edition)
+        depth = rng.uniform(0.05, 0.3) * (rng.random() < (0.5 if is_wild else 0.15))
+        lesson, *plays = (sheet(rng, stock, glassy(rng, edition, depth), is_lesson=i == 0) for i in range(4))
+        taught = _exemplars(rng, lesson, lesson.pieces, None)
+        labels = list(dict.fromkeys(piece.label for piece in taught.values()))
+        is_complete = not is_wild and rng.random() < 0.8
+        untaught = {None, *(label for label in labels if rng.random() < 0.1 and not (is_complete and _is_face(label)))}
+        if rng.random() < 0.2:  # a person has confirmed some pieces at a table
+            some = [piece for piece in plays[0].pieces if rng.random() < 0.3]
+            taught |= _exemplars(rng, plays.pop(0), some, "added")
+        taught = {exemplar: piece for exemplar, piece in taught.items() if piece.label not in untaught}
+        tiles, dice = ([one for one, piece in taught.items() if piece.form == form] for form in (Form.TILE, Form.DIE))
+        galleries = {Form.TILE: Gallery(tiles), Form.DIE: Gallery(dice, True, is_complete)}
+        for play in plays:
+            yield list(_play(rng, play, galleries, taught, may_lack_tiles=is_wild))
+
+
+def _is_face(label: object) -> bool:
+    return getattr(label, "kind", None) == "die"
+
+
+def _detected(rng: Generator, image: Pyramid, outlines: Sequence[Outline]) -> list[Detection]:
+    """From proposals that are as rough as the finder's."""
+    proposals = [
+        Proposal(one.centre + rng.normal(0, 0.07 * one.radius, 2), one.radius * np.exp(rng.normal(0, 0.06)))
+        for one in outlines
+    ]
+    return inspect(image, proposals)
+
+
+def _slipped(rng: Generator, outline: Outline, size: float) -> Outline:
+    """The outlines of real pieces are worse than those of rendered ones."""
+    return Outline.of_frame(outline.matrix @ slip(rng, size), outline.squareness)
+
+
+def _exemplars(rng: Generator, lesson: Sheet, pieces: list[Shown], source: str | None) -> dict[Exemplar[object], Shown]:
+    image, error = Pyramid(lesson.picture), pick(rng, [0, 0.015, 0.03])
+    detections = look_again(image, _detected(rng, image, [piece.outline for piece in pieces]))
+    return {
+        Exemplar.cut(piece.label, image, _slipped(rng, detection.outline, error), source): piece
+        for piece, detection in zip(pieces, detections, strict=True)
+        if _lies_on(detection.outline, piece) and detection.share_of_face(detection.covered) < 0.05
+    }
+
+
+def _lies_on(outline: Outline, piece: Shown) -> bool:
+    return piece.outline.reach(outline.centre) < _ON_THE_PIECE and 0.55 < outline.side / piece.outline.side < 1.6
+
+
+def _play(
+    rng: Generator,
+    play: Sheet,
+    galleries: dict[Form, Gallery[object]],
+    taught: dict[Exemplar[object], Shown],
+    may_lack_tiles: bool,
+) -> Iterator[Tried]:
+    image = Pyramid(play.picture)
+    matcher, error = Matcher(image, Conditions(mirrored=False)), pick(rng, [0, 0, 0.02, 0.04])
+    tiles = [piece.outline for piece in play.pieces if piece.form == Form.TILE]
+    has_tiles = not may_lack_tiles or rng.random() < 0.7
+    plane = Plane.fit(tiles) if has_tiles else None
+    for form in (Form.TILE, Form.DIE)[not has_tiles :]:
+        pieces = [piece for piece in play.pieces if piece.form == form]
+        count = pick(rng, [25, 25, 25, 10, 3] if form == Form.TILE else [4, 12, 18])
+        outlines = [pieces[i].outline for i in rng.permutation(len(pieces))[:count]]
+        found = [d.outline if form == Form.DIE else visible_region(d) for d in _detected(rng, image, outlines)]
+        if form == Form.DIE:  # prints on tiles and the cloth, taken for dice
+            spots = [tile.centre + tile.axes @ rng.uniform(-1.3, 1.3, 2) for tile in tiles[: count // 4]]
+            found += [d.outline for d in _detected(rng, image, [replace(outlines[0], centre=at) for at in spots])]
+            found = [Region(plane.squared(one) if plane else one) for one in found if isinstance(one, Outline)]
+        regions = [replace(one, outline=_slipped(rng, one.outline, error)) for one in found if isinstance(one, Region)]
+        if regions and galleries[form].exemplars:
+            inquiries = [one for one in matcher.fitted(galleries[form], regions) if one.trials]
+            truths = [next((p for p in pieces if _lies_on(one.region.outline, p)), None) for one in inquiries]
+            differences = [
+                [
+                    real_difference(play, candidate, trial, truth, taught[candidate.exemplar])
+                    for candidate, trial in list(zip(one.candidates, one.trials, strict=True))[:_MOST_PAIRS]
+                    if truth
+                ]
+                for one, truth in zip(inquiries, truths, strict=True)
+            ]
+            if inquiries:
+                labels = [truth and truth.label for truth in truths]
+                yield Tried(galleries[form].flags, [one.trials for one in inquiries], labels, differences)

@@ -1,0 +1,100 @@
+"""Things that once passed for a die's top or for a house. No pictures."""
+
+import numpy as np
+import pytest
+
+from referee import Roll
+from referee.imaging.outline import Outline
+from referee.imaging.plane import Plane
+from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, Unknown
+from referee.table import dice, houses
+from referee.table.reader import Known
+from referee.table.reading import Observation, Reading
+from referee.table.ruling import faces_of
+from referee.vision.detect.detection import Proposal
+from referee.vision.form import Form
+
+TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
+RED, GREEN, BLUE = map(House, ("red", "green", "blue"))
+THIEF = Thief(frozenset(["red"]))
+
+
+def seen(piece, form, x, y, radius=0.2, confidence=0.9):
+    return Observation(piece, Outline(np.array([x, y], float), np.eye(2) * radius), Form(form), confidence)
+
+
+def either(*pieces):
+    return Unknown(frozenset(pieces))
+
+
+@pytest.mark.parametrize("top", [StartFace("red", "hand"), Unknown()])
+def test_a_side_never_stands_in_for_the_top(top):
+    faces = [seen(StartFace("red", "foot"), "die", 0, 0.3), seen(top, "die", 0, 0)]
+    assert [face.piece for face in dice.tops_only(faces, TILTED)] == [top]
+
+
+def test_two_dice_that_touch_both_count():
+    both = [seen(GemFace("red"), "die", 0, 0.3), seen(StartFace("red", "hand"), "die", 0, 0)]
+    assert len(dice.tops_only(both, TILTED)) == 2
+
+
+def test_a_blurred_die_is_the_kind_that_the_other_two_are_not():
+    blurred = either(GemFace("red"), StartFace("red", "hand"))
+    three = [
+        seen(piece, "die", x, 0) for x, piece in enumerate([blurred, StartFace("blue", "foot"), FeatureFace("cap")])
+    ]
+    assert dice.told_apart(three, None)[0].piece == GemFace("red")
+    assert dice.told_apart(three[:2], None)[0].piece == blurred
+
+
+@pytest.mark.parametrize(("confidence", "count"), [(0.5, 3), (0.9, 4)])
+def test_a_second_gem_die_is_a_flower_only_if_it_hardly_looks_like_a_die(confidence, count):
+    three = [seen(face, "die", x, 0) for x, face in enumerate(faces_of(Roll.parse("green,hand,red,cap")))]
+    assert len(dice.told_apart([*three, seen(GemFace("blue"), "die", 3, 0, 0.2, confidence)], TILTED)) == count
+
+
+@pytest.mark.parametrize(("radius", "unread", "counts"), [(0.2, 0, True), (0.13, 0, False), (0.2, 1, False)])
+def test_a_faint_die_counts_if_it_has_the_size_and_no_other_could_be_it(radius, unread, counts):
+    faint = seen(GemFace("red"), "die", 3, 0, radius, 0.5)
+    others = [
+        seen(piece, "die", 0, 0) for piece in (StartFace("red", "hand"), FeatureFace("cap"), *[Unknown()] * unread)
+    ]
+    assert (faint.piece in [die.piece for die in dice.told_apart([*others, faint], TILTED)]) == counts
+
+
+def test_a_faint_die_is_believed_only_where_something_came_to_rest():
+    known = Known(Reading((99, 99)), (), lambda outline: True, [np.array([50.0, 50])])
+    thrown, flower = (known.credited(Proposal(np.array([x, 50.0]), 10, 0.3, Form.DIE)).score for x in (55, 90))
+    assert thrown > flower == 0.3
+
+
+def test_a_houses_shadow_is_no_house():
+    real = [seen(THIEF, "tile", 0, 0, 0.5), seen(RED, "house", 3, 0, 0.5)]
+    assert houses.with_room([*real, seen(GREEN, "house", 3.8, 0, 0.5, 0.5)], TILTED) == real
+
+
+@pytest.mark.parametrize(
+    ("claims", "told"),
+    [
+        ([RED, GREEN, either(RED, BLUE)], [RED, GREEN, BLUE]),
+        ([RED, either(GREEN, BLUE), either(GREEN, BLUE)], [RED, either(GREEN, BLUE), either(GREEN, BLUE)]),
+        ([RED, GREEN, BLUE, RED], [Unknown(), GREEN, BLUE, Unknown()]),
+        ([RED, GREEN, BLUE, either(RED, GREEN)], [Unknown(), Unknown(), BLUE, Unknown()]),
+    ],
+)
+def test_a_place_is_a_house_only_if_no_toy_could_stand_there(claims, told):
+    ring = [seen(piece, "house", 3 * x, 0) for x, piece in enumerate(claims)]
+    assert [place.piece for place in houses.told_apart(ring)] == told
+
+
+@pytest.mark.parametrize(
+    ("other", "faint"),
+    [
+        (seen(THIEF, "tile", 3, 0), GREEN),
+        (seen(GREEN, "house", 3, 0), Unknown()),
+        (seen(Unknown(), "gap", 3, 0), Unknown()),
+    ],
+)
+def test_what_hardly_looks_like_a_house_is_one_only_if_that_house_can_be_nowhere_else(other, faint):
+    told = houses.told_apart([seen(GREEN, "house", 0, 0, confidence=0.4), other])
+    assert [place.piece for place in told] == [faint, other.piece]
