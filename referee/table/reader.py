@@ -25,6 +25,7 @@ from referee.vision.naming.namer import TaughtNamer
 
 _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides from a known piece's centre
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
+_UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
 
@@ -37,6 +38,10 @@ class Known:
     kept: Sequence[Observation]  # pieces that cannot have changed
     is_worth_a_look: Callable[[Outline], bool]
     changed_px: Sequence[Array]  # where something has lately come to rest
+
+    def has_doubted(self, outline: Outline) -> bool:
+        earlier = (seen for seen in (*self.reading.dice, *self.reading.ring) if seen.guesses and len(seen.options) != 1)
+        return any(seen.outline.reach(outline.centre) < _UNMOVED for seen in earlier)
 
     def credited(self, proposal: Proposal) -> Proposal:
         """What has just come to rest is no pattern of the cloth, however faintly it looks like a die."""
@@ -110,4 +115,5 @@ def _new(
         free = [
             known.credited(one) for one in free if known.is_worth_a_look(Outline(one.centre, np.eye(2) * one.radius))
         ]
-    return [one for one in detect(image, free, up) if is_free(one.outline.centre, one.form)]
+    found = [one for one in detect(image, free, up) if is_free(one.outline.centre, one.form)]
+    return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found] if known else found

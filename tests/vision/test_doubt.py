@@ -1,6 +1,7 @@
 """A tile is named only if the part that decides its label can be seen."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.table.reader import read
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.inquiry import Region
+from referee.vision.naming.inquiry import Inquiry, Region
 from referee.vision.naming.matcher import Matcher
 from referee.vision.naming.patch import Cover
 from scripts.evaluate.photos import held_out_edition
@@ -88,3 +89,12 @@ def test_a_mirrored_picture_is_read(near_twins):
     reading = read(scene.picture[:, ::-1].copy(), box)
     assert reading.mirrored
     assert Counter(seen.piece for seen in reading.ring) == Counter(scene.ring.places)
+
+
+@pytest.mark.parametrize(("was_doubted", "labels"), [(False, ("hand",)), (True, ("hand", "foot"))])
+def test_a_piece_that_was_doubted_does_not_pass_by_being_read_often(was_doubted, labels):
+    outline = Outline(np.zeros(2), np.eye(2))
+    trials = [SimpleNamespace(label=label, pose=np.eye(3)) for label in ("hand", "foot")]
+    inquiry = Inquiry(Region(outline, None, was_doubted), SimpleNamespace(frame=np.eye(3)), [], trials=trials)
+    inquiry.chances = np.array([0.985, 0.014])
+    assert inquiry.naming().labels == labels

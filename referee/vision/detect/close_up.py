@@ -49,7 +49,8 @@ def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> l
 
 def look_again(image: Pyramid, detections: Sequence[Detection], up: float = 0.0) -> list[Detection]:
     """Inspect once more, centred on the outlines found."""
-    return inspect(image, [_centred(one) for one in detections], up)
+    again = inspect(image, [_centred(one) for one in detections], up)
+    return [replace(new, was_doubted=old.was_doubted) for new, old in zip(again, detections, strict=True)]
 
 
 def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detection:

@@ -48,6 +48,7 @@ class Detection:
     whole: Mask  # covered parts included
     body: Mask  # its visible part without the prints
     prints: tuple[Print, ...] = ()
+    was_doubted: bool = False  # in an earlier frame, as it lies now
 
     @property
     def form(self) -> Form:

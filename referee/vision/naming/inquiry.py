@@ -16,7 +16,7 @@ from referee.vision.naming.patch import Cover, Patch
 from referee.vision.naming.trial import Trial
 
 SURE = 0.98  # the chance that a label, or a few together, must reach; the lowest at which no tuning scene was misnamed
-_SURE_AT_RETRY = 0.996  # stricter, since the outline now comes from the favourite
+_SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
 _WORTH_A_RETRY = 0.2  # the chance of the likeliest label
 
 
@@ -26,6 +26,7 @@ class Region:
 
     outline: Outline
     cover: Cover | None = None
+    was_doubted: bool = False
 
 
 @dataclass
@@ -38,6 +39,10 @@ class Inquiry(Generic[Label]):
     candidates: list[Candidate[Label]] = field(default_factory=list)
     trials: list[Trial[Label]] = field(default_factory=list)
     chances: Array = field(default_factory=lambda: np.zeros(0))  # of each trial
+
+    @property
+    def sure(self) -> float:
+        return _SURE_AT_RETRY if self.region.was_doubted else SURE
 
     def by_label(self) -> list[tuple[Label, float]]:
         """The likeliest first."""
@@ -52,7 +57,7 @@ class Inquiry(Generic[Label]):
 
     def better_outline(self) -> Outline | None:
         """None if the piece is named already, or like nothing."""
-        return self.fitted_outline() if self.trials and _WORTH_A_RETRY < self.by_label()[0][1] < SURE else None
+        return self.fitted_outline() if self.trials and _WORTH_A_RETRY < self.by_label()[0][1] < self.sure else None
 
     def or_surer(self, other: Inquiry[Label]) -> Inquiry[Label]:
         """A second fit may settle what the first left open, and never overrule it."""
@@ -63,7 +68,7 @@ class Inquiry(Generic[Label]):
         totals = self.by_label()
         labels = [label for label, _ in totals]
         likeliest = tuple(dict.fromkeys([*labels, *(guess.exemplar.label for guess in self.ranked)]))
-        enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), SURE)) + 1
+        enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), self.sure)) + 1
         if enough > len(labels):
             is_alike = self.chances.sum() > _WORTH_A_RETRY
             return Naming(self.region.outline, (), likeliest, Reason.UNCLEAR if is_alike else Reason.UNLIKE)

@@ -53,7 +53,7 @@ class Matcher:
         first = self._judged(gallery, self.fitted(gallery, regions))
         # Most doubt comes from a poor outline. The likeliest picture gives a better one, from which all start anew.
         again = {
-            i: Region(outline, regions[i].cover) for i, one in enumerate(first) if (outline := one.better_outline())
+            i: replace(regions[i], outline=outline) for i, one in enumerate(first) if (outline := one.better_outline())
         }
         if again:
             conditions = self.conditions

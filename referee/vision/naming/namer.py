@@ -66,7 +66,7 @@ class TaughtNamer(Generic[Label]):
         ]
 
     def _dice(self, dice: Sequence[Detection]) -> list[Naming[Label]]:
-        return self._matcher.name(self._knowledge.dice, [Region(die.outline) for die in dice])
+        return self._matcher.name(self._knowledge.dice, [Region(die.outline, None, die.was_doubted) for die in dice])
 
     def _houses(self, houses: Sequence[Detection]) -> list[Naming[Label]]:
         knowledge, conditions = self._knowledge, self.conditions
@@ -92,9 +92,9 @@ def visible_region(tile: Detection, houses: Sequence[Detection] = ()) -> Region 
         if is_near and tile.outline.reach(house.outline.centre) > _SAME_THING:
             covered |= warped(house.whole, np.linalg.solve(house.to_picture, tile.to_picture), len(covered)) > 0.3
     if not covered.any():
-        return Region(tile.outline)
+        return Region(tile.outline, None, tile.was_doubted)
     mask = cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))
     share = tile.share_of_face(mask)
     if share >= _MOST_COVERED:
         return None
-    return Region(tile.outline, Cover(mask, tile.to_picture) if share > _LEAST_COVERED else None)
+    return Region(tile.outline, Cover(mask, tile.to_picture) if share > _LEAST_COVERED else None, tile.was_doubted)
