@@ -1,6 +1,7 @@
 """Chromium as the phone, with a clip as its camera. REFEREE_SLOW_MOTION gives a busy machine more time."""
 
 import os
+import re
 from urllib.parse import urlsplit
 
 import cv2
@@ -53,6 +54,7 @@ def test_a_button_shows_the_code_and_the_phone_is_followed_until_it_is_locked_ou
         expect(laptop.locator(".banner h2").first).to_contain_text("The view")
         laptop.goto(f"{url}#phone")
         press(laptop, "Lock phones out")
-        expect(phone.locator(".banner")).to_contain_text("cannot reach")
+        # A frame that is already on its way is refused for its code, before the network closes.
+        expect(phone.locator(".banner")).to_contain_text(re.compile("cannot reach|code is old"))
         press(laptop, "Let phones in")
         expect(phone.locator(".banner")).to_contain_text("Scan the new one")

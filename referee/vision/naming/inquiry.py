@@ -15,7 +15,7 @@ from referee.vision.naming.naming import Naming, Reason
 from referee.vision.naming.patch import Cover, Patch
 from referee.vision.naming.trial import Trial
 
-SURE = 0.98  # the chance that a label, or a few together, must reach; the lowest at which no tuning scene was misnamed
+SURE = 0.98  # the chance that a label, or a few together, must reach; no tuning scene was misnamed at it
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
 _WORTH_A_RETRY = 0.2  # the chance of the likeliest label
 
