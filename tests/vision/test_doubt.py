@@ -60,7 +60,7 @@ def test_a_thumb_on_a_corner_misnames_nothing(near_twins, corner):
     assert misnamed(reading, scene) == []
 
 
-def test_a_hidden_gem_leaves_both_tiles_possible(kit):
+def test_a_hidden_gem_leaves_the_tile_unknown(kit):
     """The two were taught with other noise, which must not decide between them."""
     rng, outline = np.random.default_rng(0), Outline(np.full(2, 59.5), np.eye(2) * 40)
     one = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)
@@ -72,7 +72,7 @@ def test_a_hidden_gem_leaves_both_tiles_possible(kit):
     gallery = Gallery([Exemplar.cut("one gem", noisy(one), outline), Exemplar.cut("two gems", noisy(other), outline)])
     cover = Cover(cv2.circle(np.zeros((120, 120), np.float32), (84, 36), 17, 1, -1), np.eye(3))
     hidden, shown = Matcher(noisy(one)).name(gallery, [Region(outline, cover), Region(outline)])
-    assert len(hidden.labels) != 1
+    assert hidden.labels == ()
     assert shown.labels == ("one gem",)
 
 

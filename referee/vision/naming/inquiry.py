@@ -69,6 +69,8 @@ class Inquiry(Generic[Label]):
         labels = [label for label, _ in totals]
         likeliest = tuple(dict.fromkeys([*labels, *(guess.exemplar.label for guess in self.ranked)]))
         enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), self.sure)) + 1
+        if enough > 1 and self.region.cover:  # what is hidden may be any gem, also one that was never a candidate
+            return Naming(self.region.outline, (), likeliest, Reason.COVERED)
         if enough > len(labels):
             is_alike = self.chances.sum() > _WORTH_A_RETRY
             return Naming(self.region.outline, (), likeliest, Reason.UNCLEAR if is_alike else Reason.UNLIKE)
