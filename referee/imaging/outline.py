@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -91,6 +92,14 @@ class Outline:
             angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
             unit = 1.15 * np.c_[np.cos(angles), np.sin(angles)]
         return unit @ self.axes.T + self.centre
+
+
+def nearest_reach(outlines: Sequence[Outline], points: Sequence[Array]) -> Array:
+    """For each point, the least `Outline.reach` of all outlines."""
+    if not outlines or not points:
+        return np.full(len(points), np.inf)
+    to_unit = np.linalg.inv([outline.matrix for outline in outlines])[:, :2]
+    return np.abs(to_unit @ np.c_[np.array(points), np.ones(len(points))].T).max(1).min(0)
 
 
 def turned(angle: float) -> Array:

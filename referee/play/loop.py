@@ -19,6 +19,7 @@ from referee.tracking.events import TableRead
 from referee.tracking.tracker import TableTracker
 
 _IDLE_AFTER_S = 1.0
+_BEHIND_S = 0.035  # that a frame has waited: the next one is there already
 _FRAMES_TIMED = 10
 _log = logging.getLogger(__name__)
 
@@ -57,6 +58,12 @@ class Loop:
                 self._following.tracker.start_afresh()
             else:
                 self._follow(None, False)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a live source's frames are waiting. Work that only serves the eye should then give way."""
+        frame, fed_at = self.frame, self._fed_at
+        return bool(frame and frame.arrived and fed_at and fed_at - frame.arrived > _BEHIND_S)
 
     def now(self) -> float:
         return 0.0 if self._fed_at is None else self._t + time.monotonic() - self._fed_at

@@ -1,4 +1,4 @@
-"""Webcams and stream URLs: always the newest frame, and a named cause when there is none."""
+"""Webcams and stream URLs: fresh frames, and a named cause when there is none."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from referee.sources.frames import Cause, Fault, Frame, is_black
 from referee.sources.turns import is_cut
 
 _IDLE_FPS = 8
+_MOST_WAITING = 6  # frames: a stall of a fifth of a second loses none, and no picture is older
 _BREATH_S = 0.005  # after a frame that was not decoded: under DirectShow `grab` never waits
 _log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Camera:
         self.name, self.device_name, self.is_idle = name, name if is_device else None, False
         self._connect, self._why_not, self._patience = connect, why_not, patience or Patience()
         self._news = threading.Condition()
-        self._items: deque[Frame | Fault] = deque(maxlen=2)
+        self._items: deque[Frame | Fault] = deque(maxlen=_MOST_WAITING)
         self._closed = threading.Event()
         self._started = time.monotonic()
         # macOS asks for permission only if the first opening is on the main thread.

@@ -42,7 +42,7 @@ def _is_side_of(side: Observation, top: Observation, plane: Plane | None) -> boo
     rise = -float(apart @ plane.up) / (distance + 1e-9) if plane and plane.is_tilted else 0.0
     is_below, is_above = rise > 0.5, rise < -0.5
     if side.options and top.options:
-        return is_below and bool(_kinds(side) & _kinds(top))
+        return is_below and bool(kinds_of(side) & kinds_of(top))
     if side.options:
         return is_below and top.confidence > CERTAIN
     return bool(top.options) and not (is_above and side.confidence > CERTAIN)
@@ -52,7 +52,7 @@ def told_apart(dice: Sequence[Observation], plane: Plane | None) -> list[Observa
     """There is one die of each kind, which may say what a blurred one is."""
     dice = _without_patterns(dice, plane) if plane else list(dice)
     read = [seen for seen in dice if seen.options]
-    deals = [deal for deal in permutations(DICE) if all(die in _kinds(s) for die, s in zip(deal, read, strict=False))]
+    deals = [deal for deal in permutations(DICE) if all(die in kinds_of(s) for die, s in zip(deal, read, strict=False))]
     if len(read) != len(DICE) or len(deals) != 1:
         return dice
     told = [
@@ -62,7 +62,7 @@ def told_apart(dice: Sequence[Observation], plane: Plane | None) -> list[Observa
     return told + [seen for seen in dice if not seen.options]
 
 
-def _kinds(seen: Observation) -> set[str]:
+def kinds_of(seen: Observation) -> set[str]:
     return {face.die for face in seen.options if isinstance(face, Face)}
 
 
@@ -72,7 +72,9 @@ def _without_patterns(dice: Sequence[Observation], plane: Plane) -> list[Observa
     sides = [plane.shape(seen.outline).side for seen in firm if seen.options]
 
     def is_needed(faint: Observation) -> bool:
-        is_taken = any(_kinds(seen) == _kinds(faint) if seen.options else seen.confidence > CERTAIN for seen in firm)
+        is_taken = any(
+            kinds_of(seen) == kinds_of(faint) if seen.options else seen.confidence > CERTAIN for seen in firm
+        )
         return not is_taken and (
             not sides or abs(np.log(plane.shape(faint.outline).side / np.median(sides))) < _OTHER_SIZE
         )

@@ -10,6 +10,7 @@ import numpy as np
 from referee.arrays import Array
 
 FEWEST_PLACES = 10
+_LONGEST_STEP = 1.2  # radians round the middle; a longer one cuts across the ring
 # In usual spacings between two pieces:
 _GAP_FROM, _WHOLE_GAP = 1.58, 1.88  # room for a tile, and what a taken tile leaves at least
 _WIDE = 1.25  # where a tile may hide if the ring is one short
@@ -47,23 +48,22 @@ def _best_loop(points: Array, distances: Array, prizes: Array) -> list[int]:
     """The loop round the origin that gathers most prizes for its length."""
     angles = np.arctan2(points[:, 1], points[:, 0])
     crowded = np.argsort(np.sort(distances, axis=1)[:, 1:5].sum(1) / prizes, kind="stable")
-    best: tuple[float, list[int]] = (np.inf, [])
-    for start in crowded[: len(points) // 2 : max(1, len(points) // 10)]:
-        onward = (angles - angles[start]) % (2 * np.pi)
-        nodes = np.r_[start, [i for i in np.argsort(onward, kind="stable") if i != start], start]
-        turned = np.r_[onward[nodes[:-1]], 2 * np.pi]
-        steps = distances[np.ix_(nodes, nodes)] + 50 * prizes.max() * (turned - turned[:, None] > 1.2)
-        cost, previous = np.zeros(len(nodes)), np.zeros(len(nodes), int)
-        for i in range(1, len(nodes)):
-            reaching = cost[:i] + steps[:i, i]
-            previous[i] = reaching.argmin()
-            cost[i] = reaching[previous[i]] - prizes[nodes[i]]
-        loop, i = [], len(nodes) - 1
-        while i:
-            i = int(previous[i])
-            loop.append(int(nodes[i]))
-        best = min(best, (float(cost[-1]), loop[::-1]))
-    return best[1]
+    starts = crowded[: len(points) // 2 : max(1, len(points) // 10)]  # all are tried at once, one in each row
+    rows, onward = np.arange(len(starts)), (angles - angles[starts, None]) % (2 * np.pi)
+    onward[rows, starts] = -1e-9
+    nodes = np.c_[np.argsort(onward, kind="stable"), starts]
+    turned = np.c_[np.sort(onward), np.full(len(starts), 2 * np.pi)]
+    is_leap = turned[:, :, None] - turned[:, None] > _LONGEST_STEP
+    steps = distances[nodes[:, :, None], nodes[:, None]] + 50 * prizes.max() * is_leap - prizes[nodes][..., None]
+    cost, previous = np.zeros(nodes.shape), np.zeros(nodes.shape, int)
+    for i in range(1, nodes.shape[1]):
+        reaching = cost[:, :i] + steps[:, i, :i]
+        previous[:, i], cost[:, i] = reaching.argmin(1), reaching.min(1)
+    best, loop, i = cost[:, -1].argmin(), [], len(points)
+    while i:
+        i = int(previous[best, i])
+        loop.append(int(nodes[best, i]))
+    return loop[::-1]
 
 
 def _without_spikes(order: list[int], distances: Array, trust: Array, pitch: float) -> list[int]:

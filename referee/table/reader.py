@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.arrays import Array, Image
 from referee.box.box import Box
-from referee.imaging.outline import Outline
+from referee.imaging.outline import Outline, nearest_reach
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import DICE
 from referee.table import dice, houses
@@ -38,6 +38,7 @@ class Known:
     kept: Sequence[Observation]  # pieces that cannot have changed
     is_worth_a_look: Callable[[Outline], bool]
     changed_px: Sequence[Array]  # where something has lately come to rest
+    is_rolling: Callable[[Detection], bool] = lambda _: False  # such a die is not worth naming
 
     def has_doubted(self, outline: Outline) -> bool:
         earlier = (seen for seen in (*self.reading.dice, *self.reading.ring) if seen.guesses and len(seen.options) != 1)
@@ -69,8 +70,9 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
     pieces = Pieces(image, namer, kept)
     pieces.add(detections)
     ring = ring_of(pieces.found, pieces.plane)
-    if expected := _expected(image, ring, pieces.found, known):
-        pieces.add(_new(image, expected, [seen for seen in pieces.found if seen.options], known, pieces.up))
+    expected = _expected(image, ring, pieces.found, known)
+    if more := _new(image, expected, [seen for seen in pieces.found if seen.options], known, pieces.up):
+        pieces.add(more)
         ring = ring_of(pieces.found, pieces.plane)
     rest = [seen for seen in pieces.found if seen not in ring and (seen.options or seen.confidence > _LISTED)]
     ring = houses.from_first(houses.told_apart(ring))
@@ -106,14 +108,16 @@ def _new(
     image: Pyramid, proposals: Sequence[Proposal], settled: Sequence[Observation], known: Known | None, up: float = 0.0
 ) -> list[Detection]:
     """What is found at the proposals, apart from the pieces that are settled."""
-
-    def is_free(centre: Array, form: Form) -> bool:
-        return not any(seen.outline.reach(centre) < _ON_A_PIECE[form] for seen in settled)
-
-    free = [one for one in proposals if is_free(one.centre, one.form)]
+    outlines = [seen.outline for seen in settled]
+    reaches = nearest_reach(outlines, [one.centre for one in proposals])
+    free = [one for one, reach in zip(proposals, reaches, strict=True) if reach >= _ON_A_PIECE[one.form]]
     if known:
         free = [
             known.credited(one) for one in free if known.is_worth_a_look(Outline(one.centre, np.eye(2) * one.radius))
         ]
-    found = [one for one in detect(image, free, up) if is_free(one.outline.centre, one.form)]
-    return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found] if known else found
+    found = detect(image, free, up)
+    reaches = nearest_reach(outlines, [one.outline.centre for one in found])
+    found = [one for one, reach in zip(found, reaches, strict=True) if reach >= _ON_A_PIECE[one.form]]
+    if known is None:
+        return found
+    return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found if not known.is_rolling(one)]

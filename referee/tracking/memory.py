@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,16 +15,18 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.table.reader import Known, read
 from referee.table.reading import Observation, Reading
-from referee.tracking.motion import Moment, difference, lies_still
+from referee.tracking.motion import UNCHANGED, Moment, difference, lies_still
+from referee.tracking.scenery import Scenery
 from referee.tracking.snapshot import Snapshot
+from referee.vision.detect.detection import Detection
 from referee.vision.form import Form
 
-_UNCHANGED = 0.13  # of the range of grey levels, at a patch's worst spot
 _SAME_OUTLINE_PX = 2.0
+_ROLLS = 0.7  # the confidence from which something that moves is a die, and no finger or shadow
 _MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew
 
 
-def _is_hidden(moment: Moment, seen: Observation) -> bool:
+def _is_hidden(moment: Moment, seen: Observation | Detection) -> bool:
     outline = seen.outline
     return bool(
         moment.people.cover(
@@ -33,30 +35,11 @@ def _is_hidden(moment: Moment, seen: Observation) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class _Scenery:
-    """An earlier picture of the ring. What has not changed since then and was no piece is the cloth's pattern."""
-
-    pyramid: Pyramid
-    pieces: Sequence[Observation]
-    from_now: Array
-
-    def explains(self, now: Pyramid, outline: Outline) -> bool:
-        then = outline.moved(self.from_now)
-        x, y = then.centre
-        if any(
-            math.hypot(seen.outline.centre[0] - x, seen.outline.centre[1] - y) < seen.outline.radius
-            for seen in self.pieces
-        ):
-            return False
-        return difference(_patch(now, outline), _patch(self.pyramid, then)) < _UNCHANGED
-
-
 class TableMemory:
     def __init__(self, box: Box) -> None:
         self._box = box
         self._reading: Reading | None = None
-        self._scenery: _Scenery | None = None
+        self._scenery: Scenery | None = None
         self._changes: list[tuple[float, Array]] = []
         self._pieces: list[tuple[Observation, Array]] = []  # each with its picture when it was read
 
@@ -67,9 +50,7 @@ class TableMemory:
         pyramid = Pyramid(picture)
         if camera_shift is not None:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
-            self._scenery = self._scenery and replace(
-                self._scenery, from_now=self._scenery.from_now @ np.linalg.inv(camera_shift)
-            )
+            self._scenery = self._scenery and self._scenery.moved(camera_shift)
         kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, pyramid, seen, patch, touched_px)]
 
         unexplained: list[Outline] = []
@@ -82,26 +63,35 @@ class TableMemory:
             unexplained.append(outline)
             return True
 
+        rolling: list[Detection] = []
+
+        def is_rolling(one: Detection) -> bool:
+            if one.form == Form.DIE and not lies_still(moment, one.outline.surroundings(1.1)):
+                rolling.append(one)
+            return one in rolling
+
         self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - 3][-20:]
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
         changed = [at for _, at in reversed(self._changes)]
-        known = Known(self._reading, [seen for seen, _ in kept], is_worth_a_look, changed) if self._reading else None
+        known = self._reading and Known(self._reading, [seen for seen, _ in kept], is_worth_a_look, changed, is_rolling)
         self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
+        if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
+            self._scenery, dice = self._scenery.without(false), [seen for seen in dice if seen not in false]
         still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
         self._remember(moment, pyramid, (*reading.ring, *reading.loose, *still), kept)
         is_clear = not moment.people.mask.any()
         if not reading.ring:
             self._scenery = None
         elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and is_clear):
-            self._scenery = _Scenery(pyramid, [*reading.ring, *(seen for seen in dice if seen.options)], np.eye(3))
+            self._scenery = Scenery(pyramid, [*reading.ring, *(seen for seen in dice if seen.options)])
         return Snapshot(
             moment.frame.t,
             moment.before.t,
             replace(reading, dice=still),
             picture,
             partial(_is_hidden, moment),
-            len(still) < len(dice),
+            len(still) < len(dice) or any(one.confidence > _ROLLS and not _is_hidden(moment, one) for one in rolling),
             bool(moment.people.hands),
             is_clear,
         )
@@ -135,7 +125,7 @@ def _still_holds(
 ) -> bool:
     if seen.form == Form.TILE and any(seen.outline.reach(point) < 1.7 for point in touched_px):
         return False
-    return difference(_patch(pyramid, seen.outline), patch) < _UNCHANGED or (
+    return difference(_patch(pyramid, seen.outline), patch) < UNCHANGED or (
         seen.form != Form.DIE and _is_hidden(moment, seen)
     )
 

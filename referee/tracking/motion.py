@@ -17,6 +17,7 @@ from referee.vision.hands.arms import Hand
 from referee.vision.hands.flow import hand_step
 
 STILL_S = 0.09  # nothing counts as lying still for less
+UNCHANGED = 0.13  # the `difference` below which a patch shows the same thing
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import numpy as np
 
 from referee.arrays import Array, Homography
 from referee.tracking.background import NoiseLevel, differs, grown
-from referee.vision.hands.arms import Hand, find_hands
+from referee.vision.hands.arms import Hand, area_round, find_hands
 
 _SMALLEST = 0.0028  # of the picture
+_THINNEST_PX = 5  # of a wrist; noise and shifted edges are thinner
 _FAINT = 0.35
 
 
@@ -39,7 +40,10 @@ def find_people(
     changed = differs(small, background, noise.above(10))
     if cv2.countNonZero(changed) < _SMALLEST * person.size:
         return person, []
-    chance, hands = find_hands(small, background)
+    solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((_THINNEST_PX, _THINNEST_PX), np.uint8)) | before
+    if not cv2.countNonZero(solid):
+        return person, []
+    chance, hands = find_hands(small, background, area_round(solid))
     likely = (chance > 0.5).view(np.uint8) & grown(changed, 8)
     for contour in cv2.findContours(likely, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         rim = contour[np.all((contour > 3) & (contour < corner - 3), axis=2)]

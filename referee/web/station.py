@@ -26,6 +26,7 @@ from referee.sources.opening import source_opener
 from referee.sources.phone import PhoneLink
 
 _UNWATCHED_S = 15.0  # without a game, the camera is switched off this long after the last look at it
+_GIVE_WAY_S = 0.15
 _RETRY_S, _STILL_STEP_S = 1.0, 1 / 15
 _log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class TableDraft:
 
 
 class Station:
-    """`run` owns the camera and the loop. Requests come from other threads, and none waits for a frame's work."""
+    """`run` owns the camera and the loop. Requests come from other threads, and only a picture waits for the frames."""
 
     def __init__(self, source: str) -> None:
         self.loop = Loop()
@@ -70,7 +71,9 @@ class Station:
         return fault.cause if fault and not self._reopen.is_set() else None
 
     def picture(self, session: Session, language: str) -> Image | None:
-        """The newest frame with the game's marks."""
+        """The newest frame with the game's marks. On a slow computer the picture stutters before a slap is missed."""
+        if self.loop.is_behind:
+            time.sleep(_GIVE_WAY_S)
         if (frame := self.frame) is None:
             return None
         with self._drawing:

@@ -44,6 +44,6 @@ def test_an_arm_in_the_first_frame_leaves_no_ghost(monkeypatch):
     with_arm, chance = TABLE.copy(), NOBODY.astype(np.float32)
     with_arm[70:110, :150], chance[70:110, :150] = (120, 150, 205), 1
     hand = Hand(np.array([130.0, 90]), np.array([150.0, 90]), np.array([-1.0, 0]), 0.6)
-    monkeypatch.setattr("referee.tracking.people.find_hands", lambda frame, background: (chance, [hand]))
+    monkeypatch.setattr("referee.tracking.people.find_hands", lambda frame, background, area: (chance, [hand]))
     assert find_people(with_arm, TABLE, NOBODY, NOBODY, NoiseLevel())[0].any()
     assert not find_people(TABLE, with_arm, NOBODY, NOBODY, NoiseLevel())[0].any()

@@ -154,3 +154,24 @@ def test_a_stream_is_opened_anew_for_a_wholly_new_picture_which_may_have_another
         assert (len(list(islice(items, 5))), opened) == (5, [1])
         picture = np.rot90(picture).copy()
         assert any(len(opened) == 2 for _ in items)
+
+
+def test_a_short_stall_loses_no_frame():
+    class Counting(Webcam):
+        count, all_sent, done = 0, threading.Event(), threading.Event()
+
+        def grab(self):
+            if self.count == 5:
+                self.all_sent.set()
+                self.done.wait()
+            self.count += 1
+            return True
+
+        def retrieve(self):
+            return True, np.full((90, 160, 3), 100 + self.count, np.uint8)
+
+    webcam = Counting()
+    with closing(Camera("0", lambda: webcam, lambda: Cause.LOST)) as camera:
+        webcam.all_sent.wait()
+        assert [frame.picture[0, 0, 0] for frame in islice(camera, 5)] == [101, 102, 103, 104, 105]
+        webcam.done.set()

@@ -10,6 +10,9 @@ import numpy as np
 from referee.arrays import Array
 from referee.imaging import nets
 
+Area = tuple[slice, slice]  # rows and columns
+_WHOLE = (slice(0, None), slice(0, None))
+_CONTEXT_PX, _LEAST_PX = 12, 128
 _STRIDE = 4
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 14)
 _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
@@ -25,11 +28,10 @@ class Hand:
     step: Array | None = None  # how far it has moved since the last frame, where that could be measured
 
 
-def evidence(frame: Array, background: Array) -> Array:
+def evidence(frame: Array, background: Array, area: Area = _WHOLE) -> Array:
     """The frame, and how it differs from the background in brightness, colour and fine pattern."""
-    now, before = (cv2.LUT(picture, _LOGARITHM) for picture in (frame, background))
-    ratio = cv2.subtract(now, before)
-    lamp = np.median(ratio[::8, ::8].reshape(-1, 3), axis=0)
+    lamp = np.median(_ratio(frame[::8, ::8], background[::8, ::8]).reshape(-1, 3), axis=0)
+    frame, ratio = frame[area], _ratio(frame[area], background[area])
     brightness, red, blue = cv2.split(cv2.transform(ratio, np.c_[_TO_OPPONENT, -_TO_OPPONENT @ lamp]))
     colour = cv2.blur(cv2.magnitude(red, blue), (3, 3))
     pattern = cv2.blur(np.abs(brightness - cv2.blur(brightness, (5, 5))), (3, 3))
@@ -41,17 +43,37 @@ def evidence(frame: Array, background: Array) -> Array:
     return cv2.merge([*cv2.split(frame), *cues])
 
 
-def find_hands(frame: Array, background: Array) -> tuple[Array, list[Hand]]:
+def _ratio(frame: Array, background: Array) -> Array:
+    return cv2.subtract(cv2.LUT(frame, _LOGARITHM), cv2.LUT(background, _LOGARITHM))
+
+
+def area_round(mask: Array) -> Area:
+    """The part of a frame that the model needs to see, to judge what is marked."""
+    left, top, width, height = cv2.boundingRect(mask)
+
+    def span(start: int, length: int, whole: int) -> slice:
+        wanted = min(whole, _LEAST_PX)
+        # The model's coarsest cells stay where they are, or a still hand would jitter as the area moves.
+        first = min(max(0, (start - _CONTEXT_PX) // 32 * 32), whole - wanted)
+        return slice(first, min(whole, max(first + wanted, -(-(start + length + _CONTEXT_PX) // 32) * 32)))
+
+    return span(top, height, mask.shape[0]), span(left, width, mask.shape[1])
+
+
+def find_hands(frame: Array, background: Array, area: Area = _WHOLE) -> tuple[Array, list[Hand]]:
     """The chance of a person at each pixel, and the hands. Both sides must be multiples of 32."""
-    maps = nets.run("hands", evidence(frame, background)[None])[0]
+    maps = nets.run("hands", evidence(frame, background, area)[None])[0]
+    corner = np.array([area[1].start, area[0].start])
     person = nets.sigmoid(maps[0])
     hands: list[Hand] = []
     for row, column in sorted(nets.peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
         offset, tip, way = maps[2:8, row, column].astype(float).reshape(3, 2)
-        contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5
+        contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5 + corner
         score, pointing = map(float, nets.sigmoid(maps[[1, 8], row, column]))
         hand = Hand(contact, contact + tip * 16, way / (np.hypot(*way) + 1e-6), score, pointing)
         twice = any(np.hypot(*(contact - other.contact)) < 18 and hand.way @ other.way > 0.85 for other in hands)
         if person[row, column] > 0.25 and not twice:
             hands.append(hand)
-    return cv2.resize(person, frame.shape[1::-1]), hands
+    chance = np.zeros(frame.shape[:2], np.float32)
+    chance[area] = cv2.resize(person, None, fx=_STRIDE, fy=_STRIDE)
+    return chance, hands

@@ -1,0 +1,64 @@
+"""A cloth's pattern is never a thrown die, and a die that still rolls is not named."""
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
+from referee.rules.pieces import StartFace
+from referee.sources.frames import Frame
+from referee.table.reader import read
+from referee.table.reading import Observation
+from referee.tracking.dice import Dice
+from referee.tracking.events import DiceRested
+from referee.tracking.scenery import Scenery
+from referee.tracking.tracker import TableTracker
+from referee.vision.form import Form
+
+FLOWER, DIE = (
+    Observation(StartFace("yellow", name), Outline(np.array([x, 60.0]), np.eye(2) * 14), Form.DIE)
+    for name, x in (("hand", 50), ("foot", 150))
+)
+
+
+def cloth(with_die=False):
+    picture = np.full((120, 200, 3), 190, np.uint8)
+    cv2.circle(cv2.circle(picture, FLOWER.at, 15, (150, 40, 90), -1), FLOWER.at, 7, (30, 210, 230), -1)
+    if with_die:
+        cv2.ellipse(cv2.rectangle(picture, (136, 46), (164, 74), (240,) * 3, -1), DIE.at, (9, 4), 0, 0, 360, 200, -1)
+    return picture
+
+
+def test_a_flower_is_known_under_another_lamp_and_after_a_knock():
+    scenery = Scenery(Pyramid(cloth()), [])
+    later = Pyramid(np.roll(cloth(with_die=True) * (0.4, 0.6, 0.7) + 25, (2, -3), (0, 1)).astype(np.uint8))
+    assert [scenery.explains(later, seen.outline) for seen in (FLOWER, DIE)] == [True, False]
+
+
+def test_a_flower_that_passed_for_a_die_is_found_out_by_the_first_throw():
+    scenery, later = Scenery(Pyramid(cloth()), [FLOWER]), Pyramid(cloth(with_die=True))
+    assert scenery.false_dice(later, [FLOWER]) == []
+    assert scenery.false_dice(later, [FLOWER, DIE]) == [FLOWER]
+    assert not scenery.explains(later, FLOWER.outline)
+    assert scenery.without([FLOWER]).explains(later, FLOWER.outline)
+
+
+@pytest.mark.parametrize("rolls_until", [0.5, 1.0])
+def test_a_throw_ends_when_its_last_die_lies_still(kit_box, samples, rolls_until):
+    picture = cv2.imread(str(samples / "thief.jpg"))
+    die = read(picture, kit_box).dice[0]
+    (x, y), reach = die.at, int(2.2 * die.outline.radius)
+    area, tracker, rests = (
+        np.s_[y - reach : y + reach, x - reach : x + reach],
+        TableTracker(kit_box, dice=Dice.LIFTED),
+        [],
+    )
+    for i in range(45):
+        frame = picture.copy()
+        if i / 30 < rolls_until:
+            turn = cv2.getRotationMatrix2D((reach, reach), 25 * (i - 30 * rolls_until), 1)
+            frame[area] = cv2.warpAffine(picture[area], turn, (2 * reach,) * 2, borderMode=cv2.BORDER_REFLECT)
+        rests += [i / 30 for event in tracker.update(Frame(i / 30, frame)) if isinstance(event, DiceRested)]
+    assert len(rests) == 1
+    assert rolls_until <= rests[0] < rolls_until + 0.35
