@@ -1,5 +1,5 @@
-sha256: 40cc5e7e4d4fbdc1f944c565c198d19e00208b2e1d1dfc19ed279751acf6a18b
+sha256: 7be6c01b0be4e5a3d21dd177d2daa64078e5c4ba91d1330ccd652b4dca1b04de
 seed: 0
 steps: 3000
 start: random weights
-validation: {taught pieces named: 0.6754, taught pieces misnamed: 0.0005, untaught pieces named: 0.0138}
+validation: {taught pieces named: 0.6241, taught pieces misnamed: 0.0007, untaught pieces named: 0.0126}

@@ -1,6 +1,6 @@
-sha256: bf49b7ef1cc65396740775dac3e97e8120faa6ba78eea426fdb46b72e315a661
+sha256: 2307d1b33b62ef0967c3e0910a209257a4285573af74cd2fdd7498951a607ace
 seed: 0
 steps: 11000
-start: the weights of commit 1a85553
-validation: {'tile outline, intersection over union': 0.8762, 'die outline, intersection over union': 0.9126,
-  'house outline, intersection over union': 0.8943, kind right: 0.9411}
+start: the weights of commit f18d120
+validation: {'tile outline, intersection over union': 0.8687, 'die outline, intersection over union': 0.9057,
+  'house outline, intersection over union': 0.8968, kind right: 0.9224}

@@ -1,5 +1,5 @@
-sha256: 987936cb08e4fe7e399c1998bbb74239e6216beee04228cd58bb6cd965f5c986
+sha256: 174619e4a0f7d01ba0bfe26686c88c0caedb1f4768d3fa55584104512cc8fc4b
 seed: 0
 steps: 7000
 start: random weights
-validation: {same pictures passed: 0.8861, look-alikes told apart: 0.9448}
+validation: {same pictures passed: 0.7717, look-alikes told apart: 0.9418}

@@ -1,5 +1,5 @@
-sha256: c108ad79255bc9bafb84751b275e67f14eccf205551505d4df975fc5c8758945
+sha256: 931dc001496e93c6d9b43fdbefcec81dcb1c2c2dfb686cd8e9b43e3f94bbd421
 seed: 0
 steps: 3000
-start: the weights of commit 1a85553
-validation: {tiles found: 0.9666, dies found: 0.9635, houses found: 0.9156, sure proposals that are such a piece: 0.9425}
+start: the weights of commit f18d120
+validation: {tiles found: 0.9731, dies found: 0.9704, houses found: 0.9137, sure proposals that are such a piece: 0.9404}

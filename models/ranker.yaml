@@ -1,5 +1,5 @@
-sha256: 8a266d2da61a379028348d6954217de2ff8bee936e195bfa82d6f18ba89ae156
+sha256: 767da75ca6a33828be8eecfc54906d582d046360a1928907369d4167472bc350
 seed: 0
-steps: 7000
-start: random weights
-validation: {right picture first: 0.9151, right picture among the first four: 0.9849}
+steps: 8000
+start: the weights of commit f18d120
+validation: {right picture first: 0.8898, right picture among the first four: 0.973}

@@ -11,7 +11,7 @@ from pathlib import Path
 from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.difference import DIFFERENCE
 from scripts.training.ranker import RANKER
-from scripts.training.tasks import CLOSE_UP, CLOSE_UP_MOULDED, FINDER, HANDS
+from scripts.training.tasks import CLOSE_UP, FINDER, HANDS
 
 # In this order: the samples of a later model are made with the earlier ones.
 RECIPES = {
@@ -20,7 +20,6 @@ RECIPES = {
     "ranker": RANKER,
     "difference": DIFFERENCE,
     "acceptance": ACCEPTANCE,
-    "close_up_moulded": CLOSE_UP_MOULDED,
     "hands": HANDS,
 }
 

@@ -19,13 +19,13 @@ from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.template_fit import SAME_CAMERA
 
 _SAME_PAINT = 0.11  # in `paint_distance`
-_STRANGER_ODDS = -1.0  # as a logarithm; while teaching, most pieces are new
+_TAUGHT_ODDS = -1.0  # as a logarithm; while teaching, most pieces are new
 _ONE_SITTING = Conditions(mirrored=False, lightings={None: Lighting(votes=(SAME_CAMERA,) * 16)})
 
 
 def twin_in(gallery: Gallery[int], image: Pyramid, outline: Outline) -> int | None:
     """The label of an exemplar that the reader would take this piece for, if any."""
-    (naming,) = Matcher(image, _ONE_SITTING, _STRANGER_ODDS).name(gallery, [Region(outline)])
+    (naming,) = Matcher(image, _ONE_SITTING, _TAUGHT_ODDS).name(gallery, [Region(outline)])
     return next(iter(naming.labels), None)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.imaging.plane import Plane
 from referee.rules.pieces import House, Piece
+from referee.rules.ring import HOUSES
 from referee.table.reading import Observation
 from referee.vision.detect.detection import LIKELY
 from referee.vision.form import Form
@@ -54,6 +55,9 @@ def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:
     """The colours left to each claimant that has one in all the fullest deals."""
     if len(claimants) > _MOST_CLAIMANTS:
         return {}
+    nearest = [seen.guesses[0] for seen in claimants if seen.guesses and seen.guesses[0] in seen.options]
+    if len(set(nearest)) == len(claimants) == HOUSES:  # any other deal needs two paints to be off at once
+        return {seen: [colour] for seen, colour in zip(claimants, nearest, strict=True)}
     deals = [
         deal
         for deal in product(*([*seen.options[:4], None] for seen in claimants))

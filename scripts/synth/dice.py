@@ -12,7 +12,7 @@ from referee.arrays import Image
 from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, StartFace
 from scripts.synth import glyphs, paint
 from scripts.synth.glyphs import Glyph
-from scripts.synth.paint import Colour, any_colour, pick
+from scripts.synth.paint import Colour, any_colour, drowns, pick
 
 FACE_PX = 64
 Faces = list[tuple[Face, Image]]
@@ -27,8 +27,8 @@ class DieStyle:
         self.body = pick(rng, [paint.pale(rng), paint.pale(rng), wood, paint.dark(rng), any_colour(rng)])
         if wild and rng.random() < 0.4:
             self.body = paint.hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.3, 1))
-        drowns = any(np.linalg.norm(np.subtract(ink, self.body)) < 110 for ink in inks)
-        self._sticker = paint.pale(rng) if drowns or rng.random() < 0.3 else None
+        needs_sticker = any(drowns(ink, self.body) for ink in inks)
+        self._sticker = paint.pale(rng) if needs_sticker or rng.random() < 0.3 else None
         self._frame = paint.contrasting(rng, self._sticker or self.body) if rng.random() < 0.22 else None
         self._panel = (paint.rounded_square(pick(rng, [0.02, 0.12, 0.5, 0.5])) - 0.5) * rng.uniform(0.7, 0.92)
         has_panel = self._sticker or self._frame
@@ -50,6 +50,9 @@ class DieStyle:
         x, y = centre
         if self._is_engraved:
             glyphs.stamp(picture, glyphs.placed(glyph, x - 0.02, y - 0.02, self._side), _mixed(self.body, 0, 0.5))
+        if drowns(colour, ground := self._sticker or self.body):  # a printer gives such a symbol an edge
+            for across, down in paint.oval(x, y, 0.025, 0.025, corners=8):
+                glyphs.stamp(picture, glyphs.placed(glyph, across, down, self._side), _mixed(ground, 30, 0.9))
         is_cut_gem = self._is_edged and len(glyph) == 1
         if is_cut_gem:
             glyphs.stamp(picture, glyphs.placed(glyph, x, y, self._side * 1.12), (35, 35, 35))

@@ -27,6 +27,9 @@ def moulded(rng: Generator, edition: Edition) -> Edition:
         return glyphs.placed([edition.tile_outline], 0.5, 0.5, 1 - 2 * share)
 
     height = raised(inset(rng.uniform(0.02, 0.05)), rng.uniform(2, 5))
+    if rng.random() < 0.4:  # a flat chamfer, whose inner edge is sharper than the tile's own
+        inside = cv2.distanceTransform(np.pad(raised(inset(0), 0.5) > 0.25, 1).view(np.uint8), cv2.DIST_L2, 5)
+        height = 0.3 * np.minimum(inside[1:-1, 1:-1], rng.uniform(0.04, 0.11) * SIDE_PX)
     if rng.random() < 0.5:
         radius = rng.uniform(0.27, 0.42)
         dish = paint.oval(0.5, rng.uniform(0.36, 0.5), radius, radius * edition.tile_mm[0] / edition.tile_mm[1])
@@ -54,16 +57,29 @@ def faded(rng: Generator, edition: Edition) -> Edition:
 
 
 def glassy(rng: Generator, edition: Edition, depth: float) -> Edition:
-    """The same with translucent dice, which show other lights and shadows in every picture."""
+    """The same with translucent dice, which show other lights, glitter and far faces in every picture."""
+    glitter, clearness = pick(rng, [0, 0, 1.5]) * depth, pick(rng, [0, depth])
 
-    def lit(face: Image) -> Image:
+    def lit(face: Image, far: Image) -> Image:
         size, cells = face.shape[1::-1], int(rng.integers(3, 9))
         shade = 1 + depth * paint.clouds(rng, size, (cells, cells))
         glints = 3 * depth * np.clip(paint.clouds(rng, size, (12, 12)) - 2, 0, 0.4) * 400
-        return np.clip(face * shade[..., None] + glints[..., None], 0, 255).astype(np.uint8)
+        glints += glitter * np.clip(paint.clouds(rng, size, (30, 30)) - 1.5, 0, 1) * 300
+        behind = cv2.GaussianBlur(np.roll(far, rng.integers(-14, 15, 2), (0, 1)), (0, 0), 1.5)
+        seen = face * shade[..., None] + clearness * (behind - np.median(far, axis=(0, 1)))
+        return np.clip(seen + glints[..., None], 0, 255).astype(np.uint8)
 
-    return (
-        replace(edition, dice=[[(label, lit(face)) for label, face in die] for die in edition.dice])
-        if depth
-        else edition
+    if not depth:
+        return edition
+    return replace(
+        edition, dice=[[(label, lit(face, pick(rng, die)[1])) for label, face in die] for die in edition.dice]
     )
+
+
+def of_any_stuff(rng: Generator, edition: Edition, is_wild: bool) -> tuple[Edition, float]:
+    """Perhaps moulded and faded; and how glassy its dice are. Other games vary more than this one."""
+    if rng.random() < (0.45 if is_wild else 0.15):
+        edition = moulded(rng, edition)
+    if is_wild and rng.random() < 0.3:
+        edition = faded(rng, edition)
+    return edition, rng.uniform(0.05, 0.3) * (rng.random() < (0.5 if is_wild else 0.15))

@@ -43,6 +43,11 @@ def contrasting(rng: Generator, colour: Colour) -> Colour:
     return dark(rng) if np.mean(colour) > 110 else pale(rng)
 
 
+def drowns(ink: Colour, ground: Colour) -> bool:
+    """Whether no maker would print this ink on this ground."""
+    return bool(np.linalg.norm(np.subtract(ink, ground)) < 110)
+
+
 def canvas(side_px: int, colour: Colour) -> Array:
     row = np.full((1, side_px, 3), colour, np.uint8)
     return np.repeat(row, side_px, axis=0)

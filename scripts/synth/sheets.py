@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from zlib import crc32
 
 import cv2
@@ -17,7 +18,7 @@ from scripts.synth.edition import Edition
 from scripts.synth.film import any_film
 from scripts.synth.paint import pick
 from scripts.synth.stock import Stock
-from scripts.synth.things import Card, Thing, Truth, draw_all
+from scripts.synth.things import Card, Cottage, Thing, Truth, draw_all
 
 _FROM_SQUARE = np.array([[0.5, 0, 0.5], [0, 0.5, 0.5], [0, 0, 1]])
 _TILES, _COLUMNS, _ROWS = 24, 6, 6
@@ -37,7 +38,7 @@ class Shown:
         frame = self.truth.to_px @ _FROM_SQUARE
         return frame / frame[2, 2]
 
-    @property
+    @cached_property
     def outline(self) -> Outline:
         return Outline.of_polygon(self.truth.outline_px)
 
@@ -50,10 +51,16 @@ class Sheet:
     tilt_deg: float
 
 
-def sheet(rng: Generator, stock: Stock, edition: Edition, is_lesson: bool) -> Sheet:
-    """A lesson is taken from above and with care. In play, pieces may be small, far, shaded or partly covered."""
+def sheet(
+    rng: Generator, stock: Stock, edition: Edition, is_lesson: bool, home: int | None = None, is_rough: bool = False
+) -> Sheet:
+    """A lesson is taken from above and with care. In play, pieces may be small, far, shaded or partly covered.
+
+    Sheets with the same `home`, a seed, share their table, lamp and camera.
+    """
+    setting = rng if home is None else np.random.default_rng(home)
     width, height, thickness = edition.tile_mm
-    pitch = max(width, height) * pick(rng, [1.08, 1.3, 1.45])
+    pitch = max(width, height) * pick(setting, [1.08, 1.3, 1.45])
     cells = (np.indices((_COLUMNS, _ROWS)).reshape(2, -1).T - 2.5) * pitch
     spots = iter(rng.permutation(cells))
     things: list[Thing] = []
@@ -68,20 +75,23 @@ def sheet(rng: Generator, stock: Stock, edition: Edition, is_lesson: bool) -> Sh
             top = 2 * (index // 3) + (side > 0)
             things.append(layout.thrown_die(rng, edition, faces, top, centre + side * 0.24 * pitch))
             shown.append((Form.DIE, *faces[top]))
+    tile_px = setting.uniform(50, 115) if is_lesson else 42 * 2.3 ** setting.random()
+    tilt = setting.uniform(*((0, 22) if is_lesson else pick(setting, [(0, 25), (0, 42), (35, 60)])))
     for under in [] if is_lesson else rng.choice(_TILES, pick(rng, [0, 2, 4]), False):
-        at = things[under].xy + paint.turned(rng.uniform(0, 7))[0] * width * rng.uniform(0.4, 0.9)
+        at = things[under].xy + paint.turned(rng.uniform(0, 7))[0] * width * rng.uniform(0.3, 0.9)
         card = Card(at * 1.02, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1], lift_mm=thickness)
-        things.append(pick(rng, [card, layout.toy(rng, at, 0.5 * width)]))
-    tile_px = rng.uniform(50, 115) if is_lesson else 42 * 2.3 ** rng.random()
-    tilt = rng.uniform(0, 22) if is_lesson else pick(rng, [rng.uniform(0, 25), rng.uniform(0, 42), rng.uniform(35, 60)])
+        before = things[under].xy + (rng.uniform(-0.6, 0.6) * width, -1.1 * width)
+        house = Cottage(before, rng.uniform(0, 7), edition, pick(rng, list(edition.houses.values())))
+        things.append(house if tilt > 35 else pick(rng, [card, layout.toy(rng, at, 0.5 * width)]))
     side = int(7 * tile_px * pitch / width)
     size = (side, int(side * (0.1 + 0.9 * np.cos(np.radians(tilt)))))
     corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * 3.2 * pitch
-    camera = layout.camera_on(rng, corners, size, tilt, 1.0)
-    stage = layout.empty_stage(rng, stock, camera, plain=rng.random() < 0.7)
+    camera = layout.camera_on(setting, corners, size, tilt, 1.0)
+    stage = layout.empty_stage(setting, stock, camera, plain=setting.random() < 0.55)
     truths = draw_all(stage, things)
-    film = any_film(rng, size, tile_px, 0.45 if is_lesson else pick(rng, [0.5, 1]))
-    picture = film.photograph(rng, _worn(rng, stage.picture, tile_px))
+    film = any_film(setting, size, tile_px, 0.45 if is_lesson else pick(setting, [0.5, 1]))
+    worn = _worn(rng, stage.picture, tile_px)
+    picture = film.photograph(rng, _roughened(setting, worn, tile_px) if is_rough else worn)
     return Sheet(picture, stage.owner, [Shown(*one, truth) for one, truth in zip(shown, truths, strict=False)], tilt)
 
 
@@ -101,6 +111,16 @@ def _worn(rng: Generator, picture: Image, tile_px: float) -> Image:
         soil += np.clip(clouds(rng.uniform(4, 10)) - 2.0, 0, 0.5) * rng.uniform(-0.4, 1.2)
     tints = [cv2.convertScaleAbs(1 + soil + clouds(1.5) * rng.uniform(0, 0.02), alpha=128) for _ in range(3)]
     return cv2.multiply(bent, cv2.merge(tints), scale=1 / 128)
+
+
+def _roughened(rng: Generator, picture: Image, tile_px: float) -> Image:
+    """Light eats thin dark lines and sharpening feeds them; phones raise local contrast, and burn out pale cards."""
+    spread = pick(rng, [0, rng.uniform(-0.35, 0.55)]) * min(1, tile_px / 80)
+    moved = (cv2.dilate if spread > 0 else cv2.erode)(picture, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    picture = cv2.addWeighted(picture, 1 - abs(spread), moved, abs(spread), 0)
+    clarity, exposure = pick(rng, [0, 0, rng.uniform(-0.15, 0.45)]), pick(rng, [1, 1, 1, rng.uniform(1, 1.3)])
+    around = cv2.blur(picture, (int(tile_px * rng.uniform(0.15, 0.5)),) * 2)
+    return cv2.addWeighted(picture, exposure * (1 + clarity), around, -exposure * clarity, 0)
 
 
 def slip(rng: Generator, size: float) -> Homography:

@@ -20,7 +20,7 @@ def surface(rng: Generator, stock: Stock, plain: bool) -> Array:
         return pick(rng, [_felt, _wood])(rng)
     if stock.photos and rng.random() < 0.25:
         return paint.photo_crop(rng, pick(rng, stock.photos), SIDE_PX, least=0.5)
-    if rng.random() < 0.35:
+    if rng.random() < 0.45:
         return _printed(rng, stock)
     return pick(rng, [_felt, _felt, _wood, _wood, _checks, _checks, _speckled])(rng)
 
@@ -56,19 +56,26 @@ def _checks(rng: Generator) -> Array:
 
 
 def _printed(rng: Generator, stock: Stock) -> Array:
+    """Flowers, dots, squares and leaves. A motif with a heart of another colour looks much like a die with its gem."""
     cloth = paint.canvas(SIDE_PX, pick(rng, [paint.pale(rng), any_colour(rng)]))
     colours = [pick(rng, [any_colour(rng), paint.hsv(rng.random(), 0.85, 0.85)]) for _ in range(rng.integers(1, 7))]
     colours.append(paint.pale(rng))
-    petals = int(rng.integers(4, 8))
-    flower = [paint.oval(x, y, 0.19, 0.19, corners=10) for x, y in paint.oval(0.5, 0.5, 0.3, 0.3, 0, petals)]
-    dot, leaf = [paint.oval(0.5, 0.5, 0.17, 0.17, corners=10)], glyphs.blob(rng)
-    motifs = pick(rng, [[flower, leaf], [flower, flower, leaf], [dot], [leaf]])
-    side = rng.uniform(0.015, 0.06)
-    for x, y in rng.random((int(min(500, rng.uniform(0.15, 0.6) / side**2)), 2)):
-        motif, size = pick(rng, motifs), side * rng.uniform(0.6, 1.4)
-        glyphs.stamp(cloth, glyphs.placed(motif, x, y, size), pick(rng, colours))
-        if motif is flower:
-            glyphs.stamp(cloth, glyphs.placed(dot, x, y, size), colours[0])
+    petals, reach = int(rng.integers(4, 9)), rng.uniform(0.22, 0.33)
+    flower = [
+        paint.oval(x, y, 0.5 - reach, rng.uniform(0.6, 0.8) * (0.5 - reach) * 7 / petals, np.arctan2(y - 0.5, x - 0.5))
+        for x, y in paint.oval(0.5, 0.5, reach, reach, 0, petals)
+    ]
+    disc, leaf = [paint.oval(0.5, 0.5, 0.5, 0.5)], pick(rng, [glyphs.blob(rng), [paint.oval(0.5, 0.5, 0.5, 0.2)]])
+    square = [paint.rounded_square(rng.uniform(0.01, 0.3))]
+    motifs = pick(rng, [[flower, leaf], [flower, flower, leaf], [flower, disc], [disc], [leaf], [square, disc]])
+    heart, heart_size = pick(rng, [disc, disc, disc, glyphs.gem(rng), flower]), rng.uniform(0.25, 0.5)
+    has_hearts, side = flower is motifs[0] or rng.random() < 0.3, rng.uniform(0.015, 0.07)
+    for x, y in rng.random((int(min(500, rng.uniform(0.1, 0.6) / side**2)), 2)):
+        motif, size, turn = pick(rng, motifs), side * rng.uniform(0.6, 1.4), paint.turned(rng.uniform(0, 7))
+        parts = [(part - 0.5) @ turn + 0.5 for part in motif]
+        glyphs.stamp(cloth, glyphs.placed(parts, x, y, size), pick(rng, colours))
+        if has_hearts and motif is not leaf:
+            glyphs.stamp(cloth, glyphs.placed(heart, x, y, size * heart_size), colours[0])
     if stock.clip_art and rng.random() < 0.3:
         for left, top in rng.integers(0, SIDE_PX - 64, (60, 2)):
             paint.paste(cloth[top : top + 64, left : left + 64], pick(rng, stock.clip_art), 0.5, 0.5, 0.9)

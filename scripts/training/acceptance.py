@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,31 @@ from torch.nn.functional import softplus
 
 from referee.arrays import Array
 from referee.vision.naming.candidates import MOST_CANDIDATES
-from referee.vision.naming.evidence import AGAINST, RANK_COLUMNS, SETTING, weigh
+from referee.vision.naming.evidence import (
+    AGAINST,
+    DIFFERENCE_COLUMNS,
+    RANK_COLUMNS,
+    RELATIVE_DIFFERENCE_COLUMNS,
+    SETTING,
+    STRAIN_COLUMNS,
+    weigh,
+)
 from referee.vision.naming.inquiry import SURE
 from scripts.training.recipe import Recipe
 from scripts.training.trials import TRIALS, Tried
 
 _WIDTH, _BATCH = 24, 256
-_RANK_NOISE = 2.0  # log odds; on real pictures the ranker errs more than on rendered ones
+# Wrong labels count from 1. A right picture that lies askew says nothing of how a right one fits, so it is left out.
+_RIGHT, _NO_TRIAL, _ASKEW = 0, -1, -2
+_DECOY_IN = 5  # of so many backs and spots of cloth one is kept, since the close-up turns most of them away
+# Real pictures mislead the two other models more than rendered ones, and strain a fit in other ways. So the evidence
+# is jittered: these columns together, by this standard deviation, anew for each trial or once for the whole piece.
+_JITTER = (
+    (RANK_COLUMNS, 2.5, MOST_CANDIDATES),
+    ((*DIFFERENCE_COLUMNS, *RELATIVE_DIFFERENCE_COLUMNS), 1.0, MOST_CANDIDATES),
+    (DIFFERENCE_COLUMNS, 2.0, 1),
+    *(((column,), 0.5, MOST_CANDIDATES) for column in STRAIN_COLUMNS),
+)
 
 
 class Monotone(nn.Module):
@@ -55,32 +74,38 @@ class Acceptance(nn.Module):
 
 
 def _weighed(pictures: Sequence[list[Tried]]) -> list[Any]:
-    """Each piece's evidence, and its trials numbered by label: 0 is the right one, and -1 no trial."""
-    samples = []
+    """Each piece's evidence, and its trials numbered by label."""
+    samples, decoys = [], count()
     for picture in pictures:
         measured: tuple[Array, ...] = ()
         for some in picture:
             evidence, measured = weigh(some.trials, measured, some.flags)
-            for table, trials, truth in zip(evidence, some.trials, some.labels, strict=True):
+            for table, trials, truth, askew in zip(evidence, some.trials, some.labels, some.askew, strict=True):
                 labels = [trial.label for trial in trials]
-                numbers = [0 if label == truth else 1 + labels.index(label) for label in labels]
-                samples.append((table, np.array(numbers + [-1] * (MOST_CANDIDATES - len(labels)))))
+                numbers = np.full(MOST_CANDIDATES, _NO_TRIAL)
+                numbers[: len(labels)] = [_RIGHT if label == truth else 1 + labels.index(label) for label in labels]
+                numbers[table[:, 0] == 0] = _NO_TRIAL
+                if all(is_askew for is_askew, number in zip(askew, numbers, strict=False) if number == _RIGHT):
+                    numbers[numbers == _RIGHT] = _ASKEW
+                if truth is not None or next(decoys) % _DECOY_IN == 0:
+                    samples.append((table, numbers))
     return samples
 
 
 def _batch(rng: Generator, samples: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
     tables, numbers = zip(*(samples[i] for i in rng.integers(len(samples), size=_BATCH)), strict=True)
     evidence = np.stack(tables)
-    evidence[..., RANK_COLUMNS] += rng.normal(0, _RANK_NOISE, (_BATCH, MOST_CANDIDATES, 1))
+    for columns, spread, draws in _JITTER:
+        evidence[..., columns] += rng.normal(0, spread, (_BATCH, draws, 1))
     return evidence, np.stack(numbers)
 
 
 def _loss(odds: Tensor, numbers: Tensor) -> Tensor:
-    (among_taught, is_taught), is_right = odds, numbers == 0
+    (among_taught, is_taught), is_right = odds, numbers == _RIGHT
     is_listed = is_right.any(1, keepdim=True)
     which = -among_taught.masked_fill(~is_right, -1e4).logsumexp(1)[is_listed[:, 0]]
     # Whether a piece is taught at all is asked of the trial that would name it.
-    weights = (among_taught.detach() - 1e4 * (is_listed & ~is_right)).softmax(1)
+    weights = (among_taught.detach() - 1e4 * (is_listed & ~is_right)).softmax(1) * (numbers != _ASKEW)
     whether = (bce(is_taught, is_listed.expand_as(is_taught).float(), reduction="none") * weights).sum(1)
     return which.mean() + whether.mean()
 
@@ -88,7 +113,8 @@ def _loss(odds: Tensor, numbers: Tensor) -> Tensor:
 def _figures(odds: Tensor, numbers: Tensor) -> dict[str, Tensor]:
     chances = odds[0].exp() * odds[1].sigmoid()
     best, index = ((numbers[:, :, None] == numbers[:, None]) * chances[:, None]).sum(2).max(1)
-    is_named, is_right, is_listed = best > SURE, numbers.gather(1, index[:, None])[:, 0] == 0, (numbers == 0).any(1)
+    is_true = (numbers == _RIGHT) | (numbers == _ASKEW)
+    is_named, is_right, is_listed = best > SURE, is_true.gather(1, index[:, None])[:, 0], is_true.any(1)
     return {
         "taught pieces named": (is_named & is_right)[is_listed],
         "taught pieces misnamed": (is_named & ~is_right)[is_listed],

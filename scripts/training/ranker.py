@@ -18,6 +18,7 @@ from referee.vision.form import Form
 from referee.vision.naming.patch import FACE_PX, Patch, sample
 from referee.vision.naming.ranking import BIAS, MEAN_WEIGHT, WORST_WEIGHT
 from scripts.synth.edition import invent
+from scripts.synth.materials import glassy, of_any_stuff
 from scripts.synth.paint import pick
 from scripts.synth.sheets import sheet, slip
 from scripts.synth.stock import Stock
@@ -51,8 +52,8 @@ class Ranker(nn.Module):
 def _render(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
     samples = []
     for number in range(25):
-        edition = invent(rng, stock, wild=number % 5 > 1)
-        sheets = [sheet(rng, stock, edition, is_lesson=i == 0) for i in range(3)]
+        edition, depth = of_any_stuff(rng, invent(rng, stock, is_wild := number % 5 > 1), is_wild)
+        sheets = [sheet(rng, stock, glassy(rng, edition, depth), is_lesson=i == 0) for i in range(3)]
         images = [Pyramid(one.picture) for one in sheets]
         for form in (Form.TILE, Form.DIE):
             taught, *seen = (
@@ -109,4 +110,4 @@ def _figures(cells: Tensor, same: Tensor) -> dict[str, Tensor]:
     return {"right picture first": ranked[:, 0], "right picture among the first four": ranked[:, :4].any(1)}
 
 
-RANKER = Recipe("ranker", Source("views", _render, shards=16), Ranker, _batch, _loss, _figures, 7000, 5e-3)
+RANKER = Recipe("ranker", Source("views", _render, shards=16), Ranker, _batch, _loss, _figures, 8000, 3e-3)

@@ -22,18 +22,14 @@ def real_difference(
     play: Sheet, candidate: Candidate[object], trial: Trial[object], truth: Shown, taught: Shown
 ) -> Array | None:
     """None where it cannot be said: the right picture lying askew, or a wrong one that differs nowhere."""
-    frame, taught_frame = candidate.patch.frame @ candidate.pose, candidate.exemplar.patch.frame
-    art = _artwork(truth, frame)
-    least = 0.025 + 0.25 * contrast(art)  # the distance in a cell from which it differs
-    apart = cv2.blur(art - _artwork(taught, taught_frame), (3, 3)) * candidate.mask[..., None]
-    distance = np.linalg.norm(_cells(apart), axis=2)
+    frame = candidate.patch.frame @ candidate.pose
+    distance, least = _distance(candidate, truth, taught)
     owner = cv2.warpPerspective(
-        play.owner, frame @ _PIXELS, apart.shape[:2], flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        play.owner, frame @ _PIXELS, (FACE_PX, FACE_PX), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
     )
     hidden = _cells((owner > len(play.pieces)) * candidate.mask)
     if truth.label == taught.label:
-        one, other = np.linalg.solve(truth.frame, frame), np.linalg.solve(taught.frame, taught_frame)
-        if np.abs(one / one[2, 2] - other / other[2, 2]).max() > _ASKEW and distance.max() > 3 * least:
+        if lies_askew(candidate, truth, taught):
             return None
         distance[:] = 0
     elif distance.max() < least:
@@ -42,6 +38,25 @@ def real_difference(
     left = np.linalg.norm(_cells(trial.spots), axis=2) * ((distance > least) | (hidden > 0.8))
     is_same = (distance < least / 3) & (hidden < 0.05)
     return np.where(left > 0.5 * left.max(), DIFFERENT, np.where(is_same, SAME, NEITHER)).astype(np.uint8)
+
+
+def lies_askew(candidate: Candidate[object], truth: Shown, taught: Shown) -> bool:
+    """Whether it is the right picture, but so far off its place or turn that it shows something else there."""
+    if truth.label != taught.label:
+        return False
+    one = np.linalg.solve(truth.frame, candidate.patch.frame @ candidate.pose)
+    other = np.linalg.solve(taught.frame, candidate.exemplar.patch.frame)
+    if np.abs(one / one[2, 2] - other / other[2, 2]).max() < _ASKEW:
+        return False
+    distance, least = _distance(candidate, truth, taught)
+    return bool(distance.max() > 3 * least)
+
+
+def _distance(candidate: Candidate[object], truth: Shown, taught: Shown) -> tuple[Array, float]:
+    """Between the two artworks in each cell, and the distance from which a cell differs."""
+    art = _artwork(truth, candidate.patch.frame @ candidate.pose)
+    apart = cv2.blur(art - _artwork(taught, candidate.exemplar.patch.frame), (3, 3)) * candidate.mask[..., None]
+    return np.linalg.norm(_cells(apart), axis=2), 0.025 + 0.25 * contrast(art)
 
 
 def _artwork(piece: Shown, frame: Homography) -> Array:

@@ -22,7 +22,8 @@ from referee.arrays import Array
 from referee.files import document
 from referee.files.disk import write_bytes
 from scripts.training.shards import Source
-from scripts.training.warm_start import FIRST_RELEASE, released, start_from
+from scripts.training.starts import STARTS
+from scripts.training.warm_start import blended, start_from
 
 Batch = Callable[[Generator, Sequence[Any]], tuple[Array, Array]]
 _CHECKPOINT_STEPS, _WARM_UP_STEPS, _VALIDATION_BATCHES = 250, 150, 40
@@ -39,28 +40,21 @@ class Recipe:
     steps: int
     learning_rate: float
     weight_decay: float = 0.03
-    start_sha256: str | None = None  # of the first release's weights, if training goes on from those
-    after: Recipe | None = None  # an earlier stage, whose weights it starts from and whose samples it mixes in
+    share_of_start: float = 0.0  # in the weights that are written
     digest: Callable[[list[Any]], list[Any]] = list  # makes samples of what was rendered, once earlier models exist
 
     def train(self, work: Path, seed: int, out: Path) -> None:
-        if self.start_sha256 and not self.steps:
-            model = released(self.name, self.start_sha256)
-        else:
-            model = self._trained(work, seed)
+        model = self._trained(work, seed) if self.steps else STARTS[self.name].content()
+        if self.share_of_start:
+            model = blended(STARTS[self.name].content(), model, self.share_of_start)
         self._publish(model, self._samples(work, seed, is_validation=True), seed, out)
 
     def _trained(self, work: Path, seed: int) -> bytes:
         samples, checkpoint = self._samples(work, seed, is_validation=False), self._checkpoint(work, seed)
         torch.manual_seed(seed)
         network = self.network()
-        if self.after:
-            done, weights, _ = torch.load(self.after._checkpoint(work, seed))
-            if done != self.after.steps:
-                raise SystemExit(f"the first stage of {self.name} is not finished")
-            network.load_state_dict(weights)
-        elif self.start_sha256:
-            start_from(network, released(self.name, self.start_sha256), self._tensors(samples, seed, 0)[0])
+        if start := STARTS.get(self.name):
+            start_from(network, start.content(), self._tensors(samples, seed, 0)[0])
         network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=self.weight_decay)
         first, losses, started = 0, [], time.monotonic()
@@ -86,8 +80,7 @@ class Recipe:
         return _exported(network.eval(), self._tensors(samples, seed, 0)[0][:2])
 
     def _samples(self, work: Path, seed: int, is_validation: bool) -> list[Any]:
-        earlier = self.after._samples(work, seed, is_validation)[::2] if self.after else []
-        return earlier + self.digest(self.source.load(work, seed, self.name, is_validation))
+        return self.digest(self.source.load(work, seed, self.name, is_validation))
 
     def _checkpoint(self, work: Path, seed: int) -> Path:
         return self.source.path(work, seed, 0).with_name(f"{self.name}_{self.steps}_steps.checkpoint")
@@ -106,8 +99,8 @@ class Recipe:
         card = {
             "sha256": hashlib.sha256(model).hexdigest(),
             "seed": seed,
-            "steps": self.steps + (self.after.steps if self.after else 0),
-            "start": f"the weights of commit {FIRST_RELEASE}" if self.start_sha256 else "random weights",
+            "steps": self.steps,
+            "start": f"the weights of commit {STARTS[self.name].commit}" if self.name in STARTS else "random weights",
             "validation": {name: round(float(np.mean(some)), 4) for name, some in values.items()},
         }
         write_bytes(out / f"{self.name}.onnx", model)

@@ -11,21 +11,25 @@ from numpy.random import Generator
 
 from referee.arrays import Array
 from referee.imaging.outline import Outline
+from referee.vision.detect.detection import FORMS
 from referee.vision.hands.arms import evidence
 from scripts.synth import layout, paint, people
 from scripts.synth.edition import Edition, invent
 from scripts.synth.film import Film, any_film
-from scripts.synth.materials import moulded
+from scripts.synth.materials import glassy, of_any_stuff
 from scripts.synth.paint import pick
 from scripts.synth.stage import Camera, Stage
 from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
+from scripts.training.lures import lures
 
-KINDS = ("tile", "die", "house")
+KINDS = tuple(form.value for form in FORMS)
 SCENE_WH = (1120, 704)
 OVERVIEW_SCALE = 0.6
 CROP_PX, CROP_RADII = 88, 2.4  # a stored crop reaches this many radii, which leaves room for jitter
 HANDS_WH = (320, 192)
+_MOST_DECOYS = 20  # of a scene, which has about 25 pieces
+_DETAIL_BELOW = 0.45  # of a piece's radius; a sticker is larger, and stands for its die
 
 
 @dataclass
@@ -138,12 +142,17 @@ def piece_samples(
         kept_share = {"tile": 0.55 if visible > 0.97 else 1, "clutter": 0.7}.get(truth.kind, 1)
         if visible > 0.3 and rng.random() < kept_share:
             close_ups.append(crop)
-    for _ in range(6):
-        centre, radius = rng.random(2) * SCENE_WH, 9 * 5 ** rng.random()
-        if all(np.linalg.norm(centre * OVERVIEW_SCALE - row[1:3]) > 1.1 * row[3] for row in rows):
-            close_ups.append(_close_up(picture, stage, None, centre, radius, False))
     small = cv2.resize(picture, None, fx=OVERVIEW_SCALE, fy=OVERVIEW_SCALE, interpolation=cv2.INTER_AREA)
+    anywhere = [(rng.random(2) * SCENE_WH, 9 * 5 ** rng.random()) for _ in range(2)]
+    pieces = [Outline.of_polygon(truth.outline_px) for truth in truths]
+    decoys = [spot for spot in (*anywhere, *lures(picture, pick(rng, [OVERVIEW_SCALE, 1]))) if _is_bare(*spot, pieces)]
+    close_ups += [_close_up(picture, stage, None, centre, radius, False) for centre, radius in decoys[:_MOST_DECOYS]]
     return Overview(small, np.array(rows, np.float32).reshape(-1, 5)), close_ups
+
+
+def _is_bare(centre: Array, radius: float, pieces: list[Outline]) -> bool:
+    """Whether a spot is clear of all things and their sides, or shows only a detail, such as a gem or a pip."""
+    return all(one.reach(centre) > 1.9 or radius < _DETAIL_BELOW * one.radius for one in pieces)
 
 
 def _close_up(
@@ -234,14 +243,9 @@ def _add_people(rng: Generator, stage: Stage, reach: Array, count: int) -> tuple
 
 
 def render_pieces(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
-    editions = [invent(rng, stock, wild=i % 2 > 0) for i in range(30)]
-    scenes = [piece_samples(rng, stock, editions) for _ in range(100)]
+    editions = [glassy(rng, *of_any_stuff(rng, invent(rng, stock, i % 5 > 1), i % 5 > 1)) for i in range(30)]
+    scenes = [piece_samples(rng, stock, editions, is_harsh=i % 3 == 0) for i in range(100)]
     return {"finder": [whole for whole, _ in scenes], "close_up": [crop for _, crops in scenes for crop in crops]}
-
-
-def render_moulded(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
-    editions = [moulded(rng, invent(rng, stock, wild=i % 5 > 0)) for i in range(30)]
-    return {"close_up": [crop for _ in range(80) for crop in piece_samples(rng, stock, editions, is_harsh=True)[1]]}
 
 
 def render_hands(rng: Generator, stock: Stock) -> dict[str, list[Any]]:

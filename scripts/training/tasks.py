@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import torch
@@ -27,7 +25,6 @@ from scripts.training.samples import (
     HandsPair,
     Overview,
     render_hands,
-    render_moulded,
     render_pieces,
 )
 from scripts.training.shards import Source
@@ -98,6 +95,7 @@ def _close_up_example(rng: Generator, sample: CloseUp) -> tuple[Array, Array]:
     keep_up = sample.upright and sample.kind != KINDS.index("tile")
     turn = turned(rng.normal(0, 0.2) if keep_up else rng.uniform(0, 7)) * (pick(rng, [-1, 1]), 1)
     linear = turn * CLOSE_UP_PX / CROP_PX * CROP_RADII / CLOSE_UP_RADII * np.exp(rng.normal(0, 0.13))
+    linear *= rng.uniform(1, 1.4) if sample.kind == KINDS.index("die") and rng.random() < 0.25 else 1  # a sticker
     jitter = rng.normal(0, 2.4, 2)
     affine = np.c_[linear, (CLOSE_UP_PX - 1) / 2 + jitter - linear @ np.full(2, (CROP_PX - 1) / 2)]
     size, half = (CLOSE_UP_PX, CLOSE_UP_PX), (CLOSE_UP_PX // 2, CLOSE_UP_PX // 2)
@@ -120,7 +118,7 @@ def _close_up_loss(maps: Tensor, target: Tensor) -> Tensor:
     return (
         (masks * piece).sum(1).mean()
         + 0.25 * _weighted_error(maps[:, 3:5], target[:, 3:5], target[:, 2:3])
-        + 0.4 * cross_entropy(middle[:, :4], kind)
+        + 0.7 * cross_entropy(middle[:, :4], kind)
         + 0.4 * _weighted_error(middle[:, 4:], ground, piece)
     )
 
@@ -208,8 +206,7 @@ FINDER = Recipe(
     _finder_loss,
     _finder_figures,
     steps=3000,
-    learning_rate=2e-3,
-    start_sha256="5caa1402e9866dc38b61341774564512ddb5106afcc78658a3a55cf6742cd805",
+    learning_rate=1.5e-3,
 )
 CLOSE_UP = Recipe(
     "close_up",
@@ -218,12 +215,9 @@ CLOSE_UP = Recipe(
     batch_of(48, _close_up_example),
     _close_up_loss,
     _close_up_figures,
-    steps=8000,
-    learning_rate=2.5e-3,
-    start_sha256="b9ba200891d0e0917dd9d44d946c4a1136c74faa0dd5f450e7fd1728e7e8cd54",
-)
-CLOSE_UP_MOULDED = replace(
-    CLOSE_UP, source=Source("moulded", render_moulded, shards=9), steps=3000, learning_rate=1.2e-3, after=CLOSE_UP
+    steps=11000,
+    learning_rate=2e-3,
+    share_of_start=0.25,
 )
 HANDS = Recipe(
     "hands",
@@ -234,5 +228,4 @@ HANDS = Recipe(
     _hands_figures,
     steps=0,  # the thresholds of tracking are set for the released weights; more steps need more shards
     learning_rate=3e-4,
-    start_sha256="0358c2bf21e5bc5939884e02a8c8c292bd230a06a843702cc89ae631ab740832",
 )

@@ -13,6 +13,7 @@ from referee.arrays import Array
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.imaging.pyramid import Pyramid
+from referee.rules.pieces import StartFace
 from referee.vision.detect.close_up import inspect, look_again
 from referee.vision.detect.detection import Detection, Proposal
 from referee.vision.form import Form
@@ -22,11 +23,12 @@ from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.namer import visible_region
 from referee.vision.naming.trial import Trial
 from scripts.synth.edition import invent
-from scripts.synth.materials import faded, glassy, moulded
+from scripts.synth.materials import glassy, of_any_stuff
 from scripts.synth.paint import pick
 from scripts.synth.sheets import Sheet, Shown, sheet, slip
 from scripts.synth.stock import Stock
-from scripts.training.real_difference import real_difference
+from scripts.training.lures import lures
+from scripts.training.real_difference import lies_askew, real_difference
 from scripts.training.shards import Source
 
 _MOST_PAIRS = 3  # of a piece; further rivals are easy
@@ -40,6 +42,7 @@ class Tried:
     flags: tuple[bool, bool]
     trials: list[list[Trial[object]]]
     labels: list[object]  # the true ones; None for a back, the cloth, a die's side or a gem taken for a die
+    askew: list[list[bool]]  # of each trial: whether it is the right picture, lying wrongly
     differences: list[list[Array | None]]  # where each trial really differs
 
 
@@ -56,31 +59,41 @@ def render_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
     return {"difference": pairs, "acceptance": pictures}
 
 
-TRIALS = Source("trials", render_trials, shards=16)
+TRIALS = Source("trials", render_trials, shards=26)
 
 
 def _pictures(rng: Generator, stock: Stock, editions: int) -> Iterator[list[Tried]]:
     for number in range(editions):
         is_wild = number % 2 > 0
-        edition = invent(rng, stock, is_wild)
-        if rng.random() < (0.45 if is_wild else 0.15):
-            edition = moulded(rng, edition)
-        if is_wild and rng.random() < 0.35:
-            edition = faded(rng, edition)
-        depth = rng.uniform(0.05, 0.3) * (rng.random() < (0.5 if is_wild else 0.15))
-        lesson, *plays = (sheet(rng, stock, glassy(rng, edition, depth), is_lesson=i == 0) for i in range(4))
+        lesson, confirmed, plays = _sheets(rng.spawn(1)[0], stock, is_wild)
         taught = _exemplars(rng, lesson, lesson.pieces, None)
         labels = list(dict.fromkeys(piece.label for piece in taught.values()))
         is_complete = not is_wild and rng.random() < 0.8
         untaught = {None, *(label for label in labels if rng.random() < 0.1 and not (is_complete and _is_face(label)))}
-        if rng.random() < 0.2:  # a person has confirmed some pieces at a table
-            some = [piece for piece in plays[0].pieces if rng.random() < 0.3]
-            taught |= _exemplars(rng, plays.pop(0), some, "added")
+        if confirmed:
+            share = pick(rng, [0.05, 0.15, 0.4])
+            taught |= _exemplars(rng, confirmed, [one for one in confirmed.pieces if rng.random() < share], "added")
         taught = {exemplar: piece for exemplar, piece in taught.items() if piece.label not in untaught}
         tiles, dice = ([one for one, piece in taught.items() if piece.form == form] for form in (Form.TILE, Form.DIE))
         galleries = {Form.TILE: Gallery(tiles), Form.DIE: Gallery(dice, True, is_complete)}
         for play in plays:
             yield list(_play(rng, play, galleries, taught, may_lack_tiles=is_wild))
+
+
+def _sheets(rng: Generator, stock: Stock, is_wild: bool) -> tuple[Sheet, Sheet | None, list[Sheet]]:
+    """The lesson; perhaps one of which a person confirms some pieces; and those to read, some from that one's home.
+
+    They are rougher than what the ranker has seen, as real pictures are, so that it is not trusted too far.
+    """
+    edition, depth = of_any_stuff(rng, invent(rng, stock, is_wild), is_wild)
+    if not isinstance(edition.dice[0][0][0], StartFace):  # or one die's six would be a stranger beside another's
+        edition = replace(edition, dice=edition.dice[:1] * 3)
+    home = int(rng.integers(1 << 30)) if rng.random() < 0.3 else None
+    lesson, first, *others = (
+        sheet(rng, stock, glassy(rng, edition, depth), i == 0, home if 0 < i < 4 else None, is_rough=True)
+        for i in range(4 if home is None else 5)
+    )
+    return (lesson, None, [first, *others]) if home is None else (lesson, first, others)
 
 
 def _is_face(label: object) -> bool:
@@ -115,6 +128,14 @@ def _lies_on(outline: Outline, piece: Shown) -> bool:
     return piece.outline.reach(outline.centre) < _ON_THE_PIECE and 0.55 < outline.side / piece.outline.side < 1.6
 
 
+def _lures_on_cloth(play: Sheet, radius: float) -> list[Array]:
+    return [
+        centre
+        for centre, size in lures(play.picture, 1.0)
+        if 0.5 < size / radius < 2 and all(piece.outline.reach(centre) > 2 for piece in play.pieces)
+    ]
+
+
 def _play(
     rng: Generator,
     play: Sheet,
@@ -134,6 +155,7 @@ def _play(
         found = [d.outline if form == Form.DIE else visible_region(d) for d in _detected(rng, image, outlines)]
         if form == Form.DIE:  # prints on tiles and the cloth, taken for dice
             spots = [tile.centre + tile.axes @ rng.uniform(-1.3, 1.3, 2) for tile in tiles[: count // 4]]
+            spots += _lures_on_cloth(play, outlines[0].radius)[: count // 2]
             found += [d.outline for d in _detected(rng, image, [replace(outlines[0], centre=at) for at in spots])]
             found = [Region(plane.squared(one) if plane else one) for one in found if isinstance(one, Outline)]
         regions = [replace(one, outline=_slipped(rng, one.outline, error)) for one in found if isinstance(one, Region)]
@@ -148,6 +170,10 @@ def _play(
                 ]
                 for one, truth in zip(inquiries, truths, strict=True)
             ]
+            askew = [
+                [truth is not None and lies_askew(one, truth, taught[one.exemplar]) for one in inquiry.candidates]
+                for inquiry, truth in zip(inquiries, truths, strict=True)
+            ]
             if inquiries:
                 labels = [truth and truth.label for truth in truths]
-                yield Tried(galleries[form].flags, [one.trials for one in inquiries], labels, differences)
+                yield Tried(galleries[form].flags, [one.trials for one in inquiries], labels, askew, differences)

@@ -1,24 +1,10 @@
-"""Going on from the first release's weights, which saves hours on two cores."""
+"""Going on from an exported model."""
 
 from __future__ import annotations
-
-import hashlib
-import subprocess
-from pathlib import Path
 
 import onnx
 import torch
 from torch import Tensor, nn
-
-FIRST_RELEASE = "1a85553"
-
-
-def released(name: str, sha256: str) -> bytes:
-    command = ["git", "show", f"{FIRST_RELEASE}:models/{name}.onnx"]
-    content = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, check=False).stdout
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise SystemExit(f"training {name} needs a git clone that holds commit {FIRST_RELEASE}")
-    return content
 
 
 def start_from(network: nn.Module, content: bytes, example: Tensor) -> None:
@@ -49,3 +35,18 @@ def start_from(network: nn.Module, content: bytes, example: Tensor) -> None:
         network(example)
     for hook in hooks:
         hook.remove()
+
+
+def blended(start: bytes, end: bytes, share_of_start: float) -> bytes:
+    """A weighted mean of two models' weights, one trained on from the other. It forgets less."""
+    models = [onnx.load_from_string(content) for content in (start, end)]
+    for before, after in zip(*(_convolution_weights(model.graph) for model in models), strict=True):
+        first, last = map(onnx.numpy_helper.to_array, (before, after))
+        mean = last + share_of_start * (first - last)
+        after.CopyFrom(onnx.numpy_helper.from_array(mean, after.name))
+    return bytes(models[1].SerializeToString())
+
+
+def _convolution_weights(graph: onnx.GraphProto) -> list[onnx.TensorProto]:
+    by_name = {one.name: one for one in graph.initializer}
+    return [by_name[key] for node in graph.node if node.op_type == "Conv" for key in node.input[1:]]

@@ -1,5 +1,7 @@
 """Things that once passed for a die's top or for a house. No pictures."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -98,3 +100,10 @@ def test_a_place_is_a_house_only_if_no_toy_could_stand_there(claims, told):
 def test_what_hardly_looks_like_a_house_is_one_only_if_that_house_can_be_nowhere_else(other, faint):
     told = houses.told_apart([seen(GREEN, "house", 0, 0, confidence=0.4), other])
     assert [place.piece for place in told] == [faint, other.piece]
+
+
+@pytest.mark.parametrize(("nearest", "told"), [((GREEN, BLUE), GREEN), ((GREEN, GREEN), either(GREEN, BLUE))])
+def test_two_like_paints_are_told_apart_if_each_house_is_nearest_to_its_own(nearest, told):
+    claims = zip([RED, either(GREEN, BLUE), either(GREEN, BLUE)], [RED, *nearest], strict=True)
+    ring = [replace(seen(piece, "house", 3 * x, 0), guesses=(guess,)) for x, (piece, guess) in enumerate(claims)]
+    assert houses.told_apart(ring)[1].piece == told

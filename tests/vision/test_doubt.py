@@ -17,6 +17,7 @@ from referee.vision.naming.inquiry import Inquiry, Region
 from referee.vision.naming.matcher import Matcher
 from referee.vision.naming.patch import Cover
 from scripts.evaluate.photos import held_out_edition
+from scripts.synth import paint
 from scripts.synth.scenes import game_scene, write_lesson
 
 
@@ -60,7 +61,7 @@ def test_a_thumb_on_a_corner_misnames_nothing(near_twins, corner):
     assert misnamed(reading, scene) == []
 
 
-def test_a_hidden_gem_leaves_the_tile_unknown(kit):
+def test_a_hidden_gem_may_be_there_or_not(kit):
     """The two were taught with other noise, which must not decide between them."""
     rng, outline = np.random.default_rng(0), Outline(np.full(2, 59.5), np.eye(2) * 40)
     one = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)
@@ -72,8 +73,28 @@ def test_a_hidden_gem_leaves_the_tile_unknown(kit):
     gallery = Gallery([Exemplar.cut("one gem", noisy(one), outline), Exemplar.cut("two gems", noisy(other), outline)])
     cover = Cover(cv2.circle(np.zeros((120, 120), np.float32), (84, 36), 17, 1, -1), np.eye(3))
     hidden, shown = Matcher(noisy(one)).name(gallery, [Region(outline, cover), Region(outline)])
-    assert hidden.labels == ()
+    assert set(hidden.labels) == {"one gem", "two gems"}
     assert shown.labels == ("one gem",)
+
+
+def test_a_covered_tile_may_be_any_that_shares_its_visible_part(kit):
+    """There are more of them than are ever fitted."""
+    outline = Outline(np.full(2, 59.5), np.eye(2) * 40)
+    plain = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)
+    twins = [cv2.circle(plain.copy(), (84, 36), 7, paint.hsv(i / 14, 1, 0.9), -1) for i in range(14)]
+    gallery = Gallery([Exemplar.cut(i, Pyramid(twin), outline) for i, twin in enumerate(twins)])
+    cover = Cover(cv2.circle(np.zeros((120, 120), np.float32), (84, 36), 17, 1, -1), np.eye(3))
+    (naming,) = Matcher(Pyramid(twins[3])).name(gallery, [Region(outline, cover)])
+    assert len(naming.labels) in (0, len(twins))
+
+
+def test_twins_are_told_apart_from_an_outline_that_cuts_off_their_gem(near_twins):
+    box, scene = near_twins
+    tiles = [seen for seen in read(scene.picture, box).ring if seen.form == "tile"]
+    small = [Outline(o.centre + o.axes @ (0.12, -0.12), o.axes * 0.86) for o in (seen.outline for seen in tiles)]
+    namings = Matcher(Pyramid(scene.picture)).name(box.knowledge.tiles, list(map(Region, small)))
+    assert all(seen.piece in naming.labels for seen, naming in zip(tiles, namings, strict=True) if naming.labels)
+    assert sum(len(naming.labels) == 1 for naming in namings) >= 0.85 * len(tiles)
 
 
 def test_a_shadows_edge_across_the_ring_is_no_difference(near_twins):
@@ -95,6 +116,7 @@ def test_a_mirrored_picture_is_read(near_twins):
 def test_a_piece_that_was_doubted_does_not_pass_by_being_read_often(was_doubted, labels):
     outline = Outline(np.zeros(2), np.eye(2))
     trials = [SimpleNamespace(label=label, pose=np.eye(3)) for label in ("hand", "foot")]
-    inquiry = Inquiry(Region(outline, None, was_doubted), SimpleNamespace(frame=np.eye(3)), [], trials=trials)
+    ranked = SimpleNamespace(patch=SimpleNamespace(frame=np.eye(3)), guesses=[], gallery=Gallery([]))
+    inquiry = Inquiry(Region(outline, None, was_doubted), ranked, trials=trials)
     inquiry.chances = np.array([0.985, 0.014])
     assert inquiry.naming().labels == labels

@@ -92,7 +92,17 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
         for ink in (_blobs(inked)[:4] if chances[Form.HOUSE] > _MAY_BE_HOUSE else ())
     )
     return Detection(
-        proposal, chances, outline, ground, crispness, to_picture, whole - visible, whole, visible - inked, prints
+        proposal,
+        chances,
+        sum(chances.values()),
+        outline,
+        ground,
+        crispness,
+        to_picture,
+        whole - visible,
+        whole,
+        visible - inked,
+        prints,
     )
 
 

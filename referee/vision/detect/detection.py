@@ -40,6 +40,7 @@ class Print:
 class Detection:
     proposal: Proposal
     chances: dict[Form, float]  # what is missing to 1 is the chance that it is no piece
+    substance: float  # their sum as the close-up gave it, whatever the piece is taken for
     outline: Outline
     ground: Array  # the point of the table under its centre
     crispness: float  # 1 if the model is sure of every pixel of the outline

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography, Mask
-from referee.vision.naming.patch import UNMOVED, Patch, contrast, face_mask, grid, rim, sample
+from referee.vision.naming.patch import UNMOVED, Patch, contrast, depth, face_mask, grid, rim, sample
 
 # Coarse to fine: the side in pixels, the blur in pixels of the face, the rim left out, and the most rounds.
-_LEVELS = ((16, 2.2, 0.17, 5), (24, 1.1, 0.1, 4))
+_LEVELS = ((16, 2.2, 0.17, 10), (24, 1.1, 0.1, 6))
 _NOISE, _NOISE_PER_CONTRAST = 0.015, 0.3  # the residual that is worth one standard deviation of an outline's error
+_SYMBOL_DEPTH = 0.5  # half sides; nearer the edge lies a sticker's frame, which would outweigh the symbol
 _SETTLED = 0.012  # half sides; a smaller step ends a level
 _LONGEST_STEP = 0.15  # half sides; beyond it the picture's gradients say little
 # How a pose may err, with the standard deviation of each way: shift, scale, turn, squash, shear and perspective.
@@ -36,10 +37,12 @@ _FARTHEST = 3.5 * _SPREADS  # beyond it a wrong picture would bend into place, o
 class Aligner:
     """Gauss-Newton with the taught picture's gradients. Light, colour and the table's shine are projected out."""
 
-    def __init__(self, taught: Patch, is_round: bool, visible: Mask | None = None) -> None:
+    def __init__(self, taught: Patch, is_round: bool, is_symbol: bool, visible: Mask | None = None) -> None:
         self._levels = []
         for side, sigma, inset, _ in _LEVELS:
             weights = face_mask(side, is_round, inset)
+            if is_symbol:
+                weights = weights * np.clip(depth(side, is_round) / _SYMBOL_DEPTH, 0, 1).astype(np.float32) ** 4
             if visible is not None:
                 weights = weights * cv2.resize(visible, (side, side), interpolation=cv2.INTER_AREA) ** 2
             self._levels.append(_solver(sample(taught.blurred(sigma), UNMOVED, side), weights, is_round))

@@ -2,72 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Generic
 
 import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography
-from referee.imaging.outline import Outline
-from referee.vision.naming import ranking
-from referee.vision.naming.alignment import Aligner
-from referee.vision.naming.gallery import QUARTERS, Exemplar, Gallery, Label
-from referee.vision.naming.patch import FACE_PX, FROM_OPPONENT, TO_OPPONENT, UNMOVED, Patch, blur, face_mask, sample
+from referee.vision.naming.gallery import QUARTERS, Label
+from referee.vision.naming.guessing import Guess, Ranked, View
+from referee.vision.naming.patch import FACE_PX, FROM_OPPONENT, TO_OPPONENT, UNMOVED, blur, face_mask, sample
 from referee.vision.naming.template_fit import SMOOTHING_PX, Comparison
 
 MOST_CANDIDATES = 10
-_RIVAL_WITHIN = 6.0  # log odds below the best; the ranker is hardly ever further off
-_SECOND_WITHIN = 2.0  # log odds below a label's likeliest picture
-_PLAINLY = 7.0  # log odds from which one picture of a label without rivals is enough
-_HOPELESS_BELOW = -4.0  # log odds; backs and cloth, which are not worth a fit
-_VOTES_FROM = 0.0  # log odds
+# In the ranker's log odds:
+_NEAR_THE_BEST = 3.0
+_SECOND_WITHIN = 2.0  # below a label's likeliest picture
+_VOTES_FROM = 0.0
+_MOST_SECONDS = {False: 1, True: 3}  # of a label: a tile's half turn, and all turns of a blurred symbol
+_RIM_PX, _BETTER_LIE = 6, 0.02  # of a face, left out of its likeness; and a gain in likeness that is no noise
 _INSET = 0.08  # half sides of the rim that are not compared
-
-
-@dataclass(frozen=True)
-class Guess(Generic[Label]):
-    exemplar: Exemplar[Label]
-    pose: Homography
-    log_odds: float
-
-    @property
-    def is_hopeful(self) -> bool:
-        return self.log_odds > _HOPELESS_BELOW
-
-    def light(self, patch: Patch) -> Array:
-        """The seen face's mean over the taught one's, in blue, green and red."""
-        seen, taught = (
-            np.array(cv2.mean(face[6:-6, 6:-6])[:3]) for face in (patch.face(self.pose), self.exemplar.patch.face())
-        )
-        return (seen + 10) / (taught + 10)  # a channel that is nearly black says little
-
-
-def guesses(
-    gallery: Gallery[Label], patches: Sequence[Patch], outlines: Sequence[Outline], cast: Array
-) -> list[list[Guess[Label]]]:
-    """For each piece, the likeliest exemplars at their likeliest poses, best first. `cast` is the lamp's colour."""
-    views = [gallery.views(outline) for outline in outlines]
-    shown = [(patch, pose) for patch, poses in zip(patches, views, strict=True) for pose in poses]
-    balance = np.diag(cast.min() / cast)
-    seen, ranked, first = ranking.features([cv2.transform(patch.face(pose), balance) for patch, pose in shown]), [], 0
-    for patch, poses in zip(patches, views, strict=True):
-        visible = None if patch.cover is None else np.stack([_visible_cells(patch, pose) for pose in poses], 1)
-        odds = ranking.log_odds(seen[:, first : (first := first + len(poses))], gallery.features, visible)
-        odds = odds.reshape(len(poses), -1, 4).transpose(1, 2, 0)  # exemplar, quarter, view
-        best, view = odds.max(2), odds.argmax(2)
-        order = zip(*np.unravel_index(np.argsort(-best, None)[: 4 * MOST_CANDIDATES], best.shape), strict=True)
-        ranked.append(
-            [Guess(gallery.exemplars[e], poses[view[e, q]] @ QUARTERS[-q], float(best[e, q])) for e, q in order]
-        )
-    return ranked
-
-
-def _visible_cells(patch: Patch, pose: Homography) -> Array:
-    visible = patch.visible(pose, 2 * ranking.CELLS)
-    assert visible is not None
-    return cv2.resize(visible, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).ravel() ** 2
 
 
 def may_vote(log_odds: float) -> bool:
@@ -75,33 +29,31 @@ def may_vote(log_odds: float) -> bool:
     return log_odds > _VOTES_FROM
 
 
-def shortlist(ranked: Sequence[Guess[Label]]) -> list[Guess[Label]]:
-    """Each rival's likeliest picture; and, as room allows, its next if that is nearly as likely, often a half turn."""
-    best = ranked[0]
-    firsts: dict[tuple[Label, bool], Guess[Label]] = {}
-    seconds: dict[tuple[Label, bool], Guess[Label]] = {}
-    for guess in ranked if best.is_hopeful else ():
+def contenders(piece: Ranked[Label]) -> list[Guess[Label]]:
+    """Each rival's likeliest picture, then those of its others that are nearly as likely."""
+    best = piece.guesses[0]
+    if not best.is_hopeful or piece.is_plain:
+        return [best] * best.is_hopeful
+    rivals: dict[tuple[Label, bool], list[Guess[Label]]] = {}
+    for guess in piece.guesses:
         key = (guess.exemplar.label, guess.exemplar.source is None)
-        if key not in firsts:
+        if key not in rivals:
             # The box's own picture is always tried: it tells the response, by which all its rivals are judged.
-            if guess.log_odds > best.log_odds - _RIVAL_WITHIN or key == (best.exemplar.label, True):
-                firsts[key] = guess
-        elif guess.log_odds > max(best.log_odds - _RIVAL_WITHIN / 2, firsts[key].log_odds - _SECOND_WITHIN):
-            seconds.setdefault(key, guess)
-    if len(firsts) == 1 and best.log_odds > _PLAINLY:
-        return [best]
-    return [*firsts.values(), *seconds.values()][:MOST_CANDIDATES]
+            if guess.log_odds > piece.least_of_a_rival or key == (best.exemplar.label, True):
+                rivals[key] = [guess]
+        elif guess.log_odds > max(best.log_odds - _NEAR_THE_BEST, rivals[key][0].log_odds - _SECOND_WITHIN):
+            rivals[key].append(guess)
+    seconds = [one for some in rivals.values() for one in some[1 : 1 + _MOST_SECONDS[piece.gallery.are_symbols]]]
+    return [*(some[0] for some in rivals.values()), *sorted(seconds, key=lambda one: -one.log_odds)]
 
 
 class Candidate(Generic[Label]):
-    def __init__(self, gallery: Gallery[Label], patch: Patch, guess: Guess[Label]) -> None:
-        self.guess, self.patch, self.exemplar = guess, patch, guess.exemplar
-        self._is_round = gallery.is_round and not gallery.are_symbols
-        prepared = gallery.prepared(self.exemplar, self._is_round)
-        visible = patch.visible(guess.pose, FACE_PX)
-        aligner = prepared.aligner if visible is None else Aligner(self.exemplar.patch, self._is_round, visible)
-        self.pose, self.drift = aligner.align(patch, guess.pose)
-        self._taught, self._seen = prepared.face, sample(patch.colours, self.pose, FACE_PX)
+    def __init__(self, piece: Ranked[Label], guess: Guess[Label]) -> None:
+        gallery, patch = piece.gallery, piece.patch
+        self.guess, self.patch, self.exemplar, self._is_round = guess, patch, guess.exemplar, gallery.has_round_faces
+        self.pose, drift = gallery.aligner(self.exemplar, patch, guess.pose).align(patch, guess.pose)
+        self.drift = np.hypot(guess.view.drift, drift)
+        self._taught, self._seen = gallery.prepared(self.exemplar).face, sample(patch.colours, self.pose, FACE_PX)
         self.mask = face_mask(FACE_PX, self._is_round, _INSET)
         if (visible := patch.visible(self.pose, FACE_PX)) is not None:
             self.mask = self.mask * visible
@@ -110,3 +62,25 @@ class Candidate(Generic[Label]):
         seen = blur(cv2.transform(self._seen, TO_OPPONENT / light @ FROM_OPPONENT), SMOOTHING_PX, SMOOTHING_PX)
         coarser = self.patch.pixel_size(self.pose) ** 2 - self.exemplar.patch.pixel_size(UNMOVED) ** 2
         return Comparison(self._taught, seen, self.mask, self._is_round, np.sqrt(np.maximum(coarser, 0)))
+
+    def likeness(self, pose: Homography) -> float:
+        """The correlation of the two faces, if the taught one lay so."""
+        inner = np.s_[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX]
+        seen = self._seen if pose is self.pose else sample(self.patch.colours, pose, FACE_PX)
+        one, other = (cv2.subtract(face[inner], cv2.mean(face[inner])) for face in (seen, self._taught))
+        return float(np.vdot(one, other) / np.sqrt(np.vdot(one, one) * np.vdot(other, other) + 1e-12))
+
+
+def candidates(piece: Ranked[Label]) -> list[Candidate[Label]]:
+    """Each gets the chance to lie as the best lying one does, or a twin could win by its alignment alone."""
+    aligned = [Candidate(piece, guess) for guess in contenders(piece)[:MOST_CANDIDATES]]
+    if len(aligned) < 2 or piece.patch.cover:
+        return aligned
+    likenesses = [one.likeness(one.pose) for one in aligned]
+    leader = aligned[int(np.argmax(likenesses))]
+    view = View(leader.pose @ QUARTERS[leader.guess.quarter], leader.drift)
+    for i, one in enumerate(aligned):
+        guess = replace(one.guess, view=view)
+        if likenesses[i] < max(likenesses) - _BETTER_LIE and one.likeness(guess.pose) > likenesses[i] + _BETTER_LIE:
+            aligned[i] = Candidate(piece, guess)
+    return aligned

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from referee.vision.naming.candidates import Candidate, may_vote
 from referee.vision.naming.gallery import Label
-from referee.vision.naming.inquiry import Inquiry
+from referee.vision.naming.guessing import Ranked
 from referee.vision.naming.lighting import Lighting
 from referee.vision.naming.template_fit import Vote
 from referee.vision.naming.trial import Trial
@@ -17,12 +17,10 @@ _VOTING_GAIN = 1.8  # beyond it the picture was flattened to fit, or lies in dee
 _HALF_TRUSTED_AT = 0.3  # a residual, as a share of the picture's contrast
 
 
-def lamp(inquiries: Sequence[Inquiry[Label]]) -> Lighting | None:
+def lamp(pieces: Sequence[Ranked[Label]]) -> Lighting | None:
     """The light, from the likeliest pieces and their own taught pictures. A rough pose is enough for that."""
     own = [
-        (one.patch, guess)
-        for one in inquiries
-        if (guess := next((g for g in one.ranked if not g.exemplar.source), None))
+        (one.patch, guess) for one in pieces if (guess := next((g for g in one.guesses if not g.exemplar.source), None))
     ]
     least = max((guess.log_odds for _, guess in own), default=0) - _LAMP_WITHIN
     lights = [guess.light(patch) for patch, guess in own if guess.is_hopeful and guess.log_odds > least]

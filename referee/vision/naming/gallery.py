@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import compress
 from typing import Generic, TypeVar
 
@@ -57,7 +57,10 @@ class Gallery(Generic[Label]):
         self.exemplars, self.are_symbols, self.is_complete = list(exemplars), are_symbols, is_complete
         self.is_round = are_symbols or 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
         self._scales = _SYMBOL_SCALES if are_symbols and any_size else (1.0,)
-        self.prepared = lru_cache(_MOST_PREPARED)(_prepared)
+        self.has_round_faces = self.is_round and not are_symbols
+        self.prepared = lru_cache(_MOST_PREPARED)(
+            partial(_prepared, is_round=self.has_round_faces, is_symbol=are_symbols)
+        )
 
     @cached_property
     def features(self) -> Array:
@@ -77,7 +80,13 @@ class Gallery(Generic[Label]):
         part.features = self.features[:, kept.repeat(len(QUARTERS))]
         return part
 
-    def views(self, outline: Outline) -> list[Homography]:
+    def aligner(self, exemplar: Exemplar[Label], seen: Patch, pose: Homography) -> Aligner:
+        """For the part of the exemplar that is in view."""
+        if (visible := seen.visible(pose, FACE_PX)) is None:
+            return self.prepared(exemplar).aligner
+        return Aligner(exemplar.patch, self.has_round_faces, self.are_symbols, visible)
+
+    def poses(self, outline: Outline) -> list[Homography]:
         """The poses at which a piece with this outline is shown to the ranker."""
         turns = _TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else 1
         return [
@@ -85,6 +94,6 @@ class Gallery(Generic[Label]):
         ]
 
 
-def _prepared(exemplar: Exemplar[Label], is_round: bool) -> Prepared:
+def _prepared(exemplar: Exemplar[Label], is_round: bool, is_symbol: bool) -> Prepared:
     patch = replace(exemplar.patch)  # the copy takes its blurred pictures with it
-    return Prepared(sample(patch.colours, UNMOVED, FACE_PX), Aligner(patch, is_round))
+    return Prepared(sample(patch.colours, UNMOVED, FACE_PX), Aligner(patch, is_round, is_symbol))

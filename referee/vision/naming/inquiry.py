@@ -9,15 +9,19 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.outline import Outline
-from referee.vision.naming.candidates import Candidate, Guess
+from referee.vision.naming.candidates import Candidate
 from referee.vision.naming.gallery import Label
+from referee.vision.naming.guessing import Ranked
 from referee.vision.naming.naming import Naming, Reason
-from referee.vision.naming.patch import Cover, Patch
+from referee.vision.naming.patch import Cover
 from referee.vision.naming.trial import Trial
 
-SURE = 0.98  # the chance that a label, or a few together, must reach; no tuning scene was misnamed at it
+SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
-_WORTH_A_RETRY = 0.2  # the chance of the likeliest label
+_LEFT_TO_SYMBOLS = 0.007  # the chance that a die's other faces may keep: every verdict rests on all three dice
+_LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
+_AS_LIKELY = 2.0  # in the ranker's log odds
+_ALIKE = 0.2  # the chance of being any taught piece from which a person is asked
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Region:
     outline: Outline
     cover: Cover | None = None
     was_doubted: bool = False
+    stranger_odds: float = 0.0  # as a logarithm: how much likelier than usual it is no piece, going by its looks
 
 
 @dataclass
@@ -34,8 +39,7 @@ class Inquiry(Generic[Label]):
     """One region on its way through the stages."""
 
     region: Region
-    patch: Patch
-    ranked: list[Guess[Label]]
+    ranked: Ranked[Label]
     candidates: list[Candidate[Label]] = field(default_factory=list)
     trials: list[Trial[Label]] = field(default_factory=list)
     chances: Array = field(default_factory=lambda: np.zeros(0))  # of each trial
@@ -53,26 +57,23 @@ class Inquiry(Generic[Label]):
 
     def fitted_outline(self) -> Outline:
         pose = self.trials[int(self.chances.argmax())].pose
-        return Outline.of_frame(self.patch.frame @ pose, self.region.outline.squareness)
-
-    def better_outline(self) -> Outline | None:
-        """None if the piece is named already, or like nothing."""
-        return self.fitted_outline() if self.trials and _WORTH_A_RETRY < self.by_label()[0][1] < self.sure else None
-
-    def or_surer(self, other: Inquiry[Label]) -> Inquiry[Label]:
-        """A second fit may settle what the first left open, and never overrule it."""
-        label, again = self.by_label()[0][0], other.by_label()
-        return other if again and again[0][0] == label and again[0][1] > _SURE_AT_RETRY else self
+        return Outline.of_frame(self.ranked.patch.frame @ pose, self.region.outline.squareness)
 
     def naming(self) -> Naming[Label]:
         totals = self.by_label()
         labels = [label for label, _ in totals]
-        likeliest = tuple(dict.fromkeys([*labels, *(guess.exemplar.label for guess in self.ranked)]))
-        enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), self.sure)) + 1
-        if enough > 1 and self.region.cover:  # what is hidden may be any gem, also one that was never a candidate
-            return Naming(self.region.outline, (), likeliest, Reason.COVERED)
+        likeliest = tuple(dict.fromkeys([*labels, *(guess.exemplar.label for guess in self.ranked.guesses)]))
+        left = _LEFT_IF_COVERED if self.region.cover else _LEFT_TO_SYMBOLS if self.ranked.gallery.are_symbols else 1
+        wanted = max(self.sure, self.chances.sum() - left)
+        enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), wanted)) + 1
         if enough > len(labels):
-            is_alike = self.chances.sum() > _WORTH_A_RETRY
-            return Naming(self.region.outline, (), likeliest, Reason.UNCLEAR if is_alike else Reason.UNLIKE)
-        reason = Reason.NAMED if enough == 1 else Reason.LOOK_ALIKES
-        return Naming(self.fitted_outline(), tuple(labels[:enough]), likeliest, reason)
+            is_alike = self.chances.sum() > _ALIKE
+            reason = Reason.COVERED if self.region.cover else Reason.UNCLEAR if is_alike else Reason.UNLIKE
+            return Naming(self.region.outline, (), likeliest, reason)
+        options = labels[:enough]
+        if self.region.cover and len(options) > 1:  # more pictures may share the visible part than could be tried
+            least = min(trial.log_odds for trial in self.trials if trial.label in options) - _AS_LIKELY
+            untried = (guess.exemplar.label for guess in self.ranked.guesses if guess.log_odds > least)
+            options += [label for label in dict.fromkeys(untried) if label not in labels]
+        reason = Reason.NAMED if len(options) == 1 else Reason.LOOK_ALIKES
+        return Naming(self.fitted_outline(), tuple(options), likeliest, reason)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from referee.imaging.pyramid import Pyramid, warped
-from referee.vision.detect.detection import LIKELY, Detection
+from referee.vision.detect.detection import CERTAIN, LIKELY, Detection
 from referee.vision.form import Form
 from referee.vision.naming.gallery import Gallery, Label
 from referee.vision.naming.houses import Paint, by_paint, hand_ways, paint_of
@@ -19,8 +19,9 @@ from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.naming import Naming, Reason
 from referee.vision.naming.patch import Cover
 
-_MOST_COVERED = 0.38  # of a tile, margin included; the rest could belong to too many pictures
+_MOST_COVERED = 0.55  # of a tile, margin included; the rest could belong to too many pictures
 _LEAST_COVERED = 0.01  # less is the model's doubt about the edge
+_SUBSTANCE_BOUNDS = (0.2, 0.97)  # beyond them the close-up's chance says no more
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
 
 
@@ -66,7 +67,7 @@ class TaughtNamer(Generic[Label]):
         ]
 
     def _dice(self, dice: Sequence[Detection]) -> list[Naming[Label]]:
-        return self._matcher.name(self._knowledge.dice, [Region(die.outline, None, die.was_doubted) for die in dice])
+        return self._matcher.name(self._knowledge.dice, list(map(_top_of, dice)))
 
     def _houses(self, houses: Sequence[Detection]) -> list[Naming[Label]]:
         knowledge, conditions = self._knowledge, self.conditions
@@ -80,6 +81,12 @@ class TaughtNamer(Generic[Label]):
             Naming(house.outline, labels, guesses, reason, way)
             for house, (labels, guesses, reason), way in zip(houses, paints, ways, strict=True)
         ]
+
+
+def _top_of(die: Detection) -> Region:
+    """A symbol is simple enough for a cloth's flower to match it, so what looks less like a die must match better."""
+    chance = float(np.clip(die.substance, *_SUBSTANCE_BOUNDS))
+    return Region(die.outline, None, die.was_doubted, float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance)))
 
 
 def visible_region(tile: Detection, houses: Sequence[Detection] = ()) -> Region | None:

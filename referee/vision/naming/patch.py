@@ -14,8 +14,8 @@ from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
 FACE_PX = 48
 AROUND_PX = 72  # the face and its margin
 UNMOVED = np.eye(3)
-# Brightness and two colour differences, from BGR. Colour counts more: shadows do not change it.
-TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.6, 0.6], [0.6, -0.3, -0.3]], np.float32)
+# Luma and two colour differences, from BGR. Cameras keep luma sharp and smear the rest, which shadows do not change.
+TO_OPPONENT = np.array([[0.114, 0.587, 0.299], [0, -0.6, 0.6], [0.6, -0.3, -0.3]], np.float32)
 FROM_OPPONENT = np.linalg.inv(TO_OPPONENT)
 _MARGIN = np.diag([AROUND_PX / FACE_PX, AROUND_PX / FACE_PX, 1])
 _TO_AROUND = np.linalg.inv(_MARGIN @ unit_from_pixels(AROUND_PX))

@@ -22,9 +22,9 @@ _LENS_PX = 0.75  # the blur of a usual lens, in the picture's pixels
 _NOISE, _NOISE_PER_CONTRAST = 0.04, 0.8
 
 # The planes of which a prediction is mixed.
-_FACE, _HUMP, _ESS, _ACROSS, _DOWN, _SMEAR = (slice(first, first + 3) for first in range(0, 18, 3))
-_XX, _YY, _XY, _ONE, _X, _Y, _RIM, _RIM_X, _RIM_Y, _RIM_SIDES = range(18, 28)
-_PLANES = 28
+_FACE, _HUMP, _ESS, _ACROSS, _DOWN, _SMEAR, _INK = (slice(first, first + 3) for first in range(0, 21, 3))
+_XX, _YY, _XY, _ONE, _X, _Y, _BOW_X, _BOW_Y, _RIM, _RIM_X, _RIM_Y, _RIM_SIDES = range(21, 33)
+_PLANES = 33
 _GREY, _RED, _BLUE = _SAME = np.eye(3)
 _WARM, _GREEN = np.array([-1, 0, 1]), np.array([-0.5, 1, -0.5])
 
@@ -49,6 +49,9 @@ _TERMS: list[tuple[str, slice | int, Array, float, float]] = [
     ("light down", _DOWN, _SAME, 0, 0.15),
     ("glare across", _X, _GREY, 0, 0.08),
     ("glare down", _Y, _GREY, 0, 0.08),
+    ("shade in the middle, across", _BOW_X, _GREY, 0, 0.05),
+    ("shade in the middle, down", _BOW_Y, _GREY, 0, 0.05),
+    ("weight of dark lines", _INK, _SAME, 0.25, 0.08),
     ("blur across", _XX, _GREY, 0.4, 0.4),
     ("blur down", _YY, _GREY, 0.4, 0.4),
     ("blur aslant", _XY, _GREY, 0, 0.6),
@@ -168,16 +171,24 @@ def _planes_of(taught: Array, is_round: bool, pixel_size: Array) -> Array:
     planes[_HUMP], planes[_ESS] = _tone_curves((FROM_OPPONENT @ face.reshape(3, -1)).reshape(face.shape))
     planes[_ACROSS], planes[_DOWN] = face * planes[_X], face * planes[_Y]
     planes[_SMEAR] = blur(soft, 0.6 + across, 0.6 + down).transpose(2, 0, 1) - face
+    planes[_INK] = (blur(_thinned(taught), across, down) - soft).transpose(2, 0, 1)
     # Scaled by the blur that is there, so that one value of a term suits near and far pieces.
     for plane, order, size in ((_XX, (2, 0), across**2), (_YY, (0, 2), down**2), (_XY, (1, 1), across * down)):
         planes[plane] = cv2.Sobel(face[0], cv2.CV_32F, *order, ksize=3, scale=size / 8)
     return planes.reshape(_PLANES, -1)
 
 
+def _thinned(face: Array) -> Array:
+    """Where light has eaten a pixel's width into all that is dark."""
+    bgr = cv2.dilate(cv2.transform(face, FROM_OPPONENT), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    return cv2.transform(bgr, TO_OPPONENT)
+
+
 @cache
 def _fixed_planes(is_round: bool) -> Array:
     planes = np.ones((_PLANES, FACE_PX, FACE_PX), np.float32)
     planes[_X], planes[_Y] = grid(FACE_PX)
+    planes[_BOW_X], planes[_BOW_Y] = planes[_X] ** 2 - 1 / 3, planes[_Y] ** 2 - 1 / 3
     planes[_RIM] = rim(FACE_PX, is_round)
     planes[_RIM_X:] = planes[_RIM] * np.stack([planes[_X], planes[_Y], planes[_X] ** 2 - planes[_Y] ** 2])
     return planes

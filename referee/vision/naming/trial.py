@@ -15,16 +15,19 @@ from referee.vision.naming.template_fit import TemplateFit
 
 SPOTS = 16  # along a face's side; the smallest gem fills one
 TINY = 1e-7
+_DETAIL_PX = 5  # of a face at half size
 _FLAT = 0.04  # the contrast that even a blank face is taken to have
 
 
 @dataclass(frozen=True, eq=False)
 class Trial(Generic[Label]):
     label: Label
+    is_added: bool  # its picture was confirmed at a table, perhaps under this very camera
     pose: Homography
     log_odds: float  # the ranker's
     cost: float
     spots: Array  # the residual at the size of a small detail
+    bands: Array  # the residual at half size: luma, its fine detail alone, the two colours; and the mask
     pair: Image  # for the difference model: the prediction, the residual, the mask and the contrast
     residuals: Array  # logarithms: overall, at the worst spot in brightness and in colour, and at a usual spot
     strains: Array  # logarithms: how far the fit had to go in all terms, in colour, gain, place and shape
@@ -42,15 +45,27 @@ class Trial(Generic[Label]):
         seen_px, taught_px = sorted(candidate.patch.pixel_size(candidate.pose)), candidate.exemplar.patch.pixel_size()
         return cls(
             candidate.exemplar.label,
+            candidate.exemplar.source is not None,
             candidate.pose,
             candidate.guess.log_odds,
             fit.cost,
             spots,
+            _bands(fit),
             _pair(fit),
             np.log(np.array([fit.cost, bright.max(), colour.max(), usual]) + TINY),
             np.log1p(np.abs(strains)),
             np.log([fit.contrast + _FLAT, *seen_px, taught_px.max(), 1 + min(votes, 16), fit.mask.mean() + 0.1]),
         )
+
+
+def _bands(fit: TemplateFit) -> Array:
+    """Shadows and relief spoil luma, smear spoils colour, and blur spoils detail; seldom are all three spoilt."""
+    residual, mask = (
+        cv2.resize(one, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for one in (fit.residual, fit.mask)
+    )
+    luma = np.ascontiguousarray(residual[..., 0])
+    detail = luma - mask * cv2.blur(luma, (_DETAIL_PX,) * 2) / (cv2.blur(mask, (_DETAIL_PX,) * 2) + 0.01)
+    return np.dstack([luma, detail, residual[..., 1:], mask])
 
 
 def _pair(fit: TemplateFit) -> Image:
