@@ -73,7 +73,8 @@ class TableMemory:
         self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - 3][-20:]
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
         changed = [at for _, at in reversed(self._changes)]
-        known = self._reading and Known(self._reading, [seen for seen, _ in kept], is_worth_a_look, changed, is_rolling)
+        held = [seen for seen, _ in kept]
+        known = Known(self._reading, held, is_worth_a_look, changed, is_rolling) if self._reading else None
         self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):

@@ -28,6 +28,7 @@ class Moment:
     is_moving: bool
     settled_px: list[Array]  # where something lies still that was not there at the last look
     camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
+    has_loose_motion: bool = False  # something moves that no one holds, such as a rolling die
 
 
 class Motion:
@@ -64,10 +65,12 @@ class Motion:
             self._hands = [replace(hand, step=np.zeros(2)) for hand in self._hands]
         self._background.update(small, self._person, frame.t, self._noise)
         self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
+        is_loose = cv2.countNonZero(moved) > 0 and cv2.countNonZero(cv2.subtract(moved, grown(self._person, 14))) > 0
         unseen = differs(detail, self._looked_at, max(22, detail_change))
         settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
         camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
-        return Moment(frame, before, People(self._person, to_picture, self._hands), is_moving, settled, camera_shift)
+        people = People(self._person, to_picture, self._hands)
+        return Moment(frame, before, people, is_moving, settled, camera_shift, is_loose)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""

@@ -18,8 +18,9 @@ class ReadSchedule:
         self._asked_at, self._due_at, self._not_before = -math.inf, t + STILL_S, t + STILL_S
         self._retries = self._ringless = 0
 
-    def is_due(self, t: float, has_changed: bool, is_urgent: bool) -> bool:
-        if t < self._not_before:
+    def is_due(self, t: float, has_changed: bool, is_urgent: bool, may_roll: bool = False) -> bool:
+        """A read of rolling dice tells nothing, and would still be under way when they come to rest."""
+        if t < self._not_before or (may_roll and t - self._asked_at < _BUSY_S):
             return False
         if has_changed and t - self._asked_at >= (_URGENT_S if is_urgent else _BUSY_S):
             self._retries = 0

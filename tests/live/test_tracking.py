@@ -123,3 +123,13 @@ def test_a_table_that_stays_in_doubt_is_read_from_the_mean_of_its_frames(kit_box
     reads = [e for frame in frames for e in tracker.update(frame, Need.READING) if isinstance(e, TableRead)]
     first, last = (np.std(read.picture[:200].astype(int) - picture[:200]) for read in (reads[0], reads[-1]))
     assert last < 0.6 * first  # the first is a mean of four frames already, the last of sixteen
+
+
+def test_rolling_dice_are_seldom_read_and_at_once_when_they_rest():
+    schedule = ReadSchedule(0)
+    schedule.asked(1)
+    assert [schedule.is_due(t, True, True, may_roll) for t, may_roll in [(1.1, True), (1.1, False), (1.4, True)]] == [
+        False,
+        True,
+        True,
+    ]

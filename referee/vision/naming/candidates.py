@@ -67,7 +67,7 @@ class Candidate(Generic[Label]):
         """The correlation of the two faces, if the taught one lay so."""
         inner = np.s_[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX]
         seen = self._seen if pose is self.pose else sample(self.patch.colours, pose, FACE_PX)
-        one, other = (cv2.subtract(face[inner], cv2.mean(face[inner])) for face in (seen, self._taught))
+        one, other = (face[inner] - np.array(cv2.mean(face[inner])[:3], np.float32) for face in (seen, self._taught))
         return float(np.vdot(one, other) / np.sqrt(np.vdot(one, one) * np.vdot(other, other) + 1e-12))
 
 
