@@ -7,6 +7,7 @@ import math
 from referee.tracking.motion import STILL_S
 
 _URGENT_S, _BUSY_S = 0.06, 0.3  # between reads of a changing table: while a throw is awaited, and among moving hands
+_ROLLING_S = 0.7  # between reads while dice seem to roll; it may be a shadow that moves
 _SHORT_THROW_S = 0.2  # while the third die is sought
 _RETRIES_S = (0.15, 0.25, 0.4, 0.8, 1.0, 1.5)  # while something is unread and nothing changes
 _RINGLESS_READS = 2  # in a row are put down to arms; with no ring to remember, each read costs as much as a photo
@@ -20,7 +21,7 @@ class ReadSchedule:
 
     def is_due(self, t: float, has_changed: bool, is_urgent: bool, may_roll: bool = False) -> bool:
         """A read of rolling dice tells nothing, and would still be under way when they come to rest."""
-        if t < self._not_before or (may_roll and t - self._asked_at < _BUSY_S):
+        if t < self._not_before or (may_roll and t - self._asked_at < _ROLLING_S):
             return False
         if has_changed and t - self._asked_at >= (_URGENT_S if is_urgent else _BUSY_S):
             self._retries = 0

@@ -27,11 +27,12 @@ from referee.tracking.ring import RingTracker
 from referee.tracking.schedule import ReadSchedule
 from referee.tracking.snapshot import Snapshot
 from referee.tracking.touches import LandingOrder, TouchDetector
+from referee.vision.form import Form
 
 _BLIND_S = 1.5  # without frames or a free reader; a throw and a slap fit into it
 _PLANE_HOLDS_S = 1.05  # after the last hand, since a detector's tracks are in that plane's terms
 _LEISURE_STEP_S = 0.09  # between the frames that are followed while hands only take tiles and fill gaps
-_TILES_OF_A_GAME = 4  # named in a picture with no ring: someone is laying one
+_TILES_OF_A_GAME = 4  # named: the ring is of this box, or someone is laying it
 _log = logging.getLogger(__name__)
 
 
@@ -187,8 +188,9 @@ class TableTracker:
 
     def _plan(self, snapshot: Snapshot, now: float) -> None:
         reading = snapshot.reading
-        knows_tiles = sum(bool(seen.options) for seen in reading.loose) >= _TILES_OF_A_GAME
-        self._schedule.saw(now, bool(reading.ring), knows_tiles)
+        tiles = (seen for seen in (*reading.ring, *reading.loose) if seen.form == Form.TILE)
+        knows_tiles = sum(bool(seen.options) for seen in tiles) >= _TILES_OF_A_GAME
+        self._schedule.saw(now, bool(reading.ring) and knows_tiles, knows_tiles)  # another box's ring is none
         if snapshot.dice_moving:
             self._schedule.soon(now)
         elif self._dice.state is Dice.SHORT:

@@ -128,8 +128,16 @@ def test_a_table_that_stays_in_doubt_is_read_from_the_mean_of_its_frames(kit_box
 def test_rolling_dice_are_seldom_read_and_at_once_when_they_rest():
     schedule = ReadSchedule(0)
     schedule.asked(1)
-    assert [schedule.is_due(t, True, True, may_roll) for t, may_roll in [(1.1, True), (1.1, False), (1.4, True)]] == [
+    assert [schedule.is_due(t, True, True, may_roll) for t, may_roll in [(1.1, True), (1.1, False), (1.8, True)]] == [
         False,
         True,
         True,
     ]
+
+
+def test_the_ring_of_another_box_is_seldom_read(kit_box, picture, monkeypatch):
+    foreign = replace(table(), ring=tuple(seen.narrowed(()) for seen in table().ring), dice=())
+    monkeypatch.setattr("referee.tracking.memory.read", lambda *_: foreign)
+    tracker, small = TableTracker(kit_box), cv2.resize(picture, (320, 192))
+    frames = (Frame(i / 5, cv2.circle(small.copy(), (40 + 9 * (i // 2), 90), 4, 0, -1)) for i in range(50))
+    assert sum(isinstance(event, TableRead) for frame in frames for event in tracker.update(frame)) <= 6

@@ -8,7 +8,7 @@ from referee.vision.naming.candidates import Candidate, may_vote
 from referee.vision.naming.gallery import Label
 from referee.vision.naming.guessing import Ranked
 from referee.vision.naming.lighting import Lighting
-from referee.vision.naming.template_fit import Vote
+from referee.vision.naming.template_fit import Comparison, Vote
 from referee.vision.naming.trial import Trial
 
 _LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may be most of a picture, are further off
@@ -40,10 +40,11 @@ def fit_source(
     """
     pieces = [own for some in listed if (own := [one for one in some if one.exemplar.source == source])]
     lighting = lighting or Lighting.measured([some[0].guess.light(some[0].patch) for some in pieces])
-    comparisons = {candidate: candidate.compare(lighting.light) for some in pieces for candidate in some}
+    comparisons: dict[Candidate[Label], Comparison] = {}  # of voters alone: each takes 0.3 MB
     votes: dict[int, Vote] = {}
     for i, some in enumerate(() if is_closed else pieces):
         if may_vote(some[0].guess.log_odds):
+            comparisons |= {one: one.compare(lighting.light) for one in some[:_MOST_VOTERS]}
             fits = [(comparisons[one], comparisons[one].fit(lighting.response)) for one in some[:_MOST_VOTERS]]
             comparison, fit = min(fits, key=lambda pair: pair[1].cost)
             if 1 / _VOTING_GAIN < fit.gain < _VOTING_GAIN:
@@ -54,5 +55,6 @@ def fit_source(
     for i, some in enumerate(pieces):
         response, others = lighting.without(votes.get(i)), len(lighting.votes) - (i in votes)
         for candidate in some:
-            trials[candidate] = Trial.of(candidate, comparisons[candidate].fit(response), others)
+            comparison = comparisons.pop(candidate, None) or candidate.compare(lighting.light)
+            trials[candidate] = Trial.of(candidate, comparison.fit(response), others)
     return lighting
