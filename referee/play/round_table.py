@@ -12,7 +12,7 @@ from referee.rules.trail import unsure
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling, rule, with_piece
 from referee.tracking.dice import by_die
-from referee.tracking.ring import SAME_PLACE
+from referee.tracking.ring import SAME_PLACE, is_replaced
 
 _MOSTLY_UNREAD = 0.25  # of the ring; its order is then not to be trusted either
 _SAME_RING = 0.7  # of its places agree; a tile or two may have been taken, and a few be unread
@@ -53,6 +53,15 @@ def completed(fixed: Reading, answer: Answer, later: Reading) -> tuple[Reading, 
         if index is not None and isinstance(fixed.ring[index].piece, Unknown) and seen.options:
             fixed = fixed.with_place(index, seen)
     return replace(fixed, dice=dice, hands=later.hands | fixed.hands), ()
+
+
+def without_successors(later: Reading, thrown_on: Reading) -> Reading:
+    """A tile that lay there while the dice rolled, and was snatched before it was read, has no stand-in."""
+    for i, seen in enumerate(later.ring):
+        before = thrown_on.place_at(seen.outline.centre, SAME_PLACE)
+        if before is not None and seen.found and is_replaced(thrown_on.ring[before], seen):
+            later = later.with_place(i, seen.narrowed(()))
+    return later
 
 
 def _completed_dice(fixed: Reading, answer: Answer, later: Reading) -> tuple[Observation, ...]:

@@ -12,7 +12,15 @@ from referee.box.box import Box
 from referee.errors import RefereeError
 from referee.play.call_spot import CallSpot
 from referee.play.commands import Correct
-from referee.play.round_table import answer_of, completed, found_again, meaning_of, ruling_of, same_ring
+from referee.play.round_table import (
+    answer_of,
+    completed,
+    found_again,
+    meaning_of,
+    ruling_of,
+    same_ring,
+    without_successors,
+)
 from referee.play.seats import turned_with
 from referee.play.slaps import attempt_of
 from referee.play.state import Entry, GameState, Seen
@@ -21,6 +29,7 @@ from referee.rules.pieces import Face, Way
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling
+from referee.tracking.dice import by_die
 from referee.tracking.events import (
     CameraMoved,
     DiceFound,
@@ -56,6 +65,8 @@ class Umpire:
         self._gaps: list[FramesLost] = []
         self._dice_are_up = self._missed_a_round = False
         self._last_ring: Reading | None = None
+        self._rolled_on: Reading | None = None  # the table as last seen with the dice up, before any had landed
+        self._thrown_on: Reading | None = None  # the same for the present round
         self._seats_are_lost = False  # since the picture turned, and until that ring is seen in the new one
 
     @property
@@ -87,6 +98,8 @@ class Umpire:
         if isinstance(event, DiceRested | TableRead) and event.reading.ring:
             self._keep_seats(event.reading)
             self.call_spot.see(event.reading, tiles_are_won=any(self.state.game.scores.values()))
+        if isinstance(event, TableRead) and self._dice_are_up and event.reading.ring and not by_die(event.reading.dice):
+            self._rolled_on = event.reading
         match event:
             case FrameSeen():
                 self._missed_a_round = False
@@ -95,6 +108,7 @@ class Umpire:
                 self._gaps.append(event)
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
+                self._thrown_on = self._rolled_on = None
                 self._seats_are_lost |= event.shift is None and self._last_ring is not None
                 self.call_spot.shift(event.shift)
             case DiceLifted() | DiceFound():
@@ -156,6 +170,7 @@ class Umpire:
         thief = game.round.answer.verdict.thief if game.round else None
         taken_px = self.placed.ring[thief].outline.centre if self.placed and thief is not None else None
         self.call_spot.await_tile(event.reading, taken_px)
+        self._thrown_on, self._rolled_on = self._rolled_on, None
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
                 self.commit(Lapse(game.round.number))
@@ -198,7 +213,8 @@ class Umpire:
         if self.placed is None:
             return
         if self.wants_more and event.dice_lie:
-            reading, renumbered = completed(self.placed, current.answer, event.reading)
+            later = without_successors(event.reading, self._thrown_on) if self._thrown_on else event.reading
+            reading, renumbered = completed(self.placed, current.answer, later)
             if renumbered or meaning_of(reading) != meaning_of(self.placed):
                 self.placed, self.picture = reading, event.picture
                 self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))

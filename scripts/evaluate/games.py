@@ -105,7 +105,8 @@ def _score_hands(
     counts, heard, is_won = Counter[str](), [event for event in events if event["event"] == kind], False
     for slap in slaps:
         timely = [event for event in heard if _is_in_time(event["t"] - slap.t)]
-        match = next((event for event in timely if _place(footage, event) == slap.index), next(iter(timely), None))
+        own = [event for event in timely if event["player"] == slap.player]
+        match = next(iter(own or [event for event in timely if _place(footage, event) == slap.index] or timely), None)
         if match:
             heard.remove(match)
         if is_won:

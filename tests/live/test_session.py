@@ -246,3 +246,11 @@ def test_a_stored_log_of_version_2_opens_whole():
     assert (game.scores, game.settings.reveal, game.settings.target) == ({"Anna": 1, "Ben": 1}, Reveal.KEY, 5)
     assert [(claim.round, claim.player) for _, claim in game.questions] == [(2, "Ben")]
     assert [attempt.player for attempt in game.round.standing.waiting] == ["Anna"]
+
+
+@pytest.mark.parametrize(("while_rolling", "status"), [("thief:red:cap", "unsure"), ("?", "thief")])
+def test_a_tile_that_was_snatched_before_the_throw_was_read_has_no_stand_in(while_rolling, status):
+    """A gap that was there as the dice rolled may be filled late."""
+    game = Sitting().do(DiceLifted()).see(replace(table(f"thief:blue:cap {while_rolling}"), dice=()))
+    game.throw(table("thief:blue:cap ?")).see(table("thief:blue:cap thief:red:cap+boots"))
+    assert game.session.state.game.round.answer.verdict.status == status
