@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.outline import turned
+from referee.imaging.pyramid import mapped
 from scripts.synth.paint import Colour, hull
 
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
@@ -126,7 +127,3 @@ class Stage:
         left, top = np.maximum(points_px.min(0).astype(int) - margin, 0)
         right, bottom = np.minimum(points_px.max(0).astype(int) + margin + 1, self.camera.size_wh)
         return (slice(top, bottom), slice(left, right)) if right > left + 1 and bottom > top + 1 else None
-
-
-def mapped(homography: Array, points: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, float)[None], homography)[0]

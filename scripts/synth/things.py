@@ -11,11 +11,12 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.outline import turned
+from referee.imaging.pyramid import mapped
 from referee.rules.pieces import Piece
 from scripts.synth import paint
 from scripts.synth.edition import Edition
 from scripts.synth.paint import Colour, hull
-from scripts.synth.stage import UNIT_SQUARE, Stage, mapped
+from scripts.synth.stage import UNIT_SQUARE, Stage
 
 UP = np.array([0.0, 0.0, 1.0])
 

@@ -16,7 +16,7 @@ from referee.vision.naming.template_fit import SMOOTHING_PX, Comparison
 
 MOST_CANDIDATES = 10
 # In the ranker's log odds:
-_NEAR_THE_BEST = 3.0
+_NEAR_THE_BEST = 3.0  # for any picture of a label but its likeliest
 _SECOND_WITHIN = 2.0  # below a label's likeliest picture
 _VOTES_FROM = 0.0
 _MOST_SECONDS = {False: 1, True: 3}  # of a label: a tile's half turn, and all turns of a blurred symbol

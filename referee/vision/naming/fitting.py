@@ -55,6 +55,6 @@ def fit_source(
     for i, some in enumerate(pieces):
         response, others = lighting.without(votes.get(i)), len(lighting.votes) - (i in votes)
         for candidate in some:
-            comparison = comparisons.pop(candidate, None) or candidate.compare(lighting.light)
+            comparison = comparisons.pop(candidate) if candidate in comparisons else candidate.compare(lighting.light)
             trials[candidate] = Trial.of(candidate, comparison.fit(response), others)
     return lighting

@@ -20,7 +20,7 @@ _MOST_GUESSES = 48
 _HOPELESS_BELOW = -4.0  # backs and cloth, which are not worth a fit
 _WORTH_STRAIGHTENING = -9.0  # a poor outline costs a piece about five
 _UNSETTLED_BELOW = 4.0  # the likeliest picture may be a wrong one, so the next ones are tried as well
-_PLAINLY = 7.0
+_PLAINLY = 7.0  # one picture of a label without rivals is enough
 # Below the best. The ranker may overlook a tile's faint detail, and what lies on a tile leaks into the cells beside it.
 _RIVAL_SYMBOL, _RIVAL_TILE, _RIVAL_COVERED = 6.0, 8.0, 9.0
 _STRAIGHT_FIRST = 4.0  # twins start from one pose, or the wrong one wins by lying better
@@ -100,7 +100,7 @@ class Ranked(Generic[Label]):
             aligner = self.gallery.aligner(guess.exemplar, self.patch, guess.pose)
             pose, drift = aligner.align(self.patch, guess.pose)
             if np.abs(drift).max() > _OFF:
-                views.append(View(pose @ QUARTERS[guess.quarter], np.hypot(guess.view.drift, drift)))
+                views.append(View(pose @ QUARTERS[guess.quarter], drift))
         return views
 
 
