@@ -175,3 +175,11 @@ def test_a_short_stall_loses_no_frame():
         webcam.all_sent.wait()
         assert [frame.picture[0, 0, 0] for frame in islice(camera, 5)] == [101, 102, 103, 104, 105]
         webcam.done.set()
+
+
+@pytest.mark.parametrize(("arrived", "is_behind"), [(0.0, False), (99.99, False), (99.9, True)])
+def test_the_loop_is_behind_only_if_a_live_frame_has_waited(monkeypatch, arrived, is_behind):
+    monkeypatch.setattr("referee.play.loop.time.monotonic", lambda: 100.0)
+    loop = Loop()
+    loop.feed(Frame(0, np.zeros((90, 160, 3), np.uint8), arrived))
+    assert loop.is_behind == is_behind
