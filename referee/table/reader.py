@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from referee.vision.detect.finder import propose, propose_within
 from referee.vision.form import Form
 from referee.vision.naming.namer import TaughtNamer
 
+_Find = TypeVar("_Find", Proposal, Detection)
 _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides from a known piece's centre
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
@@ -108,16 +110,18 @@ def _new(
     image: Pyramid, proposals: Sequence[Proposal], settled: Sequence[Observation], known: Known | None, up: float = 0.0
 ) -> list[Detection]:
     """What is found at the proposals, apart from the pieces that are settled."""
-    outlines = [seen.outline for seen in settled]
-    reaches = nearest_reach(outlines, [one.centre for one in proposals])
-    free = [one for one, reach in zip(proposals, reaches, strict=True) if reach >= _ON_A_PIECE[one.form]]
+    free = _apart_from(settled, proposals, [one.centre for one in proposals])
     if known:
         free = [
             known.credited(one) for one in free if known.is_worth_a_look(Outline(one.centre, np.eye(2) * one.radius))
         ]
     found = detect(image, free, up)
-    reaches = nearest_reach(outlines, [one.outline.centre for one in found])
-    found = [one for one, reach in zip(found, reaches, strict=True) if reach >= _ON_A_PIECE[one.form]]
+    found = _apart_from(settled, found, [one.outline.centre for one in found])
     if known is None:
         return found
     return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found if not known.is_rolling(one)]
+
+
+def _apart_from(settled: Sequence[Observation], finds: Sequence[_Find], centres: Sequence[Array]) -> list[_Find]:
+    reaches = nearest_reach([seen.outline for seen in settled], centres)
+    return [one for one, reach in zip(finds, reaches, strict=True) if reach >= _ON_A_PIECE[one.form]]

@@ -35,6 +35,10 @@ def _is_hidden(moment: Moment, seen: Observation | Detection) -> bool:
     )
 
 
+def _die_rests(moment: Moment, top: Outline) -> bool:
+    return lies_still(moment, top.surroundings(1.1))
+
+
 class TableMemory:
     def __init__(self, box: Box) -> None:
         self._box = box
@@ -66,7 +70,7 @@ class TableMemory:
         rolling: list[Detection] = []
 
         def is_rolling(one: Detection) -> bool:
-            if one.form == Form.DIE and not lies_still(moment, one.outline.surroundings(1.1)):
+            if one.form == Form.DIE and not _die_rests(moment, one.outline):
                 rolling.append(one)
             return one in rolling
 
@@ -79,7 +83,7 @@ class TableMemory:
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
             self._scenery, dice = self._scenery.without(false), [seen for seen in dice if seen not in false]
-        still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
+        still = tuple(seen for seen in dice if _die_rests(moment, seen.outline))
         self._remember(moment, pyramid, (*reading.ring, *reading.loose, *still), kept)
         is_clear = not moment.people.mask.any()
         if not reading.ring:

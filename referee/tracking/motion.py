@@ -17,6 +17,7 @@ from referee.vision.hands.arms import Hand
 from referee.vision.hands.flow import hand_step
 
 STILL_S = 0.09  # nothing counts as lying still for less
+_HELD_PX = 14  # round a person, in the small frame: where they were a moment ago
 UNCHANGED = 0.13  # the `difference` below which a patch shows the same thing
 
 
@@ -28,7 +29,12 @@ class Moment:
     is_moving: bool
     settled_px: list[Array]  # where something lies still that was not there at the last look
     camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
-    has_loose_motion: bool = False  # something moves that no one holds, such as a rolling die
+    moved: Array  # in the small frame: what differs from `before`
+
+    @property
+    def has_loose_motion(self) -> bool:
+        """Whether something moves that no one holds, such as a rolling die."""
+        return cv2.countNonZero(cv2.subtract(self.moved, grown(self.people.mask, _HELD_PX))) > 0
 
 
 class Motion:
@@ -65,12 +71,11 @@ class Motion:
             self._hands = [replace(hand, step=np.zeros(2)) for hand in self._hands]
         self._background.update(small, self._person, frame.t, self._noise)
         self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
-        is_loose = cv2.countNonZero(moved) > 0 and cv2.countNonZero(cv2.subtract(moved, grown(self._person, 14))) > 0
         unseen = differs(detail, self._looked_at, max(22, detail_change))
         settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
         camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
         people = People(self._person, to_picture, self._hands)
-        return Moment(frame, before, people, is_moving, settled, camera_shift, is_loose)
+        return Moment(frame, before, people, is_moving, settled, camera_shift, moved)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""

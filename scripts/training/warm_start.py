@@ -9,13 +9,12 @@ from torch import Tensor, nn
 
 def start_from(network: nn.Module, content: bytes, example: Tensor) -> None:
     """The file has batch norm folded in. It is unfolded with the statistics of an example batch."""
-    graph = onnx.load_from_string(content).graph
-    values = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
-    layers = ([values[key] for key in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+    stored = _convolution_weights(onnx.load_from_string(content).graph)
+    values = (torch.tensor(onnx.numpy_helper.to_array(one)) for one in stored)
     folded: list[Tensor] = []
 
     def load(convolution: nn.Conv2d, _: tuple[Tensor]) -> None:
-        weight, bias = next(layers)
+        weight, bias = next(values), next(values)
         if convolution.bias is not None:
             convolution.weight.copy_(weight)
             convolution.bias.copy_(bias)

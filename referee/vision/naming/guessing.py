@@ -77,13 +77,13 @@ class Ranked(Generic[Label]):
             for exemplar, quarter, odds in zip(*(part.tolist() for part in (*order, best[order])), strict=True)
         ]
 
-    @property
+    @cached_property
     def least_of_a_rival(self) -> float:
         """The log odds from which a picture may still be the right one."""
         within = _RIVAL_SYMBOL if self.gallery.are_symbols else _RIVAL_COVERED if self.patch.cover else _RIVAL_TILE
         return self.guesses[0].log_odds - within
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Whether one picture is so far ahead that no other is worth a fit."""
         best, *others = self.guesses
