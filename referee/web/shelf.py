@@ -86,8 +86,8 @@ class Shelf:
 
     def box(self, box_id: str | None = None) -> Box:
         box_id = box_id or self.chosen
-        if box_id not in self._boxes:
-            self._boxes[box_id] = load_box(None if box_id == KIT else self.box_folder(box_id))
+        if box_id not in self._boxes:  # two requests may load it at once; `learn` needs both to get the same one
+            self._boxes.setdefault(box_id, load_box(None if box_id == KIT else self.box_folder(box_id)))
         return self._boxes[box_id]
 
     def choose(self, box_id: str) -> None:
@@ -137,7 +137,7 @@ class Shelf:
     def learn(self, box: Box, pieces: Sequence[TaughtPiece]) -> Box:
         """Add confirmed pieces to the box that `box` is, or was before it last changed."""
         taught = as_taught(box).pieces
-        box_id = next((key for key, own in self._boxes.items() if as_taught(own).pieces == taught), None)
+        box_id = next((key for key, own in list(self._boxes.items()) if as_taught(own).pieces == taught), None)
         if box_id is None:  # it was edited or removed meanwhile, so its labels may mean other pieces now
             return with_additions(box, pieces)
         return self.change(box_id, lambda stored: with_additions(stored, pieces)) if pieces else self.box(box_id)
@@ -158,9 +158,10 @@ class Shelf:
         folder = self.draft_folder(box_id)
         if box_id not in self._drafts:
             if (folder / DRAFT_INDEX).exists():
-                self._drafts[box_id] = load_draft(folder)
+                loaded = load_draft(folder)
             else:
-                self._drafts[box_id] = Draft.of(self.box(box_id)) if self.is_taught(box_id) else Draft()
+                loaded = Draft.of(self.box(box_id)) if self.is_taught(box_id) else Draft()
+            self._drafts.setdefault(box_id, loaded)  # a change that was kept meanwhile is newer
         return self._drafts[box_id]
 
     def keep_draft(self, box_id: str, draft: Draft, screen: str = "") -> None:

@@ -61,6 +61,20 @@ def test_the_kit_learns_in_the_data_folder(home, kit_box):
     assert additions(load_box(shipped("calibration/kit"))) == []
 
 
+def test_a_box_that_two_requests_load_at_once_still_learns(home, kit_box, monkeypatch):
+    shelf, held = Shelf(home), []
+
+    def load_while_a_game_starts(path):
+        monkeypatch.setattr("referee.web.shelf.load_box", load_box)
+        held.append(shelf.box())
+        return load_box(path)
+
+    monkeypatch.setattr("referee.web.shelf.load_box", load_while_a_game_starts)
+    shelf.box()
+    shelf.learn(held[0], [shot(kit_box.pieces[0], 1)])
+    assert len(additions(load_box())) == 1
+
+
 def test_pictures_that_gave_way_leave_the_disk(kit_box, tmp_path):
     save_box(Box(kit_box.pieces[:1]), tmp_path / "box")
     for i in range(12):
