@@ -56,10 +56,11 @@ class CallSpot:
             self.at = near[0] if len(near) == 1 else self.at
         self._has_looked = True
 
-    def await_tile(self, reading: Reading, taken_px: Array | None) -> None:
-        """At a throw, with where the last round's thief lay."""
+    def await_tile(self, reading: Reading, taken_px: Array | None) -> int | None:
+        """At a throw, with where the last round's thief lay. Gives that place if it has yet to be filled."""
         place = None if taken_px is None else reading.place_at(taken_px, SAME_PLACE)
         self._gap_px = taken_px if place is not None and not reading.ring[place].found else None
+        return None if self._gap_px is None else place
 
     def shift(self, shift: Homography | None) -> None:
         if shift is None:

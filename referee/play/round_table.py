@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from referee.arrays import Array
 from referee.box.box import Box
 from referee.rules.moves import Answer, Correction
 from referee.rules.pieces import Face, Unknown, Way
@@ -13,8 +14,10 @@ from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling, rule, with_piece
 from referee.tracking.dice import by_die
 from referee.tracking.ring import SAME_PLACE, is_replaced
+from referee.vision.form import Form
 
 _MOSTLY_UNREAD = 0.25  # of the ring; its order is then not to be trusted either
+_HAND_REACH = 1.5  # half sides from a tile's centre within which a hand may take it
 _SAME_RING = 0.7  # of its places agree; a tile or two may have been taken, and a few be unread
 
 
@@ -55,11 +58,14 @@ def completed(fixed: Reading, answer: Answer, later: Reading) -> tuple[Reading, 
     return replace(fixed, dice=dice, hands=later.hands | fixed.hands), ()
 
 
-def without_successors(later: Reading, thrown_on: Reading) -> Reading:
-    """A tile that lay there while the dice rolled, and was snatched before it was read, has no stand-in."""
+def without_successors(later: Reading, earlier: Sequence[Reading], handled_px: Sequence[Array]) -> Reading:
+    """A tile that lay there at the throw has no stand-in, and a hand may have swapped an unread one."""
     for i, seen in enumerate(later.ring):
-        before = thrown_on.place_at(seen.outline.centre, SAME_PLACE)
-        if before is not None and seen.found and is_replaced(thrown_on.ring[before], seen):
+        places = ((one, one.place_at(seen.outline.centre, SAME_PLACE)) for one in earlier)
+        before = [one.ring[place] for one, place in places if place is not None]
+        is_vouched_for = seen.form != Form.TILE or any(len(one.options) == 1 for one in before)
+        was_handled = not is_vouched_for and any(seen.outline.reach(point) < _HAND_REACH for point in handled_px)
+        if seen.found and (was_handled or any(is_replaced(one, seen) for one in before)):
             later = later.with_place(i, seen.narrowed(()))
     return later
 

@@ -10,6 +10,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
+from referee.imaging.pyramid import mapped
 from referee.play.call_spot import CallSpot
 from referee.play.commands import Correct
 from referee.play.round_table import (
@@ -61,6 +62,7 @@ class Umpire:
         self.throws: dict[int, DiceRested] = {}  # of the latest rounds
         self.picture: Image | None = None  # that the round's logged reading belongs to
         self._empty: set[int] = set()  # places seen bare; a hand there is filling the gap
+        self._handled_px: list[Array] = []  # where hands have landed in this round, but for those that filled a gap
         self._touches: list[Touch] = []
         self._gaps: list[FramesLost] = []
         self._dice_are_up = self._missed_a_round = False
@@ -109,6 +111,7 @@ class Umpire:
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
                 self._thrown_on = self._rolled_on = None
+                self._handled_px = [] if event.shift is None else [mapped(event.shift, p)[0] for p in self._handled_px]
                 self._seats_are_lost |= event.shift is None and self._last_ring is not None
                 self.call_spot.shift(event.shift)
             case DiceLifted() | DiceFound():
@@ -169,14 +172,15 @@ class Umpire:
         game, self._dice_are_up = self.state.game, False
         thief = game.round.answer.verdict.thief if game.round else None
         taken_px = self.placed.ring[thief].outline.centre if self.placed and thief is not None else None
-        self.call_spot.await_tile(event.reading, taken_px)
+        awaited = self.call_spot.await_tile(event.reading, taken_px)
         self._thrown_on, self._rolled_on = self._rolled_on, None
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
                 self.commit(Lapse(game.round.number))
             return
         current = game.rounds[-1]
-        self.placed, self.picture, self._empty = event.reading, event.picture, set()
+        self.placed, self.picture, self._handled_px = event.reading, event.picture, []
+        self._empty = set() if awaited is None else {awaited}
         self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
             current.number: event
         }
@@ -199,7 +203,11 @@ class Umpire:
         stack = None if touch.t + self.lead_s > min(may_win, default=np.inf) + _RACE_S else self.call_spot.hears
         thief = current.answer.verdict.thief
         attempt = self.placed and attempt_of(touch, current.number, self.placed, players, thief, stack)
-        if not attempt or set(attempt.places[:1]) & self._empty:
+        if attempt and set(attempt.places[:1]) & self._empty:
+            return
+        if touch.t + self.lead_s > current.rested_at:
+            self._handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
+        if not attempt:
             return
         after_gap = any(_hides_a_rival(gap, touch) for gap in self._gaps)
         attempt = replace(attempt, t=touch.t + self.lead_s, after_gap=after_gap)
@@ -213,7 +221,8 @@ class Umpire:
         if self.placed is None:
             return
         if self.wants_more and event.dice_lie:
-            later = without_successors(event.reading, self._thrown_on) if self._thrown_on else event.reading
+            earlier = [one for one in (self._thrown_on, self.placed) if one]
+            later = without_successors(event.reading, earlier, self._handled_px)
             reading, renumbered = completed(self.placed, current.answer, later)
             if renumbered or meaning_of(reading) != meaning_of(self.placed):
                 self.placed, self.picture = reading, event.picture
@@ -232,6 +241,8 @@ class Umpire:
             if event.is_clear:
                 self.commit(Lapse(current.number))
             return
+        slapped = (place for one in current.attempts.values() if isinstance(one, Attempt) for place in one.places)
+        self._handled_px = [self.placed.ring[place].outline.centre for place in slapped]
         for touch in self._touches:
             if all(attempt.t < touch.t + self.lead_s for attempt in current.attempts.values()):
                 self._touch(current, touch)
@@ -242,14 +253,9 @@ class Umpire:
 
     def _note_gaps(self, current: Round, placed: Reading, event: TableRead) -> None:
         """A place stays empty from when it is seen bare until a tile is seen there."""
-        gaps = {
-            placed.place_at(seen.outline.centre, SAME_PLACE): i
-            for i, seen in enumerate(event.reading.ring)
-            if not seen.found
-        }
-        self._empty = {
-            place for place, i in gaps.items() if place is not None and (place in self._empty or i not in event.hidden)
-        }
+        for i, seen in enumerate(event.reading.ring):
+            if i not in event.hidden and (place := placed.place_at(seen.outline.centre, SAME_PLACE)) is not None:
+                (self._empty.discard if seen.found else self._empty.add)(place)
         for attempt in list(current.attempts.values()):
             if isinstance(attempt, Attempt) and current.is_feint(attempt) and set(attempt.places[:1]) & self._empty:
                 self.commit(Snatched(current.number, attempt.places[0]))

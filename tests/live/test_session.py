@@ -13,6 +13,7 @@ from referee.rules.pieces import FeatureFace, GemFace, Unknown
 from referee.rules.players import Player
 from referee.rules.ring import parse_place
 from referee.tracking.events import CameraMoved, DiceFound, DiceLifted, DiceRested, FramesLost, TileGone
+from referee.vision.form import Form
 from tests.live.tabletop import ANNA, BEN, PLAYERS, Sitting, table
 
 THIEF, VANISHED, UNREAD = parse_place("thief:red:cap"), table("thief:blue thief:blue"), table("? thief:red:cap")
@@ -254,3 +255,26 @@ def test_a_tile_that_was_snatched_before_the_throw_was_read_has_no_stand_in(whil
     game = Sitting().do(DiceLifted()).see(replace(table(f"thief:blue:cap {while_rolling}"), dice=()))
     game.throw(table("thief:blue:cap ?")).see(table("thief:blue:cap thief:red:cap+boots"))
     assert game.session.state.game.round.answer.verdict.status == status
+
+
+def unread_tile():
+    reading = table("thief:blue:cap ?")
+    return reading.with_place(2, replace(reading.ring[2], form=Form.TILE))
+
+
+@pytest.mark.parametrize(("slapped", "status"), [(2, "unsure"), (6, "vanished")])
+def test_an_unread_tile_that_was_slapped_may_have_been_swapped(slapped, status):
+    game = Sitting().throw(unread_tile()).slap(slapped, ANNA).see(VANISHED)
+    assert game.session.state.game.round.answer.verdict.status == status
+
+
+def test_a_slapped_tile_stays_unread_after_a_restart():
+    game = Sitting().throw(unread_tile()).slap(2, ANNA)
+    game.restart()
+    assert game.see(unread_tile()).see(VANISHED).session.state.game.round.answer.verdict.status == "unsure"
+
+
+def test_the_hand_that_fills_a_gap_is_no_slap_although_it_looks_like_a_tile():
+    game = Sitting().throw().slap(2, ANNA).throw(table("thief:blue:cap ?")).see(unread_tile(), hidden={2})
+    assert game.slap(2, BEN).see(VANISHED).said("slap") == [("Anna", True)]
+    assert game.session.state.game.round.answer.verdict.status == "vanished"
