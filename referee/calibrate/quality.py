@@ -11,9 +11,10 @@ from referee.arrays import Array
 from referee.imaging.pyramid import Pyramid
 from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import Unknown
+from referee.table.houses import hidden_places
 from referee.table.reading import Observation, Reading
 
-_SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 50, 70, 12
+_SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
 _SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
 
 
@@ -39,7 +40,10 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
         return ViewQuality(reading, ("dark",) * bool(is_dark) + ("no_tiles",))
     plane = reading.plane
     shortest = min(plane.tile_px(seen.outline.centre)[1] for seen in tiles)
-    corners = np.vstack([seen.outline.polygon() for seen in tiles] + [s.outline.centre[None] for s in reading.ring])
+    unread = [seen for seen in reading.ring if box_is_theirs and isinstance(seen.piece, Unknown)]
+    hidden = hidden_places(reading.ring) if box_is_theirs else []
+    # A house may lose its roof to the picture's edge, as long as it can be read.
+    corners = np.vstack([s.outline.polygon() for s in (*tiles, *unread)] + [s.outline.centre for s in reading.ring])
     problems = {
         "far_small" if plane.tilt_deg > 35 else "small": shortest < _SMALLEST_TILE_PX,
         "steep": plane.tilt_deg > _STEEPEST_DEG and shortest >= _SMALLEST_TILE_PX,
@@ -48,7 +52,8 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
         > 0.5,
         "cut_off": corners.min() < 0 or np.any(corners > pyramid.size_wh),
         "slow": fps is not None and fps < _SLOWEST_FPS,
-        "unread": box_is_theirs and any(isinstance(seen.piece, Unknown) for seen in reading.ring),
+        "hidden": bool(hidden),
+        "unread": len(unread) > len(hidden),
     }
     advice = [name for name, found in problems.items() if found] + _glare(pyramid, tiles)
     colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8

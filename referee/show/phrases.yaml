@@ -192,6 +192,8 @@ advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild i
 advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
 advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
   "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht, und prüfe USB-Anschluss oder WLAN."]
+advice.hidden: ["A house hides a tile: pull that tile towards the middle until all of it shows.",
+  "Ein Haus verdeckt ein Kärtchen: Zieh das Kärtchen zur Mitte, bis es ganz zu sehen ist."]
 advice.unread: ["I cannot read every tile of the ring.", "Ich kann nicht jedes Kärtchen im Kreis lesen."]
 advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links spiegelt es: Verschiebe Lampe oder Kamera."]
 advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]

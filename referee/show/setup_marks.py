@@ -7,18 +7,21 @@ from collections.abc import Mapping
 import numpy as np
 
 from referee.arrays import Array
-from referee.rules.pieces import House, Way
+from referee.rules.pieces import House, Tile, Way
 from referee.show.pen import GREEN, SKY, WHITE, YELLOW, Pen
 from referee.show.wording import Wording
+from referee.table.houses import hidden_places
 from referee.table.reading import Reading
 
 _SPOT_RADIUS = 0.95  # tile sides
 
 
 def draw_found(pen: Pen, reading: Reading) -> None:
-    for seen in reading.ring or reading.loose:
-        if seen.form == "tile":
-            pen.line(seen.outline.polygon(), GREEN, 5, closed=True)
+    """A tile that a house hides is yellow; before a box is taught, all are unread and none is."""
+    hidden = hidden_places(reading.ring) if any(isinstance(seen.piece, Tile) for seen in reading.ring) else []
+    for i, seen in enumerate(reading.ring or reading.loose):
+        if seen.form == "tile" or i in hidden:
+            pen.line(seen.outline.polygon(), YELLOW if i in hidden else GREEN, 5, closed=True)
 
 
 def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: Wording) -> None:

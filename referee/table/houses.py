@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from itertools import product
 
@@ -71,6 +72,24 @@ def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:
 def is_stray(seen: Observation, ring: Sequence[Observation]) -> bool:
     """Whether something outside the ring is worth listing as a house."""
     return seen.form == Form.HOUSE and seen.confidence > LIKELY and all(place.piece != seen.piece for place in ring)
+
+
+def hidden_places(ring: Sequence[Observation]) -> list[int]:
+    """The unread places over which the house next to them rises, as a tilted camera sees it."""
+
+    def rises_over(house: Observation, place: Observation) -> bool:
+        at, outline = place.outline.centre, house.outline
+        leans_there = math.dist(outline.centre, at) < math.dist(house.standing_at, at)
+        return (
+            house.form == Form.HOUSE and leans_there and outline.reach(at) < 1 + place.outline.radius / outline.radius
+        )
+
+    return [
+        i
+        for i, place in enumerate(ring)
+        if place.form != Form.HOUSE and len(place.options) != 1
+        if any(rises_over(ring[(i + step) % len(ring)], place) for step in (-1, 1))
+    ]
 
 
 def from_first(ring: list[Observation]) -> list[Observation]:

@@ -20,6 +20,7 @@ from referee.play.session import Session, Setup
 from referee.rules.moves import STACK, Choice
 from referee.rules.players import Player
 from scripts.evaluate.photos import held_out_edition, taught
+from scripts.evaluate.setting_up import set_up
 from scripts.synth.footage import Footage, bring_stack_into_view
 from scripts.synth.games import STORIES, Round, Script, Slap
 from scripts.synth.scenes import TIERS, Conditions, lay_table
@@ -126,20 +127,25 @@ def _score_hands(
     return counts
 
 
-def simulated(number: int, fps: int, tier: str, rounds: int) -> Footage:
-    """A hard game has a knock on the camera and a change of lamp; every game drops one frame in twenty."""
+def simulated(number: int, fps: int, tier: str, rounds: int, box: Box | None = None) -> Footage:
+    """A hard game has a knock on the camera and a change of lamp; every game drops one frame in twenty.
+
+    With a `box`, the family first does what set-up advises.
+    """
     rng = np.random.default_rng([number, fps])
     table = lay_table(rng, held_out_edition(number))
     bare, film = table.stage(rng, _CONDITIONS[tier])
     bring_stack_into_view(rng, table, bare.camera)
+    if box:
+        bare = set_up(table, bare, film, box)
     script = Script(rng, table, PLAYERS, [STORIES[(number + i) % len(STORIES)] for i in range(rounds)], _BY_FINGERS)
     knock, lamp = (script.seconds * share if tier == "hard" else np.inf for share in (0.3, 0.6))
     return Footage(script, bare, film, fps, 0.05, knock, lamp)
 
 
 def evaluate_game(number: int, fps: int, tier: str, rounds: int) -> None:
-    footage = simulated(number, fps, tier, rounds)
-    events = referee_footage(footage, taught(footage.script.table.edition, number))
+    box = taught(held_out_edition(number), number)
+    events = referee_footage(footage := simulated(number, fps, tier, rounds, box), box)
     tilt = np.degrees(footage.bare.camera.tilt)
     print(f"{fps} fps, {tier}, {tilt:.0f} degrees:", json.dumps(score(footage, events)), flush=True)
 

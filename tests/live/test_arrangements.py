@@ -7,12 +7,13 @@ from referee.calibrate.arrangements import ARRANGEMENTS
 from referee.calibrate.quality import assess
 from referee.rules.pieces import Thief
 from referee.table.reader import read
+from scripts.evaluate import setting_up
 from scripts.synth.film import Film
 from scripts.synth.layout import empty_stage
 from scripts.synth.scenes import lay_table
 from scripts.synth.stage import Camera
 from scripts.synth.stock import Stock
-from scripts.synth.things import draw_all
+from scripts.synth.things import Cottage, draw_all
 
 FOCAL_PX = 1450  # 67 degrees across 1920 pixels, as a phone's main camera and most lids have
 
@@ -39,3 +40,17 @@ def test_the_largest_ring_is_in_view_and_read(kit, kit_box, arrangement):
 
 def test_a_camera_that_is_too_low_is_told_to_go_up(kit, kit_box):
     assert {"far_small", "steep"} & set(graded(kit, kit_box, 38, 62).advice)
+
+
+def test_a_tile_behind_a_house_is_named_in_the_advice_and_doing_as_told_mends_it(kit, kit_box):
+    rng = np.random.default_rng(3)
+    table = lay_table(rng, kit)
+    house = max((place for place in table.places if isinstance(place, Cottage)), key=lambda place: abs(place.xy[0]))
+    camera = Camera((1920, 1080), 850, 1900, np.radians(54))
+    behind = min((p for p in table.places if p.xy[1] > house.xy[1]), key=lambda p: np.hypot(*(p.xy - house.xy)))
+    sight = house.xy - camera.position[:2]
+    behind.xy = house.xy + 0.95 * kit.tile_mm[0] * sight / np.hypot(*sight)
+    bare, film = empty_stage(rng, Stock(), camera, plain=True), Film.invent(rng, camera.size_wh, 0.1)
+    assert "hidden" in setting_up.graded(table, bare, film, kit_box).advice
+    view = setting_up.graded(table, setting_up.set_up(table, bare, film, kit_box), film, kit_box)
+    assert [len(seen.options) for seen in view.reading.ring] == [1] * len(table.places)
