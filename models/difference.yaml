@@ -1,5 +1,5 @@
-sha256: 174619e4a0f7d01ba0bfe26686c88c0caedb1f4768d3fa55584104512cc8fc4b
+sha256: c6edf836f493971c198d1fc167a169245ff61320683b847c28409d1ebcd30e41
 seed: 0
-steps: 7000
+steps: 12000
 start: random weights
-validation: {same pictures passed: 0.7717, look-alikes told apart: 0.9418}
+validation: {same pictures passed: 0.8697, look-alikes told apart: 0.9724}

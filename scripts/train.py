@@ -10,6 +10,7 @@ from pathlib import Path
 
 from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.difference import DIFFERENCE
+from scripts.training.duel import DUEL
 from scripts.training.ranker import RANKER
 from scripts.training.tasks import CLOSE_UP, FINDER, HANDS
 
@@ -19,6 +20,7 @@ RECIPES = {
     "finder": FINDER,
     "ranker": RANKER,
     "difference": DIFFERENCE,
+    "duel": DUEL,
     "acceptance": ACCEPTANCE,
     "hands": HANDS,
 }

@@ -23,7 +23,6 @@ from referee.files.memory import within_memory
 from referee.files.photos import PHOTO_SUFFIXES, photos_in, save_picture
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.ring import Roll
-from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
 from referee.table.ruling import rule, with_piece
 
@@ -103,6 +102,8 @@ class _Checker:
             result["slapped"] = {"index": index, "correct": slap.correct, "why": slap.why, "reason": say.slap(slap)}
             lines.append(say.slap(slap))
         if out:
+            from referee.show.overlay import draw_ruling  # it takes a twentieth of a second to import
+
             save_picture(out, draw_ruling(photo.pixels, ruling, self._box, say, slapped))
         if self._as_json:
             print(json.dumps(result), flush=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -14,6 +15,7 @@ from referee.assets import shipped
 from referee.errors import RefereeError, is_lack_of_memory
 
 onnxruntime.disable_telemetry_events()  # for a program that imported it before ORT_DISABLE_TELEMETRY was set
+_BATCH = 64
 
 
 @cache
@@ -38,6 +40,11 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 def run(name: str, pictures: Array) -> Array:
     """From bytes (batch, height, width, channel) to maps (batch, channel, rows, columns)."""
     return np.asarray(_session(name).run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
+
+
+def run_in_batches(name: str, pictures: Sequence[Array]) -> Array:
+    """For many small pictures, with bounded memory."""
+    return np.concatenate([run(name, np.stack(pictures[i : i + _BATCH])) for i in range(0, len(pictures), _BATCH)])
 
 
 def sigmoid(logits: Array) -> Array:

@@ -65,6 +65,7 @@ class Pieces:
                 one.ground if one.form == Form.HOUSE else None,
                 naming.hand_way,
                 naming.guesses if naming.reason != Reason.UNLIKE or one.confidence > LIKELY else (),
+                one.silhouette,
             ).narrowed(naming.labels)
             for one, naming in zip(detections, self._namer.name(detections), strict=True)
         ]

@@ -41,10 +41,10 @@ class Known:
     is_worth_a_look: Callable[[Outline], bool]
     changed_px: Sequence[Array]  # where something has lately come to rest
     is_rolling: Callable[[Detection], bool] = lambda _: False  # such a die is not worth naming
+    doubted: Sequence[Outline] = ()  # pieces that were left in doubt although nothing was in the way
 
     def has_doubted(self, outline: Outline) -> bool:
-        earlier = (seen for seen in (*self.reading.dice, *self.reading.ring) if seen.guesses and len(seen.options) != 1)
-        return any(seen.outline.reach(outline.centre) < _UNMOVED for seen in earlier)
+        return any(earlier.reach(outline.centre) < _UNMOVED for earlier in self.doubted)
 
     def credited(self, proposal: Proposal) -> Proposal:
         """What has just come to rest is no pattern of the cloth, however faintly it looks like a die."""
@@ -68,7 +68,8 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
     kept = known.kept if known else ()
     is_same_light = len(kept) > sum(one.form == Form.TILE and one.confidence > LIKELY for one in detections)
     conditions = known.reading.conditions if known and is_same_light else None
-    namer = TaughtNamer(image, box.knowledge, [one for one in detections if one.form == Form.HOUSE], conditions)
+    silhouettes = [one.silhouette for one in detections] + [seen.silhouette for seen in kept]
+    namer = TaughtNamer(image, box.knowledge, [one for one in silhouettes if one], conditions)
     pieces = Pieces(image, namer, kept)
     pieces.add(detections)
     ring = ring_of(pieces.found, pieces.plane)

@@ -11,6 +11,7 @@ from referee.arrays import Array
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.rules.pieces import Piece, Unknown, Way
+from referee.vision.detect.detection import Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.matcher import Conditions
 
@@ -24,6 +25,7 @@ class Observation:
     ground: Array | None = None  # for a house: the point of the table under it
     hand_way: Array | None = None  # and where its hand side faces
     guesses: tuple[Piece, ...] = ()  # for a piece in doubt: what it may be, likeliest first
+    silhouette: Silhouette | None = None  # for a house; a tile that is laid behind it later needs it
 
     @property
     def found(self) -> bool:
@@ -43,7 +45,8 @@ class Observation:
 
     def moved(self, affine: Array) -> Observation:
         ground = None if self.ground is None else affine[:2] @ (*self.ground, 1)
-        return replace(self, outline=self.outline.moved(affine), ground=ground)
+        silhouette = self.silhouette and self.silhouette.moved(affine)
+        return replace(self, outline=self.outline.moved(affine), ground=ground, silhouette=silhouette)
 
     @property
     def at(self) -> list[int]:

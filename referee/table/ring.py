@@ -37,7 +37,7 @@ def ring_of(pieces: Sequence[Observation], plane: Plane | None) -> list[Observat
     counts = [sum(isinstance(piece, kind) for piece in labels) for kind in (Thief, House)]
     complete = len(labels) == len(order) and len(order) in LAYOUT_SIZES and counts == [THIEVES, HOUSES]
     return [
-        _gap(slot.at, plane) if slot.piece is None else flat[slot.piece]
+        _gap(slot.at, plane) if slot.piece is None else _unless_imagined(flat[slot.piece])
         for slot in with_gaps(points, order, LAYOUT_SIZES, complete)
     ]
 
@@ -46,6 +46,12 @@ def _trust(seen: Observation) -> float:
     if not seen.options:
         return 0.9 * seen.confidence**2
     return 1.0 if seen.form == Form.TILE or seen.confidence > LIKELY else 0.5
+
+
+def _unless_imagined(seen: Observation) -> Observation:
+    """Where a tile is expected, the close-up may see a faint one in the bare table's grain."""
+    is_imagined = seen.form == Form.TILE and seen.confidence < LIKELY and not (seen.options or seen.guesses)
+    return Observation(Unknown(), seen.outline, Form.GAP) if is_imagined else seen
 
 
 def _gap(at: Array, plane: Plane) -> Observation:

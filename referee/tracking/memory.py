@@ -45,6 +45,7 @@ class TableMemory:
         self._reading: Reading | None = None
         self._scenery: Scenery | None = None
         self._changes: list[tuple[float, Array]] = []
+        self._doubted: list[Outline] = []
         self._pieces: list[tuple[Observation, Array]] = []  # each with its picture when it was read
 
     def read(
@@ -54,6 +55,7 @@ class TableMemory:
         pyramid = Pyramid(picture)
         if camera_shift is not None:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
+            self._doubted = [outline.moved(camera_shift) for outline in self._doubted]
             self._scenery = self._scenery and self._scenery.moved(camera_shift)
         kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, pyramid, seen, patch, touched_px)]
 
@@ -78,13 +80,16 @@ class TableMemory:
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
         changed = [at for _, at in reversed(self._changes)]
         held = [seen for seen, _ in kept]
-        known = Known(self._reading, held, is_worth_a_look, changed, is_rolling) if self._reading else None
+        known = (
+            Known(self._reading, held, is_worth_a_look, changed, is_rolling, self._doubted) if self._reading else None
+        )
         self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
             self._scenery, dice = self._scenery.without(false), [seen for seen in dice if seen not in false]
         still = tuple(seen for seen in dice if _die_rests(moment, seen.outline))
         self._remember(moment, pyramid, (*reading.ring, *reading.loose, *still), kept)
+        self._note_doubts(moment, (*reading.ring, *still))
         is_clear = not moment.people.mask.any()
         if not reading.ring:
             self._scenery = None
@@ -100,6 +105,13 @@ class TableMemory:
             bool(moment.people.hands),
             is_clear,
         )
+
+    def _note_doubts(self, moment: Moment, pieces: Sequence[Observation]) -> None:
+        """A look past a hand, or at a piece that is still being laid, was no fair try."""
+        unread = [seen for seen in pieces if seen.guesses and len(seen.options) != 1]
+        self._doubted = [outline for outline in self._doubted if moment.people.cover(outline.centre[None])[0]] + [
+            seen.outline for seen in unread if not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix)
+        ]
 
     def _remember(
         self, moment: Moment, pyramid: Pyramid, pieces: Sequence[Observation], kept: list[tuple[Observation, Array]]

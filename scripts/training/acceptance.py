@@ -19,26 +19,27 @@ from referee.vision.naming.evidence import (
     AGAINST,
     DIFFERENCE_COLUMNS,
     RANK_COLUMNS,
-    RELATIVE_DIFFERENCE_COLUMNS,
+    RELATIVE_DIFFERENCE_COLUMN,
+    RIVAL_COLUMNS,
     SETTING,
     STRAIN_COLUMNS,
     weigh,
 )
 from referee.vision.naming.inquiry import SURE
 from scripts.training.recipe import Recipe
-from scripts.training.trials import TRIALS, Tried
+from scripts.training.trials import FRESH_TRIALS, Tried
 
 _WIDTH, _BATCH = 24, 256
 # Wrong labels count from 1. A right picture that lies askew says nothing of how a right one fits, so it is left out.
 _RIGHT, _NO_TRIAL, _ASKEW = 0, -1, -2
-_DECOY_IN = 5  # of so many backs and spots of cloth one is kept, since the close-up turns most of them away
+_DECOY_IN = 3  # of so many backs and spots of cloth one is kept, since the close-up turns most of them away
 # Real pictures mislead the two other models more than rendered ones, and strain a fit in other ways. So the evidence
 # is jittered: these columns together, by this standard deviation, anew for each trial or once for the whole piece.
 _JITTER = (
-    (RANK_COLUMNS, 2.5, MOST_CANDIDATES),
-    ((*DIFFERENCE_COLUMNS, *RELATIVE_DIFFERENCE_COLUMNS), 1.0, MOST_CANDIDATES),
-    (DIFFERENCE_COLUMNS, 2.0, 1),
-    *(((column,), 0.5, MOST_CANDIDATES) for column in STRAIN_COLUMNS),
+    (RANK_COLUMNS, 2.0, MOST_CANDIDATES),
+    ((*DIFFERENCE_COLUMNS, RELATIVE_DIFFERENCE_COLUMN), 0.7, MOST_CANDIDATES),
+    (DIFFERENCE_COLUMNS, 1.5, 1),
+    *(((column,), 0.4, MOST_CANDIDATES) for column in STRAIN_COLUMNS),
 )
 
 
@@ -64,13 +65,19 @@ class Acceptance(nn.Module):
         super().__init__()
         self.scale = nn.BatchNorm1d(SETTING + AGAINST, momentum=0.01, affine=False)
         self.among_taught, self.is_taught = Monotone(), Monotone()
+        self._own = torch.ones(SETTING + AGAINST).index_fill(0, torch.tensor(RIVAL_COLUMNS), 0)
 
     def forward(self, evidence: Tensor) -> Tensor:
         """Each trial's log chance if the piece is one of its trials, and the log odds that it is."""
         is_trial = evidence[..., :1]
-        rows = self.scale((is_trial * evidence + (1 - is_trial) * evidence[:, :1]).transpose(1, 2)).transpose(1, 2)
+        rows = self.scale(
+            (
+                is_trial * evidence + (1 - is_trial) * evidence.sum(1, keepdim=True) / is_trial.sum(1, keepdim=True)
+            ).transpose(1, 2)
+        ).transpose(1, 2)
         among_taught = (self.among_taught(rows) - 1e4 * (1 - is_trial[..., 0])).log_softmax(1)
-        return torch.stack([among_taught, self.is_taught(rows)])
+        # Beating every rival proves nothing: an untaught five is far more like a three than like any other face.
+        return torch.stack([among_taught, self.is_taught(rows * self._own)])
 
 
 def _weighed(pictures: Sequence[list[Tried]]) -> list[Any]:
@@ -123,5 +130,5 @@ def _figures(odds: Tensor, numbers: Tensor) -> dict[str, Tensor]:
 
 
 ACCEPTANCE = Recipe(
-    "acceptance", TRIALS, Acceptance, _batch, _loss, _figures, 3000, 3e-2, weight_decay=0, digest=_weighed
+    "acceptance", FRESH_TRIALS, Acceptance, _batch, _loss, _figures, 3000, 3e-2, weight_decay=0, digest=_weighed
 )

@@ -21,7 +21,7 @@ _BATCH = 64
 class Difference(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(block(8, 16, 2), block(16, 32, 2), block(32, 32))
+        self.fine = nn.Sequential(block(9, 16, 2), block(16, 32, 2), block(32, 32))
         self.coarse = nn.Sequential(block(32, 48, 2), block(48, 32))
         self.whole = nn.Sequential(nn.Conv2d(32, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 1))
         self.head = nn.Sequential(block(32, 32, kernel=1), nn.Conv2d(32, 1, 1))
@@ -68,4 +68,4 @@ def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     return {"same pictures passed": odds[~differs] < 0, "look-alikes told apart": odds[differs] > 0}
 
 
-DIFFERENCE = Recipe("difference", TRIALS, Difference, _batch, _loss, _figures, 7000, 6e-3)
+DIFFERENCE = Recipe("difference", TRIALS, Difference, _batch, _loss, _figures, 12000, 6e-3)

@@ -32,6 +32,7 @@ from scripts.training.real_difference import lies_askew, real_difference
 from scripts.training.shards import Source
 
 _MOST_PAIRS = 3  # of a piece; further rivals are easy
+_PIECE_REACH = {Form.TILE: 1.0, Form.DIE: 2.2}  # half sides; a die's sides lie beside its top
 _ON_THE_PIECE = 0.6  # half sides; an outline that is further off shows something else
 
 
@@ -41,7 +42,7 @@ class Tried:
 
     flags: tuple[bool, bool]
     trials: list[list[Trial[object]]]
-    labels: list[object]  # the true ones; None for a back, the cloth, a die's side or a gem taken for a die
+    labels: list[object]  # the true ones; None for a back or the cloth
     askew: list[list[bool]]  # of each trial: whether it is the right picture, lying wrongly
     differences: list[list[Array | None]]  # where each trial really differs
 
@@ -56,10 +57,12 @@ def render_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
         for trial, target in zip(trials, targets, strict=False)
         if target is not None
     ]
-    return {"difference": pairs, "acceptance": pictures}
+    return {"difference": pairs, "duel": pictures}
 
 
 TRIALS = Source("trials", render_trials, shards=26)
+# The acceptance model must learn how far to trust the other two on pictures that they have not seen.
+FRESH_TRIALS = Source("fresh_trials", lambda rng, stock: {"acceptance": list(_pictures(rng, stock, 20))}, shards=24)
 
 
 def _pictures(rng: Generator, stock: Stock, editions: int) -> Iterator[list[Tried]]:
@@ -128,6 +131,12 @@ def _lies_on(outline: Outline, piece: Shown) -> bool:
     return piece.outline.reach(outline.centre) < _ON_THE_PIECE and 0.55 < outline.side / piece.outline.side < 1.6
 
 
+def _can_be_told(outline: Outline, play: Sheet, sought: Sequence[Shown]) -> bool:
+    """A die's side, or a gem on a tile, may look just like a taught face. Only its place says that it is none."""
+    is_on_a_piece = any(piece.outline.reach(outline.centre) < _PIECE_REACH[piece.form] for piece in play.pieces)
+    return not is_on_a_piece or any(_lies_on(outline, piece) for piece in sought)
+
+
 def _lures_on_cloth(play: Sheet, radius: float) -> list[Array]:
     return [
         centre
@@ -160,7 +169,8 @@ def _play(
             found = [Region(plane.squared(one) if plane else one) for one in found if isinstance(one, Outline)]
         regions = [replace(one, outline=_slipped(rng, one.outline, error)) for one in found if isinstance(one, Region)]
         if regions and galleries[form].exemplars:
-            inquiries = [one for one in matcher.fitted(galleries[form], regions) if one.trials]
+            inquiries = matcher.fitted(galleries[form], regions)
+            inquiries = [one for one in inquiries if one.trials and _can_be_told(one.region.outline, play, pieces)]
             truths = [next((p for p in pieces if _lies_on(one.region.outline, p)), None) for one in inquiries]
             differences = [
                 [
@@ -176,4 +186,5 @@ def _play(
             ]
             if inquiries:
                 labels = [truth and truth.label for truth in truths]
+
                 yield Tried(galleries[form].flags, [one.trials for one in inquiries], labels, askew, differences)

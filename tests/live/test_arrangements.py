@@ -6,7 +6,8 @@ import pytest
 from referee.calibrate.arrangements import ARRANGEMENTS
 from referee.calibrate.quality import assess
 from referee.rules.pieces import Thief
-from referee.table.reader import read
+from referee.table.reader import Known, read
+from referee.vision.naming import namer
 from scripts.evaluate import setting_up
 from scripts.synth.film import Film
 from scripts.synth.layout import empty_stage
@@ -42,15 +43,34 @@ def test_a_camera_that_is_too_low_is_told_to_go_up(kit, kit_box):
     assert {"far_small", "steep"} & set(graded(kit, kit_box, 38, 62).advice)
 
 
-def test_a_tile_behind_a_house_is_named_in_the_advice_and_doing_as_told_mends_it(kit, kit_box):
+def behind_a_house(kit, tile_sides):
     rng = np.random.default_rng(3)
     table = lay_table(rng, kit)
     house = max((place for place in table.places if isinstance(place, Cottage)), key=lambda place: abs(place.xy[0]))
     camera = Camera((1920, 1080), 850, 1900, np.radians(54))
     behind = min((p for p in table.places if p.xy[1] > house.xy[1]), key=lambda p: np.hypot(*(p.xy - house.xy)))
     sight = house.xy - camera.position[:2]
-    behind.xy = house.xy + 0.95 * kit.tile_mm[0] * sight / np.hypot(*sight)
-    bare, film = empty_stage(rng, Stock(), camera, plain=True), Film.invent(rng, camera.size_wh, 0.1)
+    behind.xy = house.xy + tile_sides * kit.tile_mm[0] * sight / np.hypot(*sight)
+    return table, empty_stage(rng, Stock(), camera, plain=True), Film.invent(rng, camera.size_wh, 0.1)
+
+
+def test_a_tile_behind_a_house_is_named_in_the_advice_and_doing_as_told_mends_it(kit, kit_box):
+    table, bare, film = behind_a_house(kit, 0.95)
     assert "hidden" in setting_up.graded(table, bare, film, kit_box).advice
     view = setting_up.graded(table, setting_up.set_up(table, bare, film, kit_box), film, kit_box)
     assert [len(seen.options) for seen in view.reading.ring] == [1] * len(table.places)
+
+
+def test_a_tile_that_is_laid_behind_a_remembered_house_is_known_to_be_covered(kit, kit_box, monkeypatch):
+    table, bare, film = behind_a_house(kit, 1.5)
+    draw_all(bare, table.places)
+    first, covers = read(picture := film.expose(bare.picture), kit_box), []
+    monkeypatch.setattr(
+        namer,
+        "visible_region",
+        lambda tile, houses, real=namer.visible_region: covers.append(houses) or real(tile, houses),
+    )
+    houses = [seen for seen in first.ring if seen.form == "house"]
+    again = read(picture, kit_box, Known(first, houses, lambda outline: True, []))
+    assert [seen.piece for seen in again.ring] == [seen.piece for seen in first.ring]
+    assert {len(silhouettes) for silhouettes in covers} == {3}

@@ -12,6 +12,7 @@ from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, 
 from referee.table import dice, houses
 from referee.table.reader import Known
 from referee.table.reading import Observation, Reading
+from referee.table.ring import ring_of
 from referee.table.ruling import faces_of
 from referee.vision.detect.detection import Proposal
 from referee.vision.form import Form
@@ -107,3 +108,11 @@ def test_two_like_paints_are_told_apart_if_each_house_is_nearest_to_its_own(near
     claims = zip([RED, either(GREEN, BLUE), either(GREEN, BLUE)], [RED, *nearest], strict=True)
     ring = [replace(seen(piece, "house", 3 * x, 0), guesses=(guess,)) for x, (piece, guess) in enumerate(claims)]
     assert houses.told_apart(ring)[1].piece == told
+
+
+@pytest.mark.parametrize(("confidence", "found"), [(0.37, False), (0.8, True)])
+def test_a_faint_tile_that_is_like_no_taught_one_is_a_gap(confidence, found):
+    circle = [(2.4 * np.cos(i * np.pi / 6), 2.4 * np.sin(i * np.pi / 6)) for i in range(12)]
+    pieces = [seen(RED, "house", *circle[0], 0.5), seen(Unknown(), "tile", *circle[1], 0.5, confidence)]
+    ring = ring_of([*pieces, *(seen(THIEF, "tile", *at, 0.5) for at in circle[2:])], Plane(np.eye(3), np.zeros(2)))
+    assert [place.found for place in ring if not place.options] == [found]

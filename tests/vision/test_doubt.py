@@ -12,10 +12,13 @@ from referee.box.teach import learn
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.table.reader import read
+from referee.vision.detect.detection import Print
+from referee.vision.naming.alignment import Aligner
 from referee.vision.naming.gallery import Exemplar, Gallery
+from referee.vision.naming.houses import Grey, hand_ways, print_frame
 from referee.vision.naming.inquiry import Inquiry, Region
 from referee.vision.naming.matcher import Matcher
-from referee.vision.naming.patch import Cover
+from referee.vision.naming.patch import Cover, Patch
 from scripts.evaluate.photos import held_out_edition
 from scripts.synth import paint
 from scripts.synth.scenes import game_scene, write_lesson
@@ -120,3 +123,47 @@ def test_a_piece_that_was_doubted_does_not_pass_by_being_read_often(was_doubted,
     inquiry = Inquiry(Region(outline, None, was_doubted), ranked, trials=trials)
     inquiry.chances = np.array([0.985, 0.014])
     assert inquiry.naming().labels == labels
+
+
+@pytest.mark.parametrize("table", [(20, 60, 120), (235, 235, 235)])
+def test_alignment_does_not_chase_the_table_round_a_faint_tile(table):
+    def faint_tile(ground):
+        picture = cv2.rectangle(np.full((120, 120, 3), ground, np.uint8), (20, 20), (99, 99), (170, 150, 110), -1)
+        return Pyramid(cv2.line(picture, (40, 50), (75, 70), (160, 150, 125), 2))
+
+    frame = Outline(np.full(2, 59.5), np.eye(2) * 40).matrix
+    start = np.array([[1.08, 0, 0.06], [0, 1.08, -0.05], [0, 0, 1]])
+    aligner = Aligner(Patch.cut(faint_tile((120, 110, 90)), frame), is_round=False, is_symbol=False)
+    pose, _ = aligner.align(Patch.cut(faint_tile(table), frame), start)
+    assert np.abs(pose - np.eye(3)).max() < 0.15
+
+
+def pips(number, shade=1.0):
+    picture = cv2.rectangle(np.full((90, 90, 3), 90, np.uint8), (15, 15), (74, 74), (30, 25, 150), -1)
+    spots = {1: [(0, 0)], 2: [(-1, 1), (1, -1)], 4: [(-1, 1), (1, -1), (1, 1), (-1, -1)]}
+    for x, y in spots.get(number) or spots[number - 1] + spots[1]:
+        cv2.circle(picture, (45 + 17 * x, 45 + 17 * y), 6, (235, 235, 235), -1, cv2.LINE_AA)
+    return Pyramid((picture * shade).astype(np.uint8))
+
+
+@pytest.mark.parametrize(("number", "labels"), [(3, (3,)), (5, ())])
+def test_a_face_that_holds_a_taught_one_and_more_is_not_named(number, labels):
+    """However clearly it beats the other faces."""
+    outline = Outline(np.full(2, 44.5), np.eye(2) * 30)
+    gallery = Gallery([Exemplar.cut(n, pips(n), outline) for n in (1, 2, 3)], are_symbols=True)
+    (naming,) = Matcher(pips(number, 0.8)).name(gallery, [Region(outline)])
+    assert naming.labels == labels
+
+
+def test_a_faint_print_is_read_by_one_that_was_taught_in_black_on_white():
+    def house(is_hand, ink, ground):
+        picture = np.full((80, 80, 3), ground, np.uint8)
+        for angle in range(-60, 61, 30) if is_hand else [0]:
+            cv2.ellipse(picture, (40, 40), (3 if is_hand else 9, 18), angle, 0, 360, (ink,) * 3, -1, cv2.LINE_AA)
+        return Pyramid(picture)
+
+    outline = Outline(np.full(2, 40.0), np.eye(2) * 17)
+    taught = [Exemplar.cut(one, Grey(house(one, 10, 240)), print_frame(outline)) for one in (True, False)]
+    gallery, seen = Gallery(taught, True, True, any_size=False), Print(outline, np.array([1.0, 0]))
+    ways = [hand_ways(house(is_hand, 35, 60), [[seen]], gallery)[0] for is_hand in (True, False)]
+    assert [way[0] for way in ways] == [1, -1]

@@ -37,6 +37,18 @@ class Print:
 
 
 @dataclass(frozen=True, eq=False)
+class Silhouette:
+    """Of a house, which may hide what lies behind it."""
+
+    outline: Outline
+    mask: Mask
+    to_picture: Homography  # from the mask's pixels
+
+    def moved(self, affine: Homography) -> Silhouette:
+        return replace(self, outline=self.outline.moved(affine), to_picture=affine @ self.to_picture)
+
+
+@dataclass(frozen=True, eq=False)
 class Detection:
     proposal: Proposal
     chances: dict[Form, float]  # what is missing to 1 is the chance that it is no piece
@@ -58,6 +70,11 @@ class Detection:
     @property
     def confidence(self) -> float:
         return float(np.sqrt(self.proposal.score * sum(self.chances.values())))
+
+    @property
+    def silhouette(self) -> Silhouette | None:
+        is_house = self.form == Form.HOUSE and self.confidence > LIKELY
+        return Silhouette(self.outline, self.whole, self.to_picture) if is_house else None
 
     @property
     def is_crisp(self) -> bool:

@@ -12,8 +12,12 @@ from referee.vision.naming.patch import UNMOVED, Patch, contrast, depth, face_ma
 
 # Coarse to fine: the side in pixels, the blur in pixels of the face, the rim left out, and the most rounds.
 _LEVELS = ((16, 2.2, 0.17, 10), (24, 1.1, 0.1, 6))
-_NOISE, _NOISE_PER_CONTRAST = 0.015, 0.3  # the residual that is worth one standard deviation of an outline's error
-_SYMBOL_DEPTH = 0.5  # half sides; nearer the edge lies a sticker's frame, which would outweigh the symbol
+# The residual that is worth one standard deviation of an outline's error. It grows with what the picture leaves
+# unexplained, or a faint picture would chase the table's edge and a wrong one would bend into place.
+_NOISE, _NOISE_PER_CONTRAST, _PER_UNEXPLAINED = 0.015, 0.12, 11.0
+_LEAST_GAIN = 0.3  # a picture that seems fainter is not yet in place
+# From which depth, in half sides, pixels count fully, and how steeply less. Further out lie the table or a sticker.
+_TILE_TAPER, _SYMBOL_TAPER = (0.35, 2), (0.45, 4)
 _SETTLED = 0.012  # half sides; a smaller step ends a level
 _LONGEST_STEP = 0.15  # half sides; beyond it the picture's gradients say little
 # How a pose may err, with the standard deviation of each way: shift, scale, turn, squash, shear and perspective.
@@ -31,30 +35,27 @@ _MOTIONS = np.array(
     float,
 ).reshape(8, 9)
 _SPREADS = np.array([0.1, 0.1, 0.07, 0.09, 0.05, 0.04, 0.025, 0.025])
-_FARTHEST = 3.5 * _SPREADS  # beyond it a wrong picture would bend into place, or shrink onto a blank spot
+_FARTHEST = 3.5 * _SPREADS  # beyond it a wrong picture would shrink onto a blank spot
 
 
 class Aligner:
     """Gauss-Newton with the taught picture's gradients. Light, colour and the table's shine are projected out."""
 
     def __init__(self, taught: Patch, is_round: bool, is_symbol: bool, visible: Mask | None = None) -> None:
-        self._levels = []
+        self._levels, (full_depth, power) = [], _SYMBOL_TAPER if is_symbol else _TILE_TAPER
         for side, sigma, inset, _ in _LEVELS:
-            weights = face_mask(side, is_round, inset)
-            if is_symbol:
-                weights = weights * np.clip(depth(side, is_round) / _SYMBOL_DEPTH, 0, 1).astype(np.float32) ** 4
+            weights = face_mask(side, is_round, inset) * np.clip(depth(side, is_round) / full_depth, 0, 1) ** power
             if visible is not None:
                 weights = weights * cv2.resize(visible, (side, side), interpolation=cv2.INTER_AREA) ** 2
-            self._levels.append(_solver(sample(taught.blurred(sigma), UNMOVED, side), weights, is_round))
+            self._levels.append(_Level(sample(taught.blurred(sigma), UNMOVED, side), weights, is_round))
 
     def align(self, seen: Patch, start: Homography) -> tuple[Homography, Array]:
         """The pose, and how far it has moved in each way, in standard deviations."""
         pose, moved = start, np.zeros(8)
-        for (side, sigma, _, rounds), (reader, pull) in zip(_LEVELS, self._levels, strict=True):
+        for (side, sigma, _, rounds), level in zip(_LEVELS, self._levels, strict=True):
             around = seen.blurred(sigma)
             for _ in range(rounds):
-                terms = reader @ sample(around, pose, side).ravel()
-                step = -terms[1:] / max(terms[0], 0.2) - pull @ moved
+                step = level.step(sample(around, pose, side), moved)
                 length = max(map(abs, step.tolist()))
                 if length > _LONGEST_STEP:
                     step *= _LONGEST_STEP / length
@@ -66,21 +67,34 @@ class Aligner:
         return pose / pose[2, 2], moved / _SPREADS
 
 
-def _solver(face: Array, weights: Mask, is_round: bool) -> tuple[Array, Array]:
-    """The matrix that reads gain and motion off a seen face, and the one that pulls the pose back to its outline."""
-    side = len(face)
-    flows, lighting = _fields(side, is_round)
-    dx, dy = (cv2.Sobel(face, cv2.CV_32F, *order, ksize=1, scale=side / 4) for order in ((1, 0), (0, 1)))
-    mixes = np.zeros((7, side, side, 3), np.float32)
-    for term, (source, target) in enumerate([(0, 1), (0, 2), (1, 2), (2, 1), (1, 1), (2, 2)]):
-        mixes[term, ..., target] = face[..., source]
-    mixes[6] = cv2.Laplacian(face, cv2.CV_32F)
-    basis = np.concatenate([face[None], flows[0] * dx + flows[1] * dy, mixes, lighting]).reshape(-1, 3 * side * side)
-    weighted = basis * np.repeat(weights.ravel(), 3)
-    variance = (_NOISE + _NOISE_PER_CONTRAST * contrast(face)) ** 2
-    stiffness = variance * np.r_[1, 1 / _SPREADS**2, [6] * (len(basis) - 9)]
-    inverse = cv2.invert((weighted @ basis.T) + np.diag(stiffness))[1]
-    return inverse[:9].astype(np.float32) @ weighted, inverse[1:9, 1:9] * stiffness[1:9]
+class _Level:
+    """A linear model of the seen face: eight motions, the gain, and what light and camera add."""
+
+    def __init__(self, face: Array, weights: Mask, is_round: bool) -> None:
+        side = len(face)
+        flows, lighting = _fields(side, is_round)
+        dx, dy = (cv2.Sobel(face, cv2.CV_32F, *order, ksize=1, scale=side / 4) for order in ((1, 0), (0, 1)))
+        mixes = np.zeros((7, side, side, 3), np.float32)
+        for term, (source, target) in enumerate([(0, 1), (0, 2), (1, 2), (2, 1), (1, 1), (2, 2)]):
+            mixes[term, ..., target] = face[..., source]
+        mixes[6] = cv2.Laplacian(face, cv2.CV_32F)
+        basis = np.concatenate([flows[0] * dx + flows[1] * dy, face[None], mixes, lighting]).reshape(-1, 3 * side**2)
+        self._weights, self._area = np.repeat(weights.ravel(), 3), float(weights.sum()) + 1e-3
+        self._weighted, self._variance = basis * self._weights, (_NOISE + _NOISE_PER_CONTRAST * contrast(face)) ** 2
+        gram = self._weighted @ basis.T + self._variance * np.diag(np.r_[np.zeros(8), 1, [6] * (len(basis) - 9)])
+        self._solver = cv2.invert(gram + self._variance * np.diag(np.r_[_SPREADS**-2, np.zeros(len(basis) - 8)]))[1]
+        self._to_motions = np.c_[np.eye(8), -gram[:8, 8:] @ cv2.invert(gram[8:, 8:])[1]]
+        self._curvature = self._to_motions @ gram[:, :8]
+
+    def step(self, seen: Array, moved: Array) -> Array:
+        """Towards the pose that fits best, held back by how far it has `moved` from its outline."""
+        moments = (self._weighted @ (pixels := seen.ravel())).astype(float)
+        terms = self._solver @ moments
+        gain = max(terms[8], _LEAST_GAIN)
+        unexplained = max(float(np.square(pixels) @ self._weights) - terms @ moments, 0) / (self._area * gain**2)
+        stiffness = (self._variance + _PER_UNEXPLAINED * unexplained) / _SPREADS**2
+        slope = self._to_motions @ moments / gain + stiffness * moved
+        return -cv2.solve(self._curvature + np.diag(stiffness), slope[:, None])[1][:, 0]
 
 
 @cache

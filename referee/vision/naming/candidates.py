@@ -51,6 +51,7 @@ class Candidate(Generic[Label]):
     def __init__(self, piece: Ranked[Label], guess: Guess[Label]) -> None:
         gallery, patch = piece.gallery, piece.patch
         self.guess, self.patch, self.exemplar, self._is_round = guess, patch, guess.exemplar, gallery.has_round_faces
+        self.is_symbol = gallery.are_symbols
         self.pose, drift = gallery.aligner(self.exemplar, patch, guess.pose).align(patch, guess.pose)
         self.drift = np.hypot(guess.view.drift, drift)
         self._taught, self._seen = gallery.prepared(self.exemplar).face, sample(patch.colours, self.pose, FACE_PX)
@@ -72,9 +73,9 @@ class Candidate(Generic[Label]):
 
 
 def candidates(piece: Ranked[Label]) -> list[Candidate[Label]]:
-    """Each gets the chance to lie as the best lying one does, or a twin could win by its alignment alone."""
+    """A symbol gets the chance to lie as the best lying one does, or another could win by its size alone."""
     aligned = [Candidate(piece, guess) for guess in contenders(piece)[:MOST_CANDIDATES]]
-    if len(aligned) < 2 or piece.patch.cover:
+    if len(aligned) < 2 or not piece.gallery.are_symbols:
         return aligned
     likenesses = [one.likeness(one.pose) for one in aligned]
     leader = aligned[int(np.argmax(likenesses))]

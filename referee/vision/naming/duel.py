@@ -2,53 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Homography
-from referee.imaging.pyramid import unit_from_pixels, warped
+from referee.arrays import Array, Image
+from referee.imaging import nets
+from referee.imaging.pyramid import unit_from_pixels
 from referee.vision.naming.gallery import Label
-from referee.vision.naming.trial import SPOTS, TINY, Trial
+from referee.vision.naming.patch import FACE_PX
+from referee.vision.naming.trial import Trial
 
-DUEL_COLUMNS = 15
-_OF_BAND = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1]], np.float32)  # luma, detail and colour
+_PIXELS = unit_from_pixels(FACE_PX)
+_NO_RESIDUAL = (128, 128, 128, 0)  # with an empty mask
 
 
-def duel(trial: Trial[Label], rival: Trial[Label], own_map: Array, rival_map: Array) -> list[float]:
-    """How clearly the two differ; then figures that speak against `trial`. The maps are the difference model's."""
-    to_rival = np.linalg.solve(rival.pose, trial.pose)
-    other = _seen_from(rival.spots, to_rival, SPOTS)
-    planes = np.square(np.stack([trial.spots, other, trial.spots - other])).reshape(3, -1, 3).sum(2)
-    shares = np.square(planes[2]) + TINY**3
-    shares /= shares.sum()
-    mine, theirs, distance = (planes @ shares + TINY).tolist()
-    noise, behind = float(np.exp(min(trial.residuals[3], rival.residuals[3]))), mine - theirs
-    own, others = (_seen_from(*one, SPOTS).ravel() for one in ((own_map, np.eye(3)), (rival_map, to_rival)))
-    return [
-        np.log(distance / noise),
-        min(max(behind / distance, -1.5), 1.5),
-        np.arcsinh(behind / np.sqrt(distance * (noise + min(mine, theirs)))),
-        np.log(mine / distance),
-        np.log(mine / theirs),
-        np.arcsinh(4 * np.log((trial.cost + TINY) / (rival.cost + TINY))),
-        shares @ own,
-        shares @ (own - others),
-        np.arcsinh(behind / noise),
-        *_by_band(trial.bands, _seen_from(rival.bands, to_rival, len(trial.bands))),
+def duel_picture(trial: Trial[Label], rival: Trial[Label]) -> Image:
+    """For the duel model: the trial's prediction and residual, the rival's residual, their mask, and four constants."""
+    theirs = cv2.warpPerspective(
+        np.ascontiguousarray(rival.pair[..., 3:7]),
+        np.linalg.solve(rival.pose @ _PIXELS, trial.pose @ _PIXELS),
+        (FACE_PX, FACE_PX),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderValue=_NO_RESIDUAL,
+    )
+    picture, stretch = np.empty((FACE_PX, FACE_PX, 14), np.uint8), trial.stretch / rival.stretch
+    picture[..., :6] = trial.pair[..., :6]
+    picture[..., 6:9] = cv2.addWeighted(theirs, stretch, theirs, 0, 128 * (1 - stretch))[..., :3]
+    picture[..., 9] = np.minimum(trial.pair[..., 6], theirs[..., 3])
+    picture[..., 10:] = (*trial.pair[0, 0, 7:], 255 * trial.is_added, 255 * rival.is_added)
+    return picture
+
+
+def strengths(pieces: Sequence[Sequence[Trial[Label]]]) -> list[Array]:
+    """Each trial's log odds against its piece's champion: the one that fits best, or the one that beats that."""
+    results = _against([min(trials, key=lambda trial: trial.cost) for trials in pieces], pieces)
+    upset = [i for i, odds in enumerate(results) if odds.max() > 0 and len(odds) > 2]
+    champions = [pieces[i][int(results[i].argmax())] for i in upset]
+    for i, odds in zip(upset, _against(champions, [pieces[i] for i in upset]), strict=True):
+        results[i] = odds
+    return results
+
+
+def _against(champions: Sequence[Trial[Label]], pieces: Sequence[Sequence[Trial[Label]]]) -> list[Array]:
+    rivals = [
+        (champion, trial)
+        for champion, trials in zip(champions, pieces, strict=True)
+        for trial in trials
+        if trial is not champion and any(other.label != champion.label for other in trials)
     ]
-
-
-def _by_band(own: Array, other: Array) -> list[float]:
-    """In each band, how far it is behind in units of that band's own noise: where the two differ most, and all over."""
-    both = (own[..., 4] * other[..., 4]).ravel() ** 2
-    planes = _OF_BAND @ np.square(np.stack([own, other, own - other])[..., :4]).reshape(3, -1, 4).transpose(0, 2, 1)
-    weights = np.stack([np.square(planes[2]) * both, np.broadcast_to(both, planes[2].shape)]) + TINY**3
-    mine, theirs, distance = np.einsum("pbi,wbi->pwb", planes, weights) / weights.sum(2) + TINY
-    noise = np.minimum(mine, theirs)
-    return list(np.arcsinh(2 * (mine - theirs) / np.sqrt(distance * (noise + noise[1]))).ravel())
-
-
-def _seen_from(plane: Array, pose: Homography, side_px: int) -> Array:
-    """A plane over one trial's face, laid over another's."""
-    to_plane = np.linalg.solve(unit_from_pixels(len(plane)), pose @ unit_from_pixels(side_px))
-    return warped(plane, to_plane, side_px, cv2.BORDER_REPLICATE)
+    odds = nets.run_in_batches("duel", [duel_picture(*two) for two in rivals]) if rivals else ()
+    against = {trial: -float(lead) for (_, trial), lead in zip(rivals, odds, strict=True)}
+    return [np.array([against.get(trial, 0.0) for trial in trials]) for trials in pieces]

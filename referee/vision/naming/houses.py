@@ -24,6 +24,7 @@ _SAME_PAINT = 0.12  # nearer than this, it is hardly chance
 _CLEAR_LEAD = (1.5, 0.06)  # a factor and a margin by which the nearest paint must beat another
 _PAINTED = 0.15  # the spread of blue, green and red from which something has a colour
 _SMALLEST_PRINT_PX = 6
+_PRINT_CONTRAST, _GRAIN = 40, 3  # standard deviations in grey levels: to stretch to, and not worth stretching
 _FACING = 0.6  # the length of a print's way from which the model is sure of it
 _AGREEING = 0.85  # the length of the mean of all prints' ways
 
@@ -82,14 +83,17 @@ def print_frame(outline: Outline) -> Outline:
 
 
 class Grey(Pyramid):
-    """Prints are compared without colour, as each house has its own."""
+    """Prints are compared without colour and at one contrast, as each house has its own."""
 
     def __init__(self, colour: Pyramid) -> None:
         self._colour, self.size_wh = colour, colour.size_wh
 
     def patch(self, frame: Homography, side_px: int, border: int = cv2.BORDER_CONSTANT) -> Image:
         grey = cv2.cvtColor(self._colour.patch(frame, side_px, border), cv2.COLOR_BGR2GRAY)
-        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+        inner = grey[side_px // 4 : -side_px // 4, side_px // 4 : -side_px // 4]
+        mean, spread = float(inner.mean()), float(inner.std())
+        gain = _PRINT_CONTRAST / (spread + _GRAIN)
+        return cv2.cvtColor(cv2.addWeighted(grey, gain, grey, 0, 128 - gain * mean), cv2.COLOR_GRAY2BGR)
 
 
 def hand_ways(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic
@@ -10,7 +11,7 @@ import cv2
 import numpy as np
 
 from referee.imaging.pyramid import Pyramid, warped
-from referee.vision.detect.detection import CERTAIN, LIKELY, Detection
+from referee.vision.detect.detection import CERTAIN, Detection, Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.gallery import Gallery, Label
 from referee.vision.naming.houses import Paint, by_paint, hand_ways, paint_of
@@ -21,7 +22,8 @@ from referee.vision.naming.patch import Cover
 
 _MOST_COVERED = 0.55  # of a tile, margin included; the rest could belong to too many pictures
 _LEAST_COVERED = 0.01  # less is the model's doubt about the edge
-_SUBSTANCE_BOUNDS = (0.2, 0.97)  # beyond them the close-up's chance says no more
+_SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
+_MAY_OVERLAP = 1.6  # times the sum of two radii
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
 
 
@@ -40,12 +42,12 @@ class TaughtNamer(Generic[Label]):
         self,
         image: Pyramid,
         knowledge: Knowledge[Label],
-        houses: Sequence[Detection] = (),
+        silhouettes: Sequence[Silhouette] = (),
         conditions: Conditions | None = None,
     ) -> None:
-        """`houses` may hide parts of tiles. `conditions` are those of an earlier picture of the same table."""
+        """`silhouettes` may hide parts of tiles. `conditions` are those of an earlier picture of the same table."""
         self._image, self._knowledge, self._matcher = image, knowledge, Matcher(image, conditions)
-        self._standing = [house for house in houses if house.confidence > LIKELY]
+        self._silhouettes = silhouettes
 
     @property
     def conditions(self) -> Conditions:
@@ -59,7 +61,7 @@ class TaughtNamer(Generic[Label]):
         return [named[piece] for piece in pieces]
 
     def _tiles(self, tiles: Sequence[Detection]) -> list[Naming[Label]]:
-        regions = [visible_region(tile, self._standing) for tile in tiles]
+        regions = [visible_region(tile, self._silhouettes) for tile in tiles]
         namings = iter(self._matcher.name(self._knowledge.tiles, [region for region in regions if region]))
         return [
             next(namings) if region else Naming(tile.outline, reason=Reason.COVERED)
@@ -89,15 +91,13 @@ def _top_of(die: Detection) -> Region:
     return Region(die.outline, None, die.was_doubted, float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance)))
 
 
-def visible_region(tile: Detection, houses: Sequence[Detection] = ()) -> Region | None:
+def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region | None:
     """The tile with what lies on it or stands before it; None if too little of it is left."""
     covered = tile.covered > 0.4
     for house in houses:
-        is_near = np.hypot(*(house.outline.centre - tile.outline.centre)) < 1.6 * (
-            house.outline.radius + tile.outline.radius
-        )
-        if is_near and tile.outline.reach(house.outline.centre) > _SAME_THING:
-            covered |= warped(house.whole, np.linalg.solve(house.to_picture, tile.to_picture), len(covered)) > 0.3
+        apart = math.dist(house.outline.centre, tile.outline.centre) / (house.outline.radius + tile.outline.radius)
+        if apart < _MAY_OVERLAP and tile.outline.reach(house.outline.centre) > _SAME_THING:
+            covered |= warped(house.mask, np.linalg.solve(house.to_picture, tile.to_picture), len(covered)) > 0.3
     if not covered.any():
         return Region(tile.outline, None, tile.was_doubted)
     mask = cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))

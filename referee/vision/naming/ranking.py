@@ -12,13 +12,12 @@ from referee.imaging import nets
 CELLS = 6  # along a face's side
 # The ranker was trained so that these give log odds against "none of the taught pictures".
 BIAS, MEAN_WEIGHT, WORST_WEIGHT = 14.0, 20.0, 25.0
-_BATCH = 64  # bounds the memory that the model takes
 
 
 def features(faces: Sequence[Image]) -> Array:
     """Cell, face, channel; each cell is a unit vector."""
-    batches = [nets.run("ranker", np.stack(faces[i : i + _BATCH])) for i in range(0, len(faces), _BATCH)]
-    return np.ascontiguousarray(np.concatenate(batches).reshape(len(faces), -1, CELLS**2).transpose(2, 0, 1))
+    cells = nets.run_in_batches("ranker", faces).reshape(len(faces), -1, CELLS**2)
+    return np.ascontiguousarray(cells.transpose(2, 0, 1))
 
 
 def log_odds(seen: Array, taught: Array, visible: Mask | None = None) -> Array:

@@ -15,7 +15,7 @@ from referee.vision.naming.template_fit import TemplateFit
 
 SPOTS = 16  # along a face's side; the smallest gem fills one
 TINY = 1e-7
-_DETAIL_PX = 5  # of a face at half size
+PREDICTED_LEVELS, RESIDUAL_LEVELS = 40, 100  # of a byte, for a value as large as the face's contrast
 _FLAT = 0.04  # the contrast that even a blank face is taken to have
 
 
@@ -27,8 +27,7 @@ class Trial(Generic[Label]):
     log_odds: float  # the ranker's
     cost: float
     spots: Array  # the residual at the size of a small detail
-    bands: Array  # the residual at half size: luma, its fine detail alone, the two colours; and the mask
-    pair: Image  # for the difference model: the prediction, the residual, the mask and the contrast
+    pair: Image  # for the models: the prediction, the residual, the mask, the contrast, and if it is a symbol
     residuals: Array  # logarithms: overall, at the worst spot in brightness and in colour, and at a usual spot
     strains: Array  # logarithms: how far the fit had to go in all terms, in colour, gain, place and shape
     setting: Array  # what speaks neither for nor against it, but says how much the rest counts
@@ -50,29 +49,24 @@ class Trial(Generic[Label]):
             candidate.guess.log_odds,
             fit.cost,
             spots,
-            _bands(fit),
-            _pair(fit),
+            _pair(fit, candidate.is_symbol),
             np.log(np.array([fit.cost, bright.max(), colour.max(), usual]) + TINY),
             np.log1p(np.abs(strains)),
             np.log([fit.contrast + _FLAT, *seen_px, taught_px.max(), 1 + min(votes, 16), fit.mask.mean() + 0.1]),
         )
 
-
-def _bands(fit: TemplateFit) -> Array:
-    """Shadows and relief spoil luma, smear spoils colour, and blur spoils detail; seldom are all three spoilt."""
-    residual, mask = (
-        cv2.resize(one, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for one in (fit.residual, fit.mask)
-    )
-    luma = np.ascontiguousarray(residual[..., 0])
-    detail = luma - mask * cv2.blur(luma, (_DETAIL_PX,) * 2) / (cv2.blur(mask, (_DETAIL_PX,) * 2) + 0.01)
-    return np.dstack([luma, detail, residual[..., 1:], mask])
+    @property
+    def stretch(self) -> float:
+        """The factor by which `pair` is stretched."""
+        return float(np.exp(-self.setting[0]))
 
 
-def _pair(fit: TemplateFit) -> Image:
+def _pair(fit: TemplateFit, is_symbol: bool) -> Image:
     """Faint artwork is stretched, and its differences with it."""
     scale = 1 / (fit.contrast + _FLAT)
-    middle = 128 - 40 * scale * np.array(cv2.mean(fit.predicted))
-    predicted = cv2.add(fit.predicted * (40 * scale), tuple(middle), dtype=cv2.CV_8U)
-    residual = cv2.add(fit.residual * (100 * scale), (128,) * 4, dtype=cv2.CV_8U)
+    middle = 128 - PREDICTED_LEVELS * scale * np.array(cv2.mean(fit.predicted))
+    predicted = cv2.add(fit.predicted * (PREDICTED_LEVELS * scale), tuple(middle), dtype=cv2.CV_8U)
+    residual = cv2.add(fit.residual * (RESIDUAL_LEVELS * scale), (128,) * 4, dtype=cv2.CV_8U)
     mask = cv2.convertScaleAbs(fit.mask, alpha=255)
-    return cv2.merge([predicted, residual, mask, np.full_like(mask, min(255, int(10 * scale)))])
+    constants = (np.full_like(mask, value) for value in (min(255, int(10 * scale)), 255 * is_symbol))
+    return cv2.merge([predicted, residual, mask, *constants])
