@@ -20,6 +20,8 @@ from referee.vision.hands.landmarks import Pose
 _ALONG = np.linspace(0, 1, 9)
 _HOW_OFTEN = np.array([0.42, *[0.58 / 8] * 8])
 _CURLED_REACH = 1.3  # a hand that reaches farther from its knuckles lies flat, whatever its pose seemed
+# A hand that shows no fingers may point with one that is too thin to see: how far that reaches, and how often.
+_FIST_REACH, _UNSEEN_TIPS, _UNSEEN_HOW_OFTEN = 0.9, np.array([1.1, 1.4, 1.7]), 0.03
 _SCATTER = 0.25  # of a hand round the point that it aims at, as we measure it
 _PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the hand lies on bare table
 _KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
@@ -66,7 +68,11 @@ def _aim(touch: Touch, plane: Plane, targets: Array, wider: float = 1.0) -> tupl
     how_often = _HOW_OFTEN[::-1] if is_curled else _HOW_OFTEN
     distances = np.linalg.norm(targets[:, None] - (palm + _ALONG[:, None] * (tip - palm)), axis=2)
     reaches = wider * (_PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH))
-    return np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often, (distances < reaches).any(1)
+    chances = np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often
+    if touch.pose not in (Pose.FLAT, Pose.POINTING) and 0 < (reach := np.hypot(*(tip - knuckles))) < _FIST_REACH:
+        unseen = np.linalg.norm(targets[:, None] - knuckles - _UNSEEN_TIPS[:, None] * (tip - knuckles) / reach, axis=2)
+        chances += _UNSEEN_HOW_OFTEN * np.exp(-0.5 * (unseen / (1.5 * _SCATTER)) ** 2).sum(1)
+    return chances, (distances < reaches).any(1)
 
 
 def _places(chances: Array, thief: int | None) -> tuple[int, ...]:

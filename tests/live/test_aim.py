@@ -105,3 +105,10 @@ def test_the_spot_follows_a_knocked_and_a_turned_camera():
 def test_a_hand_that_reaches_far_lies_flat_although_its_pose_was_taken_for_a_grip():
     far = place(2) + 1.2 * (place(3) - place(2))
     assert hand(Sitting().throw(), place(2), far, pose=Pose.GRIPPING).said("slap") == [("Anna", True)]
+
+
+@pytest.mark.parametrize(("towards", "correct"), [(2, None), (0, False)])
+def test_a_fist_beside_the_thief_may_point_at_him_unseen(towards, correct):
+    game = Sitting().throw()
+    knuckles, ahead = (game.reading.ring[place].outline.centre for place in (1, towards))
+    assert game.slap(1, ANNA, tip=knuckles + 0.45 * (ahead - knuckles)).said("slap") == [("Anna", correct)]

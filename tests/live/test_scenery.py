@@ -1,17 +1,21 @@
 """A cloth's pattern is never a thrown die, and a die that still rolls is not named."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import StartFace
+from referee.rules.pieces import StartFace, Unknown
 from referee.sources.frames import Frame
 from referee.table.reader import read
-from referee.table.reading import Observation
+from referee.table.reading import Observation, Reading
+from referee.tracking import memory
 from referee.tracking.dice import Dice
 from referee.tracking.events import DiceRested
+from referee.tracking.motion import Motion
 from referee.tracking.scenery import Scenery
 from referee.tracking.tracker import TableTracker
 from referee.vision.form import Form
@@ -62,3 +66,17 @@ def test_a_throw_ends_when_its_last_die_lies_still(kit_box, samples, rolls_until
         rests += [i / 30 for event in tracker.update(Frame(i / 30, frame)) if isinstance(event, DiceRested)]
     assert len(rests) == 1
     assert rolls_until <= rests[0] < rolls_until + 0.35
+
+
+@pytest.mark.parametrize("is_under_a_hand", [False, True])
+def test_only_a_clear_look_makes_the_next_one_stricter(monkeypatch, kit_box, is_under_a_hand):
+    unread, asked = replace(DIE, piece=Unknown(), form=Form.TILE, guesses=(DIE.piece,)), []
+    monkeypatch.setattr(
+        memory, "read", lambda picture, box, known: asked.append(known) or Reading((200, 120), (unread,))
+    )
+    motion, table = Motion(), memory.TableMemory(kit_box)
+    moment = [motion.update(Frame(t, cloth(with_die=True))) for t in (0, 0.2)][-1]
+    people = replace(moment.people, mask=moment.people.mask + is_under_a_hand)
+    for seen in (replace(moment, people=people), moment):
+        table.read(seen, moment.frame.picture, [], None)
+    assert asked[-1].has_doubted(unread.outline) != is_under_a_hand
