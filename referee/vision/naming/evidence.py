@@ -17,7 +17,8 @@ from referee.vision.naming.trial import TINY, Trial
 SETTING, AGAINST = 13, 22
 RANK_COLUMNS, STRAIN_COLUMNS = (SETTING + 1, SETTING + 16), range(SETTING + 8, SETTING + 13)
 DIFFERENCE_COLUMNS = (SETTING, SETTING + 13, SETTING + 14)
-RELATIVE_DIFFERENCE_COLUMN, RIVAL_COLUMNS = SETTING + 15, (4, 6, SETTING + 20, SETTING + 21)
+RELATIVE_DIFFERENCE_COLUMN = SETTING + 15
+RIVAL_COLUMNS = (4, 6, SETTING + 20, SETTING + 21)  # whether there is one, whether it was added, and the duel with it
 # The most difference, and strain in colour and in gain, that 99 in 100 named pieces keep to in training.
 # Beyond it the piece shows more than its picture, or the fit has repainted or erased that, and then anything fits.
 _BOUNDED, _BOUNDS = [SETTING, SETTING + 9, SETTING + 10], (4.0, 4.6, 2.7)
