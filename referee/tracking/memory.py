@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography, Image
@@ -22,6 +23,7 @@ from referee.vision.detect.detection import Detection
 from referee.vision.form import Form
 
 _SAME_OUTLINE_PX = 2.0
+_NEW_TINT = 0.08  # as a logarithm, between two channels; the fit of a single piece absorbs less
 _ROLLS = 0.7  # the confidence from which something that moves is a die, and no finger or shadow
 _MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew
 
@@ -57,6 +59,8 @@ class TableMemory:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
             self._doubted = [outline.moved(camera_shift) for outline in self._doubted]
             self._scenery = self._scenery and self._scenery.moved(camera_shift)
+        if not moment.people.mask.any() and _is_relit(pyramid, self._pieces):
+            self._pieces, self._doubted = [], []  # only a whole ring tells the new light, by which colours are judged
         kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, pyramid, seen, patch, touched_px)]
 
         unexplained: list[Outline] = []
@@ -135,6 +139,13 @@ def _is_among(seen: Observation, others: Sequence[Observation]) -> bool:
 
 def _is_same(before: Observation, now: Observation) -> bool:
     return before.piece == now.piece and before.outline.reach(now.outline.centre) < 0.3
+
+
+def _is_relit(pyramid: Pyramid, pieces: Sequence[tuple[Observation, Array]]) -> bool:
+    """Whether most pieces have changed their tint since they were read."""
+    means = [[cv2.mean(one)[:3] for one in (_patch(pyramid, seen.outline), patch)] for seen, patch in pieces[::3]]
+    gains = np.diff(np.log(np.reshape(means, (-1, 2, 3)) + 4), axis=1)
+    return len(gains) > 2 and bool(np.ptp(np.median(gains, axis=0)) > _NEW_TINT)
 
 
 def _still_holds(

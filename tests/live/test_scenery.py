@@ -80,3 +80,12 @@ def test_only_a_clear_look_makes_the_next_one_stricter(monkeypatch, kit_box, is_
     for seen in (replace(moment, people=people), moment):
         table.read(seen, moment.frame.picture, [], None)
     assert asked[-1].has_doubted(unread.outline) != is_under_a_hand
+
+
+def test_the_light_is_measured_anew_when_its_tint_changes(kit_box, samples):
+    picture, table, lights = cv2.imread(str(samples / "thief.jpg")), memory.TableMemory(kit_box), []
+    for lamp in ((1, 1, 1), (0.7, 0.85, 1)):
+        motion, lit = Motion(), cv2.transform(picture, np.diag(lamp))
+        moment = [motion.update(Frame(t, lit)) for t in (0, 0.2)][-1]
+        lights.append(table.read(moment, lit, [], None).reading.conditions.lighting.light)
+    assert lights[1] / lights[0] == pytest.approx((0.7, 0.85, 1), abs=0.06)

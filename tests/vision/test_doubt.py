@@ -167,3 +167,19 @@ def test_a_faint_print_is_read_by_one_that_was_taught_in_black_on_white():
     gallery, seen = Gallery(taught, True, True, any_size=False), Print(outline, np.array([1.0, 0]))
     ways = [hand_ways(house(is_hand, 35, 60), [[seen]], gallery)[0] for is_hand in (True, False)]
     assert [way[0] for way in ways] == [1, -1]
+
+
+def test_round_twins_that_were_taught_at_any_turn_all_stay_options_of_a_covered_tile(kit):
+    outline = Outline(np.full(2, 59.5), np.eye(2) * 35, 0.0)
+    plain = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)
+    plain *= cv2.circle(np.zeros_like(plain), (60, 60), 40, (1, 1, 1), -1)
+    twins = [cv2.circle(plain.copy(), (80, 40), 7, paint.hsv(i / 14, 1, 0.9), -1) for i in range(14)]
+    turned = [
+        cv2.warpAffine(twin, cv2.getRotationMatrix2D((59.5, 59.5), 23 * i, 1), (120, 120))
+        for i, twin in enumerate(twins)
+    ]
+    gallery = Gallery([Exemplar.cut(i, Pyramid(twin), outline) for i, twin in enumerate(turned)])
+    cover = Cover(cv2.circle(np.zeros((120, 120), np.float32), (80, 40), 17, 1, -1), np.eye(3))
+    off = Outline(outline.centre + (6, -5), outline.axes * 1.1, 0.0)
+    (naming,) = Matcher(Pyramid(twins[3])).name(gallery, [Region(off, cover)])
+    assert len(naming.labels) in (0, len(twins))

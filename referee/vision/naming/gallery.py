@@ -23,6 +23,7 @@ ROUND_BELOW = 0.3  # squareness
 QUARTERS = [Outline(np.zeros(2), turned(-quarter * np.pi / 2).round()).matrix for quarter in range(4)]
 _SURELY_SQUARE = 0.55  # squareness from which the corners give a piece its turn
 _TURNS = 6  # in a quarter turn; the ranker forgives what lies between
+TURNS = [Outline(np.zeros(2), turned(i / _TURNS * np.pi / 2)).matrix for i in range(_TURNS)]
 _SYMBOL_SCALES = (1.0, 0.78, 1.28)  # a sticker may be outlined in one picture and the whole face in the other
 _MOST_PREPARED = 128  # exemplars that are kept ready for fitting, at 0.15 MB each
 
@@ -88,10 +89,8 @@ class Gallery(Generic[Label]):
 
     def poses(self, outline: Outline) -> list[Homography]:
         """The poses at which a piece with this outline is shown to the ranker."""
-        turns = _TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else 1
-        return [
-            Outline(np.zeros(2), s * turned(i / turns * np.pi / 2)).matrix for i in range(turns) for s in self._scales
-        ]
+        turns = TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else TURNS[:1]
+        return [turn * (scale, scale, 1) for turn in turns for scale in self._scales]
 
 
 def _prepared(exemplar: Exemplar[Label], is_round: bool, is_symbol: bool) -> Prepared:

@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.arrays import Array, Homography
 from referee.vision.naming import ranking
-from referee.vision.naming.gallery import QUARTERS, Exemplar, Gallery, Label
+from referee.vision.naming.gallery import QUARTERS, TURNS, Exemplar, Gallery, Label
 from referee.vision.naming.patch import Patch
 
 _MOST_GUESSES = 48
@@ -96,11 +96,13 @@ class Ranked(Generic[Label]):
         # A symbol is tried at many poses anyway, and is simple enough to be bent into another.
         if self.gallery.are_symbols or best.log_odds < _WORTH_STRAIGHTENING or self.is_plain:
             return []
+        # Round twins were taught at any turn, and what is hidden may be all that tells them apart.
+        turns = TURNS if self.gallery.is_round and self.patch.cover else TURNS[:1]
         for guess in self.guesses[: _MOST_STRAIGHTENERS if best.log_odds < _UNSETTLED_BELOW else 1]:
             aligner = self.gallery.aligner(guess.exemplar, self.patch, guess.pose)
             pose, drift = aligner.align(self.patch, guess.pose)
             if np.abs(drift).max() > _OFF:
-                views.append(View(pose @ QUARTERS[guess.quarter], drift))
+                views += [View(pose @ QUARTERS[guess.quarter] @ turn, drift) for turn in turns]
         return views
 
 

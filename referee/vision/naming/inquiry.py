@@ -71,7 +71,7 @@ class Inquiry(Generic[Label]):
             reason = Reason.COVERED if self.region.cover else Reason.UNCLEAR if is_alike else Reason.UNLIKE
             return Naming(self.region.outline, (), likeliest, reason)
         options = labels[:enough]
-        if self.region.cover and len(options) > 1:  # more pictures may share the visible part than could be tried
+        if self.region.cover:  # more pictures may share the visible part than could be tried
             least = min(trial.log_odds for trial in self.trials if trial.label in options) - _AS_LIKELY
             untried = (guess.exemplar.label for guess in self.ranked.guesses if guess.log_odds > least)
             options += [label for label in dict.fromkeys(untried) if label not in labels]
