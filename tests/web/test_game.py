@@ -89,6 +89,7 @@ def test_after_a_restart_the_open_tab_offers_every_unfinished_game_and_the_round
             page.request.post(f"{address}api/play/do/plus", data={"player": name})
         expect(page.locator(".score")).to_have_text(["1", "0"])
         expect(page.locator(".banner")).to_contain_text("Find the thief!")
+        page.route("**/api/games?*", lambda route: route.abort(), times=1)  # as if asked while the server stops
     with served(home, "--source", samples / "vanished.jpg", "--port", str(urlsplit(address).port)):
         expect(page.locator(".unfinished h3")).to_have_text(["Anna 1 Ben 0", "Anna 0 Ben 1"])
         looks_right(page, "no-game")

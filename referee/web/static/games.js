@@ -6,6 +6,8 @@ import { dialog } from "./parts.js";
 import { explain, picturedButton, replayRace } from "./recap.js";
 import { asking } from "./roster.js";
 
+const RETRY_MS = 1000;
+
 const started = (id) => new Date(`${id.slice(0, 10)}T${id.slice(11, 16).replace("-", ":")}`)
   .toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
@@ -36,7 +38,13 @@ function unfinishedGames() {
     h("section.panel.row.spread", {},
       h("div", {}, players.length > 0 && scoreline(players), h("small", {}, started(id), number > 0 && ` · ${t("rounds.round", { number })}`)),
       button(t("play.resume"), () => resume(id), i ? "" : "main"));
-  get("/games").then(({ games }) => fill(list, games.length > 0 && h("h2", {}, t("play.unfinished")), games.map(entry)));
+  const show = ({ games }) => fill(list, games.length > 0 && h("h2", {}, t("play.unfinished")), games.map(entry));
+  // A game also ends when the server stops, which then cannot answer until it is back.
+  const retry = () => setTimeout(() => list.isConnected && get("/games").then(show, retry), RETRY_MS);
+  get("/games").then(show, (error) => {
+    retry();
+    throw error;
+  });
   return list;
 }
 
