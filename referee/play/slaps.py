@@ -64,12 +64,13 @@ def _aim(touch: Touch, plane: Plane, targets: Array, wider: float = 1.0) -> tupl
     """For each target, how well it explains where the hand lies, and whether the hand is on it at all."""
     knuckles, tip = _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
     palm = tip if touch.pose is Pose.POINTING else knuckles
-    is_curled = touch.pose is Pose.GRIPPING and np.hypot(*(tip - knuckles)) < _CURLED_REACH
+    reach = np.hypot(*(tip - knuckles))
+    is_curled = touch.pose is Pose.GRIPPING and reach < _CURLED_REACH
     how_often = _HOW_OFTEN[::-1] if is_curled else _HOW_OFTEN
     distances = np.linalg.norm(targets[:, None] - (palm + _ALONG[:, None] * (tip - palm)), axis=2)
     reaches = wider * (_PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH))
     chances = np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often
-    if touch.pose not in (Pose.FLAT, Pose.POINTING) and 0 < (reach := np.hypot(*(tip - knuckles))) < _FIST_REACH:
+    if touch.pose not in (Pose.FLAT, Pose.POINTING) and 0 < reach < _FIST_REACH:
         unseen = np.linalg.norm(targets[:, None] - knuckles - _UNSEEN_TIPS[:, None] * (tip - knuckles) / reach, axis=2)
         chances += _UNSEEN_HOW_OFTEN * np.exp(-0.5 * (unseen / (1.5 * _SCATTER)) ** 2).sum(1)
     return chances, (distances < reaches).any(1)

@@ -127,17 +127,16 @@ def _score_hands(
     return counts
 
 
-def simulated(number: int, fps: int, tier: str, rounds: int, box: Box | None = None) -> Footage:
+def simulated(number: int, fps: int, tier: str, rounds: int, box: Box) -> Footage:
     """A hard game has a knock on the camera and a change of lamp; every game drops one frame in twenty.
 
-    With a `box`, the family first does what set-up advises.
+    The family first does what set-up advises.
     """
     rng = np.random.default_rng([number, fps])
     table = lay_table(rng, held_out_edition(number))
     bare, film = table.stage(rng, _CONDITIONS[tier])
     bring_stack_into_view(rng, table, bare.camera)
-    if box:
-        bare = set_up(table, bare, film, box)
+    bare = set_up(table, bare, film, box)
     script = Script(rng, table, PLAYERS, [STORIES[(number + i) % len(STORIES)] for i in range(rounds)], _BY_FINGERS)
     knock, lamp = (script.seconds * share if tier == "hard" else np.inf for share in (0.3, 0.6))
     return Footage(script, bare, film, fps, 0.05, knock, lamp)

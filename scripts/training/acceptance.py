@@ -70,11 +70,8 @@ class Acceptance(nn.Module):
     def forward(self, evidence: Tensor) -> Tensor:
         """Each trial's log chance if the piece is one of its trials, and the log odds that it is."""
         is_trial = evidence[..., :1]
-        rows = self.scale(
-            (
-                is_trial * evidence + (1 - is_trial) * evidence.sum(1, keepdim=True) / is_trial.sum(1, keepdim=True)
-            ).transpose(1, 2)
-        ).transpose(1, 2)
+        mean = evidence.sum(1, keepdim=True) / is_trial.sum(1, keepdim=True)  # stands in for empty rows
+        rows = self.scale((is_trial * evidence + (1 - is_trial) * mean).transpose(1, 2)).transpose(1, 2)
         among_taught = (self.among_taught(rows) - 1e4 * (1 - is_trial[..., 0])).log_softmax(1)
         # Beating every rival proves nothing: an untaught five is far more like a three than like any other face.
         return torch.stack([among_taught, self.is_taught(rows * self._own)])
