@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
+from referee.imaging.plane import Plane
 from referee.imaging.pyramid import Pyramid
 from referee.imaging.sharpness import is_blurred
 from referee.rules.pieces import Unknown
@@ -15,6 +16,7 @@ from referee.table.houses import hidden_places
 from referee.table.reading import Observation, Reading
 
 _SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
+_HAND_OUTSIDE, _HAND_HEIGHT = 1.0, 0.4  # tile sides from a slapped tile's middle; a hand is found by its knuckles
 _SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
 
 
@@ -50,7 +52,8 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
         "dark": is_dark,
         "blurred": np.mean([is_blurred(pyramid.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
         > 0.5,
-        "cut_off": corners.min() < 0 or np.any(corners > pyramid.size_wh),
+        "cut_off": (is_cut_off := not _is_inside(corners, pyramid.size_wh)),
+        "tight": bool(reading.ring) and not is_cut_off and not _is_inside(_knuckles(plane, tiles), pyramid.size_wh),
         "slow": fps is not None and fps < _SLOWEST_FPS,
         "hidden": bool(hidden),
         "unread": len(unread) > len(hidden),
@@ -59,6 +62,19 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
     colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8
     tile_px = float(np.median([seen.outline.side for seen in tiles]))
     return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, tuple((colour / colour.sum()).tolist()))
+
+
+def _is_inside(points_px: Array, size_wh: tuple[int, int]) -> bool:
+    return bool(points_px.min() >= 0 and np.all(points_px <= size_wh))
+
+
+def _knuckles(plane: Plane, tiles: list[Observation]) -> Array:
+    """Where the back of a hand is seen that reaches each tile from outside the ring."""
+    centres = plane.on_table(np.array([seen.outline.centre for seen in tiles]))
+    outward = (centres - centres.mean(0)) / np.linalg.norm(centres - centres.mean(0), axis=1)[:, None]
+    on_table_px = plane.in_picture(centres + _HAND_OUTSIDE * outward)
+    rise = _HAND_HEIGHT * np.sin(np.radians(plane.tilt_deg))
+    return np.array([at + rise * plane.tile_px(at)[0] * plane.up for at in on_table_px])
 
 
 def _glare(pyramid: Pyramid, tiles: list[Observation]) -> list[str]:

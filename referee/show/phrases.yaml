@@ -190,6 +190,8 @@ advice.steep: ["Houses may hide tiles: raise the camera.", "Häuser können Kär
 advice.dark: ["It is too dark: switch on a lamp.", "Es ist zu dunkel: Mach Licht."]
 advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild ist unscharf: Stell scharf oder putz die Linse."]
 advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
+advice.tight: ["Hands on the outermost tiles run out of the picture: move the camera back a little.",
+  "Hände auf den äußersten Kärtchen ragen aus dem Bild: Rück die Kamera etwas weiter weg."]
 advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
   "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht, und prüfe USB-Anschluss oder WLAN."]
 advice.hidden: ["A house hides a tile: pull that tile towards the middle until all of it shows.",

@@ -137,6 +137,7 @@ def simulated(number: int, fps: int, tier: str, rounds: int, box: Box) -> Footag
     bare, film = table.stage(rng, _CONDITIONS[tier])
     bring_stack_into_view(rng, table, bare.camera)
     bare = set_up(table, bare, film, box)
+    bring_stack_into_view(rng, table, bare.camera)  # a camera that was moved back leaves it more room
     script = Script(rng, table, PLAYERS, [STORIES[(number + i) % len(STORIES)] for i in range(rounds)], _BY_FINGERS)
     knock, lamp = (script.seconds * share if tier == "hard" else np.inf for share in (0.3, 0.6))
     return Footage(script, bare, film, fps, 0.05, knock, lamp)

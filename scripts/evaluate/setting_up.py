@@ -25,14 +25,14 @@ def set_up(table: Table, bare: Stage, film: Film, box: Box) -> Stage:
     """Pulls hidden tiles out on the table, and gives the bare stage from where the camera stands in the end."""
     for _ in range(_MOST_TRIES):
         view = graded(table, bare, film, box)
-        if not {"cut_off", "hidden"} & set(view.advice):
+        if not {"cut_off", "tight", "hidden"} & set(view.advice):
             break
         cards = [place for place in table.places if isinstance(place, Card)]
         centres = bare.camera.project(np.array([(*card.xy, 0) for card in cards]))
         for index in hidden_places(view.reading.ring):
             card = cards[int(np.linalg.norm(centres - view.reading.ring[index].outline.centre, axis=1).argmin())]
             card.xy = card.xy * (1 - _PULL * table.edition.tile_mm[0] / np.hypot(*card.xy))
-        if "cut_off" in view.advice:
+        if {"cut_off", "tight"} & set(view.advice):
             bare = _moved_back(bare)
     return bare
 

@@ -74,3 +74,7 @@ def test_a_tile_that_is_laid_behind_a_remembered_house_is_known_to_be_covered(ki
     again = read(picture, kit_box, Known(first, houses, lambda outline: True, []))
     assert [seen.piece for seen in again.ring] == [seen.piece for seen in first.ring]
     assert {len(silhouettes) for silhouettes in covers} == {3}
+
+
+def test_a_ring_that_leaves_no_room_for_hands_is_named_in_the_advice(kit, kit_box):
+    assert "tight" in graded(kit, kit_box, 78, 0).advice

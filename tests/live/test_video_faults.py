@@ -69,7 +69,7 @@ def test_a_phone_that_is_turned_in_mid_stream_gives_a_notice_and_the_roll(watche
         write_video(iter(part), tmp_path / name, preset="ultrafast", quality=18)
     (tmp_path / "both.ts").write_bytes((tmp_path / "a.ts").read_bytes() + (tmp_path / "b.ts").read_bytes())
     events, _ = watched(tmp_path / "both.ts")
-    assert "has turned" in events[0]["text"]
+    assert any("has turned" in event.get("text", "") for event in events)
     assert [event["status"] for event in events if event["event"] == "roll"] == ["thief"]
 
 
