@@ -23,7 +23,10 @@ _DRIFT_SHARE, _DRIFT_SPEEDS, _ARRIVAL_S = 0.25, (0.2, 1.2), 0.25
 _PAUSE_SHARE, _PAUSE_SPEED = 0.3, 4.0  # fingers that pick something up slow down to this, and never quite stop
 _BOUNCE_SPEED = 5.0  # a snatch arrives and leaves again this fast
 _GLANCE_S = 0.075
-_IMPACT_S, _REACH_S = 0.1, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
+_IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
+_SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
+_SHARP_SCORE, _MOST_JITTER = 0.65, 1.0  # knuckles that are seen this clearly do not jump this far by mistake
+_EDGE = 0.5  # of the picture; a hand that leaves it seems to stop dead there
 _PILE_RADIUS = 1.0
 _SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
 _FASTEST = 70.0
@@ -41,15 +44,22 @@ class _Track:
     _is_new: bool = True  # it has not landed yet
 
     def add(self, t: float, hand: Hand, was_just_seen: bool) -> None:
-        if not self.hands:
-            self.path.append(hand.contact)
-        elif hand.step is not None and was_just_seen:
-            self.path.append(self.path[-1] + hand.step)
+        if self.hands:
+            self.path.append(self.path[-1] + self._step_to(hand, was_just_seen))
         else:
-            self.path.append(self.path[-1] + hand.contact - self.hands[-1].contact)
+            self.path.append(hand.contact)
         self.times.append(t)
         self.hands.append(hand)
         self._forget(int(np.searchsorted(self.times, t - _MEMORY_S)))
+
+    def _step_to(self, hand: Hand, was_just_seen: bool) -> Array:
+        """The flow is steadier than the knuckles, but under a fast hand it may follow the table."""
+        before = self.hands[-1]
+        jump = hand.contact - before.contact
+        if hand.step is None or not was_just_seen:
+            return jump
+        is_flying = self.landed_at is None and min(before.score, hand.score) > _SHARP_SCORE
+        return jump if is_flying and np.hypot(*(hand.step - jump)) > _MOST_JITTER else hand.step
 
     def _forget(self, count: int) -> None:
         del self.times[:count], self.hands[:count], self.path[:count]
@@ -104,13 +114,9 @@ def _speeds(times: Array, points: Array) -> Array:
 
 
 def _impact(times: Array, points: Array, landed: int) -> float:
-    """Its speed over the last moment, as a share of its top speed."""
-    if not landed:
-        return 1.0
-    left = np.linalg.norm(points[: landed + 1] - points[min(landed + 1, len(points) - 1)], axis=1)
-    speeds = _speeds(times, points)[:landed][times[:landed] > times[landed] - _REACH_S]
-    last = max(np.interp(times[landed] - _IMPACT_S, times[: landed + 1], left) - left[-1], 0) / _IMPACT_S
-    return float(min(1.0, last / speeds.max(initial=_SWOOP_SPEED)))
+    """Its speed over the last moment, as a share of its top speed. The last step is partly spent at rest."""
+    speeds, before_s = _speeds(times, points)[:landed], times[landed] - times[1 : landed + 1]
+    return float(speeds[before_s < _IMPACT_S].max(initial=0) / speeds[before_s < _REACH_S].max(initial=_SLAP_SPEED))
 
 
 def _arrival_speed(times: Array, points: Array, landed: int) -> float:
@@ -202,7 +208,8 @@ class KnuckleDetector:
     def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
         touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands])
         self._seen_at = frame.t
-        return [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
+        touches = [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
+        return [replace(one, impact=0.0) if _is_at_the_edge(one, frame, plane) else one for one in touches]
 
     def _follow(self, t: float, hands: Sequence[Hand]) -> list[Touch]:
         self._tracks = [
@@ -230,6 +237,11 @@ class KnuckleDetector:
                 landings.append(landing)
         landings += [under for top in landings for track in self._tracks if (under := track.landing_under(top))]
         return sorted(landings, key=lambda landing: landing.t)
+
+
+def _is_at_the_edge(touch: Touch, frame: Frame, plane: Plane) -> bool:
+    room_px = np.minimum(touch.knuckles, frame.picture.shape[1::-1] - touch.knuckles).min()
+    return bool(room_px < _EDGE * plane.tile_px(touch.knuckles)[0])
 
 
 def _on_table(hand: Hand, plane: Plane) -> Hand:

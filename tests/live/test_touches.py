@@ -16,7 +16,8 @@ from tests.live.tabletop import DOWN, UP
 
 
 def follow(detector, t, hands):
-    return detector.update(Frame(t, None), People(None, np.eye(3), hands), Plane(np.eye(3), np.zeros(2)))
+    frame = Frame(t, np.zeros((20, 20, 3), np.uint8))
+    return detector.update(frame, People(None, np.eye(3), hands), Plane(np.eye(3), np.zeros(2)))
 
 
 def landings_of(keyframes, fps, score=1.0):
@@ -104,3 +105,20 @@ def test_a_resting_hand_lands_once_however_the_model_jitters():
         at = np.array([0, max(0, 8 - frame)]) + rng.normal(0, 0.3, 2)
         found += follow(detector, frame / 30, [Hand(at, at + UP, DOWN, step=UP * (frame <= 8))])
     assert [round(touch.t * 30) for touch in found] == [8]
+
+
+@pytest.mark.parametrize("lands_at", [0.3, 0.32, 0.34, 0.36])
+def test_a_slap_is_hard_wherever_it_falls_between_two_frames(lands_at):
+    [landing] = landings_of([(lands_at - 0.3, 5, 17), (lands_at, 5, 5), (0.8, 5, 5)], 15)
+    assert landing.impact > 0.8
+
+
+@pytest.mark.parametrize("way", [[(0, 5, 8), (0.3, 5, 5), (0.8, 5, 5)], [(0, 5, 12), (0.3, 5, 0.2), (0.8, 5, 0.2)]])
+def test_a_slow_hand_and_one_that_leaves_the_picture_are_not_hard(way):
+    assert [landing.impact < 0.5 for landing in landings_of(way, 15)] == [True]
+
+
+def test_a_snatch_is_seen_although_the_flow_has_followed_the_table():
+    detector, ys = KnuckleDetector(), (9, 6.2, 5.7, 8.5, 12)
+    hands = [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=np.zeros(2)) for y in ys]
+    assert sum(len(follow(detector, i / 15, [hand])) for i, hand in enumerate(hands)) == 1
