@@ -8,7 +8,6 @@ import numpy as np
 from referee.arrays import Array, Homography
 from referee.imaging.pyramid import mapped
 from referee.table.reading import Reading
-from referee.tracking.ring import SAME_PLACE
 from referee.vision.form import Form
 
 _BESIDE_RING = (1.2, 5.0)  # tile sides from the nearest place; nearer is a tile of the ring that has slipped
@@ -34,18 +33,9 @@ class CallSpot:
     def __init__(self, given_px: Array | None = None) -> None:
         self.at, self._is_given, self._has_looked = given_px, given_px is not None, False
         self._lost: Array | None = None  # in a picture that has since turned
-        self._gap_px: Array | None = None
-
-    @property
-    def hears(self) -> Array | None:
-        """The spot, except while the ring has a gap: a hand on the stack is then drawing a tile for it."""
-        return self.at if self._gap_px is None else None
 
     def see(self, reading: Reading, tiles_are_won: bool) -> None:
         """Once tiles are won, a new pile is a player's own."""
-        if self._gap_px is not None:
-            place = reading.place_at(self._gap_px, SAME_PLACE)
-            self._gap_px = None if place is None or reading.ring[place].found else self._gap_px
         if self._is_given or self._lost is not None or reading.plane is None:
             return
         if self.at is None:
@@ -56,17 +46,9 @@ class CallSpot:
             self.at = near[0] if len(near) == 1 else self.at
         self._has_looked = True
 
-    def await_tile(self, reading: Reading, taken_px: Array | None) -> int | None:
-        """At a throw, with where the last round's thief lay. Gives that place if it has yet to be filled."""
-        place = None if taken_px is None else reading.place_at(taken_px, SAME_PLACE)
-        self._gap_px = taken_px if place is not None and not reading.ring[place].found else None
-        return None if self._gap_px is None else place
-
     def shift(self, shift: Homography | None) -> None:
-        if shift is None:
-            self._lost, self.at, self._gap_px = self._lost if self.at is None else self.at, None, None
-        else:
-            self.at, self._gap_px = (None if at is None else mapped(shift, at)[0] for at in (self.at, self._gap_px))
+        if self.at is not None:
+            self._lost, self.at = (self.at, None) if shift is None else (self._lost, mapped(shift, self.at)[0])
 
     def turn(self, before: Array, now: Array) -> None:
         """Into a picture in which the ring's places `before` lie at `now`."""

@@ -29,7 +29,6 @@ from referee.play.films import Films
 from referee.play.log import GameLog
 from referee.play.pace import Pace, next_hint
 from referee.play.recap import Recap, recap_of
-from referee.play.refill import Refill
 from referee.play.state import GameState
 from referee.play.umpire import Umpire
 from referee.play.viewing import shown_scores, view_of
@@ -124,7 +123,7 @@ class Session:
         self.log, self.state = log, state
         self._umpire = Umpire(state, self.setup.box, self.setup.directions.given, self.setup.call_at)
         self._announcer = Announcer(state)
-        self._pace, self._refill, self._films = Pace(), Refill(), Films()
+        self._pace, self._films = Pace(), Films()
 
     @property
     def need(self) -> Need:
@@ -181,10 +180,13 @@ class Session:
         with self._turn:
             if not self._is_closed:
                 self._is_closed = True
+                self._umpire.stop_waiting()
                 self._finish()
                 self._publish()
 
     def _take(self, item: Item) -> None:
+        if isinstance(item, Fault | Command):
+            self._umpire.stop_waiting()
         if not isinstance(item, FrameSeen | Fault | Touch):
             self._views.clear()
         if isinstance(item, FrameSeen | Fault):
@@ -195,7 +197,6 @@ class Session:
             self._obey(item)
         elif isinstance(item, TableRead):
             self.table, self.clear_table = item, item if item.is_clear else self.clear_table
-            self._refill.see(self.state.game.round, self._umpire.placed, item)
             self._zoom = zoom_on(item.reading, self._zoom) if item.is_clear or self._zoom == WHOLE else self._zoom
         elif isinstance(item, CameraMoved) and item.shift is None:
             self.table = self.clear_table = None
@@ -299,7 +300,7 @@ class Session:
         table, directions = self.table.reading if self.table else None, self.setup.directions
         asks = table and self.setup.has_screen and view.winners is None and directions.to_ask(table)
         arrows = directions.shown(table) if table and asks else {}
-        gap = self._refill.gap(game.round, self._umpire.placed) if view.mood == Mood.THIEF else None
+        gap = self._umpire.gap_to_fill if view.mood == Mood.THIEF else None
         zoom = WHOLE if view.mood == Mood.UNSURE or self._fault else self._zoom  # a die may lie anywhere
         marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows, gap=gap, zoom=zoom)
         spot = self._umpire.call_spot.at

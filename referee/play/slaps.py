@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,53 +29,73 @@ _PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the ha
 _KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
 _IN_DOUBT = 10.0  # a tile that is less than this many times likelier than another may not be the one meant
 _THIEF_ODDS = 7.0  # players aim at the thief far more often than at his neighbour
-_STACK_REACH = 1.0
-_SLAP_IMPACT = 0.5  # a hand that draws a tile brakes more than this
+_ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this one, and the palm on that
+_STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
+_SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
 
-def attempt_of(
+@dataclass(frozen=True)
+class Landing:
+    attempt: Attempt  # a slap has its likeliest place first, and none if the hand seems to lie on no tile
+    under: tuple[int, ...] = ()  # the tiles that the hand may mean, whichever is the thief
+    beside: tuple[int, ...] = ()  # and all that it could take from where it lies
+
+
+def landing_of(
     touch: Touch,
     round_number: int,
     reading: Reading,
     players: Sequence[Player],
     thief: int | None = None,
     stack_px: Array | None = None,
-) -> Attempt | None:
-    """A slap, with the likeliest place first, or a call on the stack. None if the hand came down on neither."""
+) -> Landing | None:
+    """A slap, or a call on the stack. None for a hand that draws a tile."""
     plane = reading.plane
     if plane is None or not reading.ring:
         return None
     centres = plane.on_table(np.array([seen.standing_at for seen in reading.ring]))
-    chances, is_within = _aim(touch, plane, centres)
+    chances, aways = _aim(touch, plane, centres)
     is_tile = np.array([seen.form != Form.HOUSE for seen in reading.ring])
     player = _owner(touch, plane, centres, players)
     if stack_px is not None:
-        [chance], [is_on_stack] = _aim(touch, plane, plane.on_table(stack_px), _STACK_REACH / _PALM_REACH)
-        if is_on_stack and chance > chances.max():
-            is_gentle = touch.impact < _SLAP_IMPACT or touch.is_glancing
-            call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s, is_gentle)
-            return None if is_gentle and touch.pose is Pose.GRIPPING else call
-    if not (is_within & is_tile).any() or (chances * is_tile).max() * _IN_DOUBT < chances.max():
-        return None
-    places = _places(chances * is_tile, thief)
-    return Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing)
+        [chance], [away] = _aim(touch, plane, plane.on_table(stack_px))
+        if away < _STACK_REACH and chance > chances.max():
+            is_gentle, is_curled = touch.impact < _SLAP_IMPACT or touch.is_glancing, _is_curled(touch, plane)
+            call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s, is_gentle or is_curled)
+            return None if is_gentle and is_curled else Landing(call)
+    on_tiles = chances * is_tile
+    is_on_one = (aways[is_tile] < 1).any() and on_tiles.max() * _IN_DOUBT >= chances.max()
+    places = _places(on_tiles, thief) if is_on_one else ()
+    under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
+    return Landing(
+        Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing),
+        tuple(dict.fromkeys((*places, *under))),
+        tuple(np.flatnonzero(is_tile & (aways < _GRASP_REACH)).tolist()),
+    )
 
 
-def _aim(touch: Touch, plane: Plane, targets: Array, wider: float = 1.0) -> tuple[Array, Array]:
-    """For each target, how well it explains where the hand lies, and whether the hand is on it at all."""
-    knuckles, tip = _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
+def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:
+    return _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
+
+
+def _is_curled(touch: Touch, plane: Plane) -> bool:
+    return touch.pose is Pose.GRIPPING and math.dist(*_lowered(touch, plane)) < _CURLED_REACH
+
+
+def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:
+    """For each target, how well it explains where the hand lies, and how far off it is; below 1, it is on it."""
+    knuckles, tip = _lowered(touch, plane)
     palm = tip if touch.pose is Pose.POINTING else knuckles
     reach = np.hypot(*(tip - knuckles))
-    is_curled = touch.pose is Pose.GRIPPING and reach < _CURLED_REACH
-    how_often = _HOW_OFTEN[::-1] if is_curled else _HOW_OFTEN
+    how_often = _HOW_OFTEN[::-1] if _is_curled(touch, plane) else _HOW_OFTEN
     distances = np.linalg.norm(targets[:, None] - (palm + _ALONG[:, None] * (tip - palm)), axis=2)
-    reaches = wider * (_PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH))
+    reaches = _PALM_REACH + _ALONG * (_TIP_REACH - _PALM_REACH)
     chances = np.exp(-0.5 * (distances / _SCATTER) ** 2) @ how_often
     if touch.pose not in (Pose.FLAT, Pose.POINTING) and 0 < reach < _FIST_REACH:
         unseen = np.linalg.norm(targets[:, None] - knuckles - _UNSEEN_TIPS[:, None] * (tip - knuckles) / reach, axis=2)
         chances += _UNSEEN_HOW_OFTEN * np.exp(-0.5 * (unseen / (1.5 * _SCATTER)) ** 2).sum(1)
-    return chances, (distances < reaches).any(1)
+    return chances, (distances / reaches).min(1)
 
 
 def _places(chances: Array, thief: int | None) -> tuple[int, ...]:

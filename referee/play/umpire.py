@@ -13,6 +13,8 @@ from referee.errors import RefereeError
 from referee.imaging.pyramid import mapped
 from referee.play.call_spot import CallSpot
 from referee.play.commands import Correct
+from referee.play.gaps import Gaps, in_view
+from referee.play.held_slap import HeldSlap
 from referee.play.round_table import (
     answer_of,
     completed,
@@ -23,7 +25,7 @@ from referee.play.round_table import (
     without_successors,
 )
 from referee.play.seats import turned_with
-from referee.play.slaps import attempt_of
+from referee.play.slaps import Landing, landing_of
 from referee.play.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
 from referee.rules.pieces import Face, Way
@@ -61,10 +63,11 @@ class Umpire:
         self.placed: Reading | None = None  # the round's reading in the present picture; None until it is found there
         self.throws: dict[int, DiceRested] = {}  # of the latest rounds
         self.picture: Image | None = None  # that the round's logged reading belongs to
-        self._empty: set[int] = set()  # places seen bare; a hand there is filling the gap
+        self._gaps = Gaps()
+        self._held: HeldSlap | None = None  # held back; it goes before any other entry
         self._handled_px: list[Array] = []  # where hands have landed in this round, but for those that filled a gap
         self._touches: list[Touch] = []
-        self._gaps: list[FramesLost] = []
+        self._outages: list[FramesLost] = []
         self._dice_are_up = self._missed_a_round = False
         self._last_ring: Reading | None = None
         self._rolled_on: Reading | None = None  # the table as last seen with the dice up, before any had landed
@@ -73,6 +76,10 @@ class Umpire:
 
     @property
     def wants_more(self) -> bool:
+        return self._is_unsure or self._held is not None
+
+    @property
+    def _is_unsure(self) -> bool:
         current = self.state.game.round
         return bool(
             current
@@ -85,8 +92,24 @@ class Umpire:
     def dice_are_up(self) -> bool:
         return self._dice_are_up
 
+    @property
+    def gap_to_fill(self) -> Observation | None:
+        """Where a tile from the stack is still to go."""
+        current = self.state.game.round
+        if not (current and self.placed and current.winner) or current.is_past:
+            return None
+        thief = current.answer.verdict.thief
+        return None if thief is None or thief in self._gaps.refilled else self.placed.ring[thief]
+
+    def stop_waiting(self) -> None:
+        """Judge a slap that was held back by what has been seen of it."""
+        if held := self._held:
+            self._held = None
+            self._judge(held.landing.attempt)
+
     def commit(self, entry: Entry) -> bool:
         """The game takes an entry only if it counts for something."""
+        self.stop_waiting()
         if not (isinstance(entry, Seen) or self.state.game.accepts(entry)):
             if isinstance(entry, Attempt):
                 self.commit(Late(entry.round, entry))
@@ -96,6 +119,8 @@ class Umpire:
         return True
 
     def apply(self, event: TableEvent) -> None:
+        if self._held and not self._may_wait(self._held, event):
+            self.stop_waiting()
         current = self.state.game.round
         if isinstance(event, DiceRested | TableRead) and event.reading.ring:
             self._keep_seats(event.reading)
@@ -107,7 +132,7 @@ class Umpire:
                 self._missed_a_round = False
                 self._touches = [touch for touch in self._touches if event.t - touch.t < _TOUCHES_KEPT_S]
             case FramesLost():
-                self._gaps.append(event)
+                self._outages.append(event)
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
                 self._thrown_on = self._rolled_on = None
@@ -155,6 +180,9 @@ class Umpire:
         if meaning_of(after.reading) != meaning_of(before.reading):
             self.commit(replace(move, answer=answer_of(after)))
 
+    def _may_wait(self, held: HeldSlap, event: TableEvent) -> bool:
+        return not held.is_overdue(event.t) if isinstance(event, FrameSeen) else isinstance(event, Touch | TableRead)
+
     def _keep_seats(self, reading: Reading) -> None:
         """Seats are hours in the picture, so they turn with it."""
         if self._seats_are_lost and self._last_ring:
@@ -171,8 +199,7 @@ class Umpire:
     def _throw(self, event: DiceRested) -> None:
         game, self._dice_are_up = self.state.game, False
         thief = game.round.answer.verdict.thief if game.round else None
-        taken_px = self.placed.ring[thief].outline.centre if self.placed and thief is not None else None
-        awaited = self.call_spot.await_tile(event.reading, taken_px)
+        self._gaps = self._gaps.at_next_throw(self.placed, thief, event.reading)
         self._thrown_on, self._rolled_on = self._rolled_on, None
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
@@ -180,11 +207,10 @@ class Umpire:
             return
         current = game.rounds[-1]
         self.placed, self.picture, self._handled_px = event.reading, event.picture, []
-        self._empty = set() if awaited is None else {awaited}
         self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
             current.number: event
         }
-        self._gaps = [gap for gap in self._gaps if gap.until > event.rested_at - _AFTER_GAP_S]
+        self._outages = [gap for gap in self._outages if gap.until > event.rested_at - _AFTER_GAP_S]
         self.commit(Seen(current.number, event.reading, dict(self.hands)))
         self.commit(Ruled(current.number, answer_of(self.ruling(current))))
         if self._missed_a_round and current.players:
@@ -193,26 +219,43 @@ class Umpire:
             self._touch(current, touch)
 
     def _touch(self, current: Round, touch: Touch) -> None:
+        is_in_round = touch.t + self.lead_s > current.rested_at
+        after_gap = any(_hides_a_rival(gap, touch) for gap in self._outages)
+        if not (is_in_round or after_gap):
+            return
         players = () if self._seats_are_lost else self.state.game.settings.players
-        # Once a hand may have won, the next one on the stack is drawing its tile.
-        may_win = [
-            claim.t
-            for claim in current.standing.heard.values()
-            if claim.correct or (claim.correct is None and claim.may_win)
-        ]
-        stack = None if touch.t + self.lead_s > min(may_win, default=np.inf) + _RACE_S else self.call_spot.hears
-        thief = current.answer.verdict.thief
-        attempt = self.placed and attempt_of(touch, current.number, self.placed, players, thief, stack)
-        if attempt and set(attempt.places[:1]) & self._empty:
-            return
-        if touch.t + self.lead_s > current.rested_at:
+        thief, stack = current.answer.verdict.thief, self._stack_for(current, touch)
+        landing = self.placed and landing_of(touch, current.number, self.placed, players, thief, stack)
+        place = next(iter(landing.attempt.places), None) if landing else None
+        if is_in_round and not self._gaps.is_bare(place, touch.t):
             self._handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
-        if not attempt:
+        is_caught = self._gaps.is_bare(thief, touch.t)  # even if no slap was seen
+        if self._gaps.is_filled_by(place, touch.t) or is_caught or not landing:
             return
-        after_gap = any(_hides_a_rival(gap, touch) for gap in self._gaps)
-        attempt = replace(attempt, t=touch.t + self.lead_s, after_gap=after_gap)
         # Dice that came to rest in a gap are seen to lie only after a hand that followed them.
-        if attempt.t > current.rested_at or (after_gap and thief in attempt.places):
+        if is_in_round or thief in landing.attempt.places:
+            attempt = replace(landing.attempt, t=touch.t + self.lead_s, after_gap=after_gap)
+            self._hear(current, replace(landing, attempt=attempt), touch.t)
+
+    def _stack_for(self, current: Round, touch: Touch) -> Array | None:
+        """None while a hand there is drawing a tile: for a gap, or after a hand that may have won."""
+        claims = current.standing.heard.values()
+        may_win = [claim.t for claim in claims if claim.correct or (claim.correct is None and claim.may_win)]
+        is_won = touch.t + self.lead_s > min(may_win, default=np.inf) + _RACE_S
+        return None if is_won or self._gaps.awaited is not None else self.call_spot.at
+
+    def _hear(self, current: Round, landing: Landing, landed: float) -> None:
+        if self._held and self._held.goes_on_as(landing.attempt):
+            return
+        # With two hands on the table, nobody knows which of them a tile has left with.
+        is_alone = not self._held and current.is_open and current.standing.deciding is None
+        if is_alone and (held := HeldSlap.of(landing, current.answer.verdict.thief, landed)):
+            self._held = held
+        else:
+            self._judge(landing.attempt)
+
+    def _judge(self, attempt: Attempt) -> None:
+        if attempt.places or attempt.how == How.CALL:
             self.commit(attempt)
 
     def _see(self, current: Round, event: TableRead) -> None:
@@ -220,12 +263,13 @@ class Umpire:
             self._find_again(current, event)
         if self.placed is None:
             return
-        if self.wants_more and event.dice_lie:
+        if self._is_unsure and event.dice_lie:
             earlier = [one for one in (self._thrown_on, self.placed) if one]
             later = without_successors(event.reading, earlier, self._handled_px)
             reading, renumbered = completed(self.placed, current.answer, later)
             if renumbered or meaning_of(reading) != meaning_of(self.placed):
                 self.placed, self.picture = reading, event.picture
+                self._gaps = Gaps() if renumbered else self._gaps
                 self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))
                 self.rule_again(current)
         if event.reading.ring:
@@ -252,12 +296,16 @@ class Umpire:
                 self._take(current, event.seen_at, tile)
 
     def _note_gaps(self, current: Round, placed: Reading, event: TableRead) -> None:
-        """A place stays empty from when it is seen bare until a tile is seen there."""
-        for i, seen in enumerate(event.reading.ring):
-            if i not in event.hidden and (place := placed.place_at(seen.outline.centre, SAME_PLACE)) is not None:
-                (self._empty.discard if seen.found else self._empty.add)(place)
+        self._gaps.see(placed, event)
+        if self._held and (settled := self._held.settled_by(event.seen_at, in_view(placed, event))):
+            self._held = None
+            self._judge(settled)
         for attempt in list(current.attempts.values()):
-            if isinstance(attempt, Attempt) and current.is_feint(attempt) and set(attempt.places[:1]) & self._empty:
+            if (
+                isinstance(attempt, Attempt)
+                and current.is_feint(attempt)
+                and any(map(self._gaps.is_bare, attempt.places[:1]))
+            ):
                 self.commit(Snatched(current.number, attempt.places[0]))
 
     def _take(self, current: Round, seen_at: float, tile: Observation) -> bool:

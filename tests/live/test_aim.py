@@ -8,11 +8,14 @@ import pytest
 
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
-from referee.play.slaps import attempt_of
+from referee.play.slaps import landing_of
 from referee.rules.pieces import Unknown
 from referee.rules.players import parse_players
+from referee.sources.frames import Cause, Fault
 from referee.table.reading import Observation
-from referee.tracking.events import CameraMoved, Touch
+from referee.tracking.events import CameraMoved, TableRead, Touch
+from referee.tracking.tracker import Need
+from referee.vision.form import Form
 from referee.vision.hands.landmarks import Pose
 from scripts.synth.stage import Camera
 from tests.live.tabletop import ANNA, BEN, Sitting, table
@@ -21,6 +24,10 @@ STACK, VANISHED = np.array([-4.5, 0.0]), "thief:blue:cap thief:blue:cap"
 
 
 def hand(game, knuckles, tip, way=ANNA, **more):
+    return land(game, knuckles, tip, way, **more).do()
+
+
+def land(game, knuckles, tip, way=ANNA, **more):
     return game.do(Touch(game.t + 0.9, np.array(knuckles), np.array(tip), way, 1 / 30, **more))
 
 
@@ -65,7 +72,7 @@ def test_from_55_degrees_every_tile_and_every_seat_is_told(hour):
     for index, at in list(enumerate(spots))[1:]:
         way = (shoulder - at) / np.hypot(*(shoulder - at))
         touch = Touch(1, seen(at, 0.3), seen(at - way, 0.2), seen(at + way, 0.55) - seen(at, 0.3), 1 / 30)
-        attempt = attempt_of(touch, 1, replace(table(), ring=ring, plane=plane), players)
+        attempt = landing_of(touch, 1, replace(table(), ring=ring, plane=plane), players).attempt
         assert (attempt.places[0], attempt.player) == (index, next(p.name for p in players if p.hour == hour))
 
 
@@ -111,4 +118,49 @@ def test_a_hand_that_reaches_far_lies_flat_although_its_pose_was_taken_for_a_gri
 def test_a_fist_beside_the_thief_may_point_at_him_unseen(towards, correct):
     game = Sitting().throw()
     knuckles, ahead = (game.reading.ring[place].outline.centre for place in (1, towards))
-    assert game.slap(1, ANNA, tip=knuckles + 0.45 * (ahead - knuckles)).said("slap") == [("Anna", correct)]
+    assert game.slap(1, ANNA, tip=knuckles + 0.45 * (ahead - knuckles)).do().said("slap") == [("Anna", correct)]
+
+
+def without(index):
+    ring = table().ring
+    return table().with_place(index, replace(ring[index], piece=Unknown(), form=Form.GAP))
+
+
+def soon(game, reading, **more):
+    return game.do(TableRead(game.t + 0.4, reading, None, **more), t=game.t + 0.4)
+
+
+@pytest.mark.parametrize(("knuckles", "tip"), [(2, 3), (3, 2)])
+@pytest.mark.parametrize(("then", "correct"), [(without(2), True), (without(3), False), (table(), None)])
+def test_a_hand_on_the_thief_and_his_neighbour_means_the_tile_that_it_takes(knuckles, tip, then, correct):
+    game = land(Sitting().throw(), place(knuckles), place(tip))
+    assert (game.said("slap"), game.session.need) == ([], Need.READING)
+    assert soon(game, then).said("slap") == [("Anna", correct)]
+
+
+def test_a_tile_under_the_hand_is_not_taken_for_gone():
+    game = soon(land(Sitting().throw(), place(3), place(2)), without(2), hidden={2})
+    assert (game.said("slap"), game.do().said("slap")) == ([], [("Anna", None)])
+
+
+def test_a_tile_that_leaves_with_one_of_two_hands_settles_nothing():
+    game = land(Sitting().throw(), place(3), place(2))
+    game.do(game.touch(game.t + 0.1, 2, BEN), t=game.t + 0.2)
+    assert (soon(game, without(2)).view.mood, game.scores) == ("ask", (0, 0))
+
+
+def test_fingers_that_seem_to_stop_short_of_the_thief_win_only_if_they_take_him():
+    short = place(3) + 0.2 * (place(2) - place(3))
+    games = (land(Sitting().throw(), place(3), short, pose=Pose.POINTING) for _ in range(2))
+    said = [soon(game, then).said("slap") for game, then in zip(games, (without(2), table()), strict=True)]
+    assert said == [[("Anna", True)], [("Anna", False)]]
+
+
+@pytest.mark.parametrize("end", [Sitting.restart, lambda game: game.do(Fault(2.1, Cause.LOST), t=2.1)])
+def test_a_slap_that_is_held_back_is_not_lost(end):
+    end(game := land(Sitting().throw(), place(3), place(2)))
+    assert game.view.question.round == 1
+
+
+def test_a_hand_that_grips_the_stack_puts_nobody_out():
+    assert call(Sitting(call_at=STACK).throw(), pose=Pose.GRIPPING).out == []

@@ -45,7 +45,7 @@ def test_marks_on_unread_places_do_not_hint_at_the_trail():
 @pytest.mark.parametrize(("hands", "said"), [([(2, ANNA), (2, BEN)], (None, True)), ([((1, 2), ANNA)], ("Anna", None))])
 def test_close_calls_are_left_to_the_players(hands, said):
     game = Sitting().throw()
-    game.do(*(game.touch(1.9, *hand) for hand in hands))
+    game.do(*(game.touch(1.9, *hand) for hand in hands)).do()
     assert (game.said("slap"), game.view.mood, game.scores) == ([said], "ask", (0, 0))
     assert game.choose("Anna").scores == (1, 0)
 
@@ -278,3 +278,22 @@ def test_the_hand_that_fills_a_gap_is_no_slap_although_it_looks_like_a_tile():
     game = Sitting().throw().slap(2, ANNA).throw(table("thief:blue:cap ?")).see(unread_tile(), hidden={2})
     assert game.slap(2, BEN).see(VANISHED).said("slap") == [("Anna", True)]
     assert game.session.state.game.round.answer.verdict.status == "vanished"
+
+
+def test_a_slap_where_a_gap_was_only_presumed_may_have_swapped_the_tile():
+    game = Sitting().throw().slap(2, ANNA).do(DiceRested(2.9, table("thief:blue:cap ?"), None))
+    assert game.slap(2, BEN).see(VANISHED).session.state.game.round.answer.verdict.status == "unsure"
+
+
+def test_a_snatch_counts_although_its_tile_was_seen_gone_before_it_was_reported():
+    game = Sitting().throw().see(table("thief:blue:cap ?"))
+    assert game.do(game.touch(game.t - 0.1, 2, ANNA)).said("slap") == [("Anna", True)]
+
+
+def test_once_the_thief_is_gone_no_hand_puts_a_player_out():
+    assert Sitting().throw().see(table("thief:blue:cap ?")).slap(6, ANNA).out == []
+
+
+def test_a_gap_whose_cloth_passes_for_a_tile_is_still_filled_without_a_slap():
+    game = Sitting().throw().slap(2, ANNA).see(table("thief:blue:cap ?")).see(unread_tile()).throw(unread_tile())
+    assert not game.slap(2, BEN).session.state.game.round.attempts
