@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.arrays import Array
+from referee.box.trimming import trimmed
 from referee.imaging.pyramid import Pyramid
 from referee.vision.detect.close_up import detect, inspect, look_again, scrutinise
 from referee.vision.detect.detection import LIKELY, Detection, Proposal
@@ -108,7 +109,9 @@ def _clear_of_others(click: _Click, one: Detection) -> Detection:
 
 def settled(image: Pyramid, detections: Sequence[Detection]) -> list[Detection]:
     """A last, slow look: every later reading rests on these outlines."""
-    return [
+    pieces = [
         scrutinise(image, again.taken_for(first.form)).taken_for(first.form)
         for first, again in zip(detections, look_again(image, detections), strict=True)
     ]
+    outlines = iter(trimmed(image, [one.outline for one in pieces if one.form == Form.TILE]))
+    return [replace(one, outline=next(outlines)) if one.form == Form.TILE else one for one in pieces]

@@ -12,6 +12,8 @@ import numpy as np
 
 from referee.arrays import Array
 
+_CORNERED = 0.4  # the squareness between a disc and a card with well rounded corners
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -85,8 +87,12 @@ class Outline:
     def _numbers(self) -> list[list[float]]:
         return list(self.matrix.tolist())
 
+    @property
+    def has_corners(self) -> bool:
+        return self.squareness > _CORNERED
+
     def polygon(self) -> Array:
-        if self.squareness > 0.4:
+        if self.has_corners:
             unit = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         else:
             angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
