@@ -64,6 +64,12 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
     return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, tuple((colour / colour.sum()).tolist()))
 
 
+def has_room_for_a_hand(point_px: Array, reading: Reading) -> bool:
+    """Whichever side it comes from."""
+    reach_px = _HAND_OUTSIDE * reading.plane.tile_px(point_px)[0] if reading.plane else 0
+    return _is_inside(np.array([point_px - reach_px, point_px + reach_px]), reading.size_wh)
+
+
 def _is_inside(points_px: Array, size_wh: tuple[int, int]) -> bool:
     return bool(points_px.min() >= 0 and np.all(points_px <= size_wh))
 

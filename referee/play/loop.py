@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.calibrate.quality import assess
+import numpy as np
+
+from referee.calibrate.quality import assess, has_room_for_a_hand
 from referee.play.announcer import Announcement
 from referee.play.session import Notice, Session
 from referee.show.replay import Replay
@@ -141,7 +143,9 @@ class _Following:
             self.session.setup.profile,
         )
         mismatch = profile and profile.mismatch(quality, device_name)
-        return [Notice(f"advice.{key}") for key in (*([mismatch] if mismatch else []), *quality.advice)]
+        spot = self.session.view().marks.call_spot
+        at_edge = spot and not has_room_for_a_hand(np.array(spot), table.reading) and "stack_at_edge"
+        return [Notice(f"advice.{key}") for key in (mismatch, *quality.advice, at_edge) if key]
 
 
 class _Replaying:

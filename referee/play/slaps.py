@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,9 +61,7 @@ def landing_of(
     if stack_px is not None:
         [chance], [away] = _aim(touch, plane, plane.on_table(stack_px))
         if away < _STACK_REACH and chance > chances.max():
-            is_gentle, is_curled = touch.impact < _SLAP_IMPACT or touch.is_glancing, _is_curled(touch, plane)
-            call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s, is_gentle or is_curled)
-            return None if is_gentle and is_curled else Landing(call)
+            return _call(touch, plane, Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s))
     on_tiles = chances * is_tile
     is_on_one = (aways[is_tile] < 1).any() and on_tiles.max() * _IN_DOUBT >= chances.max()
     places = _places(on_tiles, thief) if is_on_one else ()
@@ -72,6 +70,15 @@ def landing_of(
         Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing),
         tuple(dict.fromkeys((*places, *under))),
         tuple(np.flatnonzero(is_tile & (aways < _GRASP_REACH)).tolist()),
+    )
+
+
+def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
+    """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
+    is_gentle = touch.impact < _SLAP_IMPACT or touch.is_glancing
+    is_closed = touch.pose is Pose.GRIPPING and math.dist(*_lowered(touch, plane)) < _FIST_REACH
+    return (
+        None if is_gentle and _is_curled(touch, plane) else Landing(replace(call, is_glancing=is_gentle or is_closed))
     )
 
 

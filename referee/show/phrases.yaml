@@ -192,6 +192,8 @@ advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild i
 advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
 advice.tight: ["Hands on the outermost tiles run out of the picture: move the camera back a little.",
   "Hände auf den äußersten Kärtchen ragen aus dem Bild: Rück die Kamera etwas weiter weg."]
+advice.stack_at_edge: ["A hand on the stack runs out of the picture: put the stack farther inside, or move the camera back.",
+  "Eine Hand auf dem Stapel ragt aus dem Bild: Leg den Stapel weiter hinein oder rück die Kamera weiter weg."]
 advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
   "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht, und prüfe USB-Anschluss oder WLAN."]
 advice.hidden: ["A house hides a tile: pull that tile towards the middle until all of it shows.",

@@ -90,7 +90,8 @@ class _Track:
     def landing_under(self, top: Touch) -> Touch | None:
         """A hand that got there no later may have been covered before it was seen to rest."""
         times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
-        is_there = np.linalg.norm(points - top.knuckles, axis=1) < _PILE_RADIUS
+        is_there = np.array([_overlap(hand, top) for hand in self.hands])
+        is_there &= np.linalg.norm(points - points[-1], axis=1) < _PILE_RADIUS
         early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s) & (times > top.t - _LOST_S))
         is_same_arm = self.hands[-1].way @ top.way > 0.9 * np.hypot(*top.way)
         if self.landed_at is not None or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
@@ -106,6 +107,12 @@ class _Track:
         frame_s = float(np.median(np.diff(times)))
         impact = _impact(times, points, stay.start)
         return Touch(float(times[stay.start]), knuckles, tip, way, frame_s, pose=pose, impact=impact)
+
+
+def _overlap(hand: Hand, top: Touch) -> bool:
+    """Hands that aim at one tile from two sides meet with their fingers."""
+    own, other = np.linspace(hand.contact, hand.tip, 4), np.linspace(top.knuckles, top.tip, 4)
+    return bool(np.linalg.norm(own[:, None] - other, axis=2).min() < _PILE_RADIUS)
 
 
 def _speeds(times: Array, points: Array) -> Array:

@@ -38,7 +38,7 @@ class Footage:
     def centres_px(self, t: float) -> Array:
         """Of the ring's places, and last of the stack's top."""
         table = self.script.table
-        top = (*table.extras[0].xy, self.script.stack_mm)
+        top = (*table.extras[0].xy, self.script.table.stack_mm)
         centres = self.bare.camera.project(np.array([*((*place.xy, 0) for place in table.places), top]))
         return centres @ _KNOCK[:, :2].T + _KNOCK[:, 2] if t >= self.knock_at else centres
 
@@ -89,7 +89,7 @@ def bring_stack_into_view(rng: Generator, table: Table, camera: Camera) -> None:
     """Beside the ring where the picture has room for a hand on it, or else as far inside as it can be."""
     side, angles = table.edition.tile_mm[1], rng.uniform(0, 2 * np.pi, 80)
     spots = np.c_[np.cos(angles), np.sin(angles)] * (table.reach_mm + rng.uniform(1.8, 2.6, (80, 1)) * side)
-    seen = camera.project(np.c_[spots, np.zeros(len(spots))])
+    seen = camera.project(np.c_[spots, np.full(len(spots), table.stack_mm)])
     room = np.minimum(seen, camera.size_wh - seen).min(1) / (side * camera.focal_px / camera.distance_mm)
     table.extras[0].xy = spots[np.minimum(room, _ROOM_FOR_A_HAND).argmax()]
     table.extras[1:] = [thing for thing in table.extras[1:] if np.hypot(*(thing.xy - table.extras[0].xy)) > 3 * side]

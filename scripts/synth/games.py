@@ -210,17 +210,13 @@ class Script:
         return self._reach(player, start, stops, pose, 0.3 if dwell < 0.1 else 0.45, is_slap=True)
 
     def _call(self, played: Round, player: Player, start: float) -> float:
-        xy, height = self.table.extras[0].xy + self._rng.normal(0, 5, 2), _LOW_MM + self.stack_mm
+        xy, height = self.table.extras[0].xy + self._rng.normal(0, 5, 2), _LOW_MM + self.table.stack_mm
         played.calls.append(Slap(start + 0.33, player.name, None, played.verdict.thief is None))
         stops = [(0.33, xy, height), (self._rng.uniform(0.2, 0.5), xy, height)]
         return self._reach(player, start, stops, back_s=0.45, is_slap=True)
 
-    @property
-    def stack_mm(self) -> float:
-        return 10 * self.table.edition.tile_mm[2]
-
     def _drawing(self) -> list[tuple[float, Array, float]]:
-        return [(seconds, self.table.extras[0].xy, 16 + self.stack_mm) for seconds in (0.55, 0.2)]
+        return [(seconds, self.table.extras[0].xy, 16 + self.table.stack_mm) for seconds in (0.55, 0.2)]
 
     def _refill(self, start: float) -> float:
         assert self._gap is not None

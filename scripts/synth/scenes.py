@@ -37,6 +37,8 @@ from scripts.synth.stage import Stage
 from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
 
+_PILE = 10  # tiles that the stack is high
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -70,6 +72,10 @@ class Table:
     @property
     def reach_mm(self) -> Array:
         return np.abs([place.xy for place in self.places]).max(0)
+
+    @property
+    def stack_mm(self) -> float:
+        return _PILE * self.edition.tile_mm[2]
 
     def ring(self) -> Ring:
         places: list[Place] = [
@@ -140,7 +146,7 @@ def lay_table(rng: Generator, edition: Edition, is_oblong: bool = False) -> Tabl
     def outside(clear: float) -> Array:
         return layout.free_spot(rng, taken, reach, reach + 2 * height, clear)
 
-    table.extras = [Card(outside(1.8 * height), rng.uniform(0, 7), edition, edition.back, pile=10)]
+    table.extras = [Card(outside(1.8 * height), rng.uniform(0, 7), edition, edition.back, pile=_PILE)]
     table.extras += [
         replace(won, xy=outside(1.8 * height), turn=rng.uniform(0, 7)) for won in thieves[-3:] if rng.random() < 0.5
     ]

@@ -163,4 +163,4 @@ def test_a_slap_that_is_held_back_is_not_lost(end):
 
 
 def test_a_hand_that_grips_the_stack_puts_nobody_out():
-    assert call(Sitting(call_at=STACK).throw(), pose=Pose.GRIPPING).out == []
+    assert hand(Sitting(call_at=STACK).throw(), STACK, STACK + (0, 0.4), BEN, pose=Pose.GRIPPING).out == []

@@ -96,3 +96,11 @@ def test_advice_during_a_game_follows_the_language(kit_box, picture):
     english, german = (loop.session.view(language).notices for language in ("en", "de"))
     assert len(english) == len(german) > 0
     assert not set(english) & set(german)
+
+
+@pytest.mark.parametrize(("call_at", "is_named"), [((20, 500), True), ((300, 500), False)])
+def test_a_stack_at_the_edge_of_the_picture_is_named(kit_box, picture, call_at, is_named):
+    loop = Loop(Session(Setup(kit_box, "en", keeps_log=False, call_at=np.array(call_at))))
+    for frame in range(12):
+        loop.feed(Frame(frame / 30, picture))
+    assert any("stack" in notice for notice in loop.session.view().notices) == is_named

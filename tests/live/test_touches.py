@@ -122,3 +122,11 @@ def test_a_snatch_is_seen_although_the_flow_has_followed_the_table():
     detector, ys = KnuckleDetector(), (9, 6.2, 5.7, 8.5, 12)
     hands = [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=np.zeros(2)) for y in ys]
     assert sum(len(follow(detector, i / 15, [hand])) for i, hand in enumerate(hands)) == 1
+
+
+def test_a_hand_whose_fingers_are_covered_at_once_was_still_first():
+    detector, left = KnuckleDetector(), np.array([-1.0, 0])
+    first = [[Hand(np.array([x, 5.0]), np.array([x + 1.4, 5]), left)] for x in (-2, 1, 4, 4)]
+    second = [[Hand(np.array([5.2, 6.5]), np.array([5.2, 5]), DOWN)]] * 4
+    found = [touch for i, hands in enumerate(first + second) for touch in follow(detector, i / 15, hands)]
+    assert [(round(touch.t * 15), touch.knuckles[0]) for touch in found] == [(2, 4), (4, 5.2)]
