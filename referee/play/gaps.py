@@ -15,7 +15,7 @@ class Gaps:
         self.refilled: set[int] = set()
         self._bare_since: dict[int, float] = {}
         self._was_bare: set[int] = set()
-        self._reached: set[int | None] = set()  # by a hand that brought a tile
+        self._reached: set[int] = set()  # by a hand that brought a tile
 
     def at_next_throw(self, placed: Reading | None, thief: int | None, reading: Reading) -> Gaps:
         if placed is None or thief is None:
@@ -40,9 +40,10 @@ class Gaps:
 
     def is_filled_by(self, place: int | None, landed: float) -> bool:
         """Takes note of a hand, and says whether it brings a tile."""
-        if brings_a_tile := place is not None and (place == self.awaited or self.is_bare(place, landed)):
-            self._reached.add(place)
-        return brings_a_tile
+        if place is None or not (place == self.awaited or self.is_bare(place, landed)):
+            return False
+        self._reached.add(place)
+        return True
 
     def is_bare(self, place: int | None, at: float = math.inf) -> bool:
         """A snatch is reported only after its tile has gone, so the time matters."""

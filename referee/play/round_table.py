@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from referee.arrays import Array
@@ -56,6 +56,15 @@ def completed(fixed: Reading, answer: Answer, later: Reading) -> tuple[Reading, 
         if index is not None and isinstance(fixed.ring[index].piece, Unknown) and seen.options:
             fixed = fixed.with_place(index, seen)
     return replace(fixed, dice=dice, hands=later.hands | fixed.hands), ()
+
+
+def restored(reading: Reading, earlier: Reading, places: Collection[int]) -> Reading:
+    """With the pieces that lay at these places, where none is seen now."""
+    for i in places:
+        was = earlier.place_at(reading.ring[i].outline.centre, SAME_PLACE)
+        if not reading.ring[i].found and was is not None and len(earlier.ring[was].options) == 1:
+            reading = reading.with_place(i, earlier.ring[was])
+    return reading
 
 
 def without_successors(later: Reading, earlier: Sequence[Reading], handled_px: Sequence[Array]) -> Reading:

@@ -10,22 +10,21 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
-from referee.imaging.pyramid import mapped
 from referee.play.call_spot import CallSpot
 from referee.play.commands import Correct
-from referee.play.gaps import Gaps, in_view
-from referee.play.held_slap import HeldSlap
+from referee.play.gaps import Gaps
+from referee.play.hearing import Hearing
 from referee.play.round_table import (
     answer_of,
     completed,
     found_again,
     meaning_of,
+    restored,
     ruling_of,
     same_ring,
     without_successors,
 )
 from referee.play.seats import turned_with
-from referee.play.slaps import Landing, landing_of
 from referee.play.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
 from referee.rules.pieces import Face, Way
@@ -48,9 +47,7 @@ from referee.tracking.events import (
 from referee.tracking.ring import SAME_PLACE, is_replaced
 
 _TOUCHES_KEPT_S = 10.0  # a hand may land before a slow reader has reported the throw
-_AFTER_GAP_S = 0.3  # a hand that lands this soon after lost frames may lie on another
-_HIDES_A_SLAP_S = 0.6  # a gap this long puts the rest of the round in doubt: a hand may have come and gone
-_RACE_S = 0.5  # a hand that lands later than this after another was not racing it
+_OVERTAKES_S = 0.5  # before the dice are seen at rest
 _ROUNDS_PICTURED = 2  # a correction may come when the next round has begun
 
 
@@ -63,11 +60,8 @@ class Umpire:
         self.placed: Reading | None = None  # the round's reading in the present picture; None until it is found there
         self.throws: dict[int, DiceRested] = {}  # of the latest rounds
         self.picture: Image | None = None  # that the round's logged reading belongs to
-        self._gaps = Gaps()
-        self._held: HeldSlap | None = None  # held back; it goes before any other entry
-        self._handled_px: list[Array] = []  # where hands have landed in this round, but for those that filled a gap
+        self._hearing = Hearing(self.lead_s)
         self._touches: list[Touch] = []
-        self._outages: list[FramesLost] = []
         self._dice_are_up = self._missed_a_round = False
         self._last_ring: Reading | None = None
         self._rolled_on: Reading | None = None  # the table as last seen with the dice up, before any had landed
@@ -76,7 +70,7 @@ class Umpire:
 
     @property
     def wants_more(self) -> bool:
-        return self._is_unsure or self._held is not None
+        return self._is_unsure or self._hearing.held is not None
 
     @property
     def _is_unsure(self) -> bool:
@@ -99,13 +93,12 @@ class Umpire:
         if not (current and self.placed and current.winner) or current.is_past:
             return None
         thief = current.answer.verdict.thief
-        return None if thief is None or thief in self._gaps.refilled else self.placed.ring[thief]
+        return None if thief is None or thief in self._hearing.gaps.refilled else self.placed.ring[thief]
 
     def stop_waiting(self) -> None:
-        """Judge a slap that was held back by what has been seen of it."""
-        if held := self._held:
-            self._held = None
-            self._judge(held.landing.attempt)
+        """A slap that was held back goes before any other entry."""
+        for attempt in self._hearing.release():
+            self.commit(attempt)
 
     def commit(self, entry: Entry) -> bool:
         """The game takes an entry only if it counts for something."""
@@ -119,7 +112,7 @@ class Umpire:
         return True
 
     def apply(self, event: TableEvent) -> None:
-        if self._held and not self._may_wait(self._held, event):
+        if not self._hearing.may_wait_through(event):
             self.stop_waiting()
         current = self.state.game.round
         if isinstance(event, DiceRested | TableRead) and event.reading.ring:
@@ -132,11 +125,11 @@ class Umpire:
                 self._missed_a_round = False
                 self._touches = [touch for touch in self._touches if event.t - touch.t < _TOUCHES_KEPT_S]
             case FramesLost():
-                self._outages.append(event)
+                self._hearing.outages.append(event)
             case CameraMoved():
                 self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
                 self._thrown_on = self._rolled_on = None
-                self._handled_px = [] if event.shift is None else [mapped(event.shift, p)[0] for p in self._handled_px]
+                self._hearing.shift(event.shift)
                 self._seats_are_lost |= event.shift is None and self._last_ring is not None
                 self.call_spot.shift(event.shift)
             case DiceLifted() | DiceFound():
@@ -180,9 +173,6 @@ class Umpire:
         if meaning_of(after.reading) != meaning_of(before.reading):
             self.commit(replace(move, answer=answer_of(after)))
 
-    def _may_wait(self, held: HeldSlap, event: TableEvent) -> bool:
-        return not held.is_overdue(event.t) if isinstance(event, FrameSeen) else isinstance(event, Touch | TableRead)
-
     def _keep_seats(self, reading: Reading) -> None:
         """Seats are hours in the picture, so they turn with it."""
         if self._seats_are_lost and self._last_ring:
@@ -199,63 +189,41 @@ class Umpire:
     def _throw(self, event: DiceRested) -> None:
         game, self._dice_are_up = self.state.game, False
         thief = game.round.answer.verdict.thief if game.round else None
-        self._gaps = self._gaps.at_next_throw(self.placed, thief, event.reading)
+        self._hearing.gaps = self._hearing.gaps.at_next_throw(self.placed, thief, event.reading)
         self._thrown_on, self._rolled_on = self._rolled_on, None
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
                 self.commit(Lapse(game.round.number))
             return
         current = game.rounds[-1]
-        self.placed, self.picture, self._handled_px = event.reading, event.picture, []
+        reading = self._as_thrown(event)
+        self.placed, self.picture = reading, event.picture
+        self._hearing.begin_round(event.rested_at)
         self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
             current.number: event
         }
-        self._outages = [gap for gap in self._outages if gap.until > event.rested_at - _AFTER_GAP_S]
-        self.commit(Seen(current.number, event.reading, dict(self.hands)))
+        self.commit(Seen(current.number, reading, dict(self.hands)))
         self.commit(Ruled(current.number, answer_of(self.ruling(current))))
         if self._missed_a_round and current.players:
             self.commit(Attempt(current.number, current.rested_at, How.TAKEN, None))
         for touch in self._touches:
             self._touch(current, touch)
+        thief = current.answer.verdict.thief
+        if thief is not None and not event.reading.ring[thief].found and thief not in event.hidden:
+            self._take(current, event.rested_at, reading.ring[thief])
+
+    def _as_thrown(self, event: DiceRested) -> Reading:
+        """Where a head hides the dice from the camera, a player may slap before they are seen to lie."""
+        if self._thrown_on is None:
+            return event.reading
+        is_overtaken = any(touch.t > event.rested_at - _OVERTAKES_S for touch in self._touches)
+        places = set(range(len(event.reading.ring)) if is_overtaken else event.hidden)
+        # The last round's thief may have been taken late.
+        return restored(event.reading, self._thrown_on, places - {self._hearing.gaps.awaited})
 
     def _touch(self, current: Round, touch: Touch) -> None:
-        is_in_round = touch.t + self.lead_s > current.rested_at
-        after_gap = any(_hides_a_rival(gap, touch) for gap in self._outages)
-        if not (is_in_round or after_gap):
-            return
         players = () if self._seats_are_lost else self.state.game.settings.players
-        thief, stack = current.answer.verdict.thief, self._stack_for(current, touch)
-        landing = self.placed and landing_of(touch, current.number, self.placed, players, thief, stack)
-        place = next(iter(landing.attempt.places), None) if landing else None
-        if is_in_round and not self._gaps.is_bare(place, touch.t):
-            self._handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
-        is_caught = self._gaps.is_bare(thief, touch.t)  # even if no slap was seen
-        if self._gaps.is_filled_by(place, touch.t) or is_caught or not landing:
-            return
-        # Dice that came to rest in a gap are seen to lie only after a hand that followed them.
-        if is_in_round or thief in landing.attempt.places:
-            attempt = replace(landing.attempt, t=touch.t + self.lead_s, after_gap=after_gap)
-            self._hear(current, replace(landing, attempt=attempt), touch.t)
-
-    def _stack_for(self, current: Round, touch: Touch) -> Array | None:
-        """None while a hand there is drawing a tile: for a gap, or after a hand that may have won."""
-        claims = current.standing.heard.values()
-        may_win = [claim.t for claim in claims if claim.correct or (claim.correct is None and claim.may_win)]
-        is_won = touch.t + self.lead_s > min(may_win, default=np.inf) + _RACE_S
-        return None if is_won or self._gaps.awaited is not None else self.call_spot.at
-
-    def _hear(self, current: Round, landing: Landing, landed: float) -> None:
-        if self._held and self._held.goes_on_as(landing.attempt):
-            return
-        # With two hands on the table, nobody knows which of them a tile has left with.
-        is_alone = not self._held and current.is_open and current.standing.deciding is None
-        if is_alone and (held := HeldSlap.of(landing, current.answer.verdict.thief, landed)):
-            self._held = held
-        else:
-            self._judge(landing.attempt)
-
-    def _judge(self, attempt: Attempt) -> None:
-        if attempt.places or attempt.how == How.CALL:
+        for attempt in self._hearing.touch(current, self.placed, touch, players, self.call_spot.at):
             self.commit(attempt)
 
     def _see(self, current: Round, event: TableRead) -> None:
@@ -265,11 +233,11 @@ class Umpire:
             return
         if self._is_unsure and event.dice_lie:
             earlier = [one for one in (self._thrown_on, self.placed) if one]
-            later = without_successors(event.reading, earlier, self._handled_px)
+            later = without_successors(event.reading, earlier, self._hearing.handled_px)
             reading, renumbered = completed(self.placed, current.answer, later)
             if renumbered or meaning_of(reading) != meaning_of(self.placed):
                 self.placed, self.picture = reading, event.picture
-                self._gaps = Gaps() if renumbered else self._gaps
+                self._hearing.gaps = Gaps() if renumbered else self._hearing.gaps
                 self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))
                 self.rule_again(current)
         if event.reading.ring:
@@ -286,7 +254,7 @@ class Umpire:
                 self.commit(Lapse(current.number))
             return
         slapped = (place for one in current.attempts.values() if isinstance(one, Attempt) for place in one.places)
-        self._handled_px = [self.placed.ring[place].outline.centre for place in slapped]
+        self._hearing.handled_px = [self.placed.ring[place].outline.centre for place in slapped]
         for touch in self._touches:
             if all(attempt.t < touch.t + self.lead_s for attempt in current.attempts.values()):
                 self._touch(current, touch)
@@ -296,28 +264,20 @@ class Umpire:
                 self._take(current, event.seen_at, tile)
 
     def _note_gaps(self, current: Round, placed: Reading, event: TableRead) -> None:
-        self._gaps.see(placed, event)
-        if self._held and (settled := self._held.settled_by(event.seen_at, in_view(placed, event))):
-            self._held = None
-            self._judge(settled)
-        for attempt in list(current.attempts.values()):
-            if (
-                isinstance(attempt, Attempt)
-                and current.is_feint(attempt)
-                and any(map(self._gaps.is_bare, attempt.places[:1]))
-            ):
-                self.commit(Snatched(current.number, attempt.places[0]))
+        for settled in self._hearing.see(placed, event):
+            self.commit(settled)
+        feints = [one for one in current.attempts.values() if isinstance(one, Attempt) and current.is_feint(one)]
+        for place in (place for feint in feints for place in feint.places[:1]):
+            if self._hearing.gaps.is_bare(place):
+                self.commit(Snatched(current.number, place))
 
     def _take(self, current: Round, seen_at: float, tile: Observation) -> bool:
         """If the thief's tile has left the ring of an open round, a slap was overlooked. True if it is that tile."""
         thief = current.answer.verdict.thief
         if self.placed is None or thief is None or self.placed.place_at(tile.outline.centre, SAME_PLACE) != thief:
             return False
+        self.stop_waiting()
         was_asked = current.standing.deciding is not None or any(a.how == How.TAKEN for a in current.attempts.values())
         if current.players and not was_asked and not is_replaced(self.placed.ring[thief], tile):
             self.commit(Attempt(current.number, seen_at + self.lead_s, How.TAKEN, None, (thief,)))
         return True
-
-
-def _hides_a_rival(gap: FramesLost, touch: Touch) -> bool:
-    return touch.t > gap.since and (touch.t < gap.until + _AFTER_GAP_S or gap.until - gap.since > _HIDES_A_SLAP_S)

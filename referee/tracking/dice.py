@@ -59,7 +59,7 @@ class DiceTracker:
         if not self._has_rested(snapshot, now):
             return [*lifted]
         self._accept(reading.dice)
-        return [*lifted, DiceRested(snapshot.still_since, reading, snapshot.picture)]
+        return [*lifted, DiceRested(snapshot.still_since, reading, snapshot.picture, snapshot.hidden)]
 
     def shift(self, shift: Homography) -> None:
         self._lying = {name: seen.moved(shift) for name, seen in self._lying.items()}

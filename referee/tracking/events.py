@@ -44,6 +44,7 @@ class DiceRested:
     rested_at: float
     reading: Reading
     picture: Image
+    hidden: frozenset[int] = frozenset()  # places of the ring that are under a person
 
 
 @dataclass(frozen=True)

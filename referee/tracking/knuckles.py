@@ -41,7 +41,7 @@ class _Track:
     hands: list[Hand] = field(default_factory=list)
     path: list[Array] = field(default_factory=list)  # the sum of its steps, which is steadier than the knuckles
     landed_at: Array | None = None  # on the path
-    _is_new: bool = True  # it has not landed yet
+    _landed_t: float | None = None  # when it last did
 
     def add(self, t: float, hand: Hand, was_just_seen: bool) -> None:
         if self.hands:
@@ -74,7 +74,7 @@ class _Track:
             self._forget(int(np.flatnonzero(away < 2 * _REST_RADIUS).max(initial=0)))
             return None
         is_clear = self._is_clear()
-        rest = _rest(times, points, self._is_new and self._shows_fingers())
+        rest = _rest(times, points, self._landed_t is None and self._shows_fingers())
         stay = rest or _bounce(times, points, self.hands[-1].way) or (_pause(times, points) if is_clear else None)
         if stay is None or not (is_clear or _has_swooped(times, points, stay.start)):
             return None
@@ -94,13 +94,14 @@ class _Track:
         is_there &= np.linalg.norm(points - points[-1], axis=1) < _PILE_RADIUS
         early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s) & (times > top.t - _LOST_S))
         is_same_arm = self.hands[-1].way @ top.way > 0.9 * np.hypot(*top.way)
-        if self.landed_at is not None or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
+        has_landed = self.landed_at is not None or (self._landed_t is not None and top.t - self._landed_t < _LOST_S)
+        if has_landed or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
             return None
         return self._landed(slice(early[0], early[-1] + 1))
 
     def _landed(self, stay: slice) -> Touch:
         hands, times, points = self.hands[stay], np.array(self.times), np.array(self.path)
-        self.landed_at, self._is_new = np.median(points[stay], axis=0), False
+        self.landed_at, self._landed_t = np.median(points[stay], axis=0), self.times[stay.start]
         knuckles, tip = np.median([(hand.contact, hand.tip) for hand in hands], axis=0)
         way = np.sum([hand.way * hand.score for hand in hands], axis=0)
         pose = Pose.POINTING if np.mean([hand.pointing for hand in hands]) > 0.5 else None

@@ -19,3 +19,8 @@ class Snapshot:
     dice_moving: bool = False
     has_hands: bool = False
     is_clear: bool = True  # of people
+
+    @property
+    def hidden(self) -> frozenset[int]:
+        """The places of the ring that are under a person."""
+        return frozenset(i for i, seen in enumerate(self.reading.ring) if self.hides(seen))

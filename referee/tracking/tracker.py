@@ -181,9 +181,8 @@ class TableTracker:
         if reading.ring and (is_throw or (snapshot.is_clear and not snapshot.dice_moving)):
             gone = [TileGone(snapshot.t, tile, self._was_blind) for tile in self._ring.gone(snapshot)]
             self._was_blind = False
-        hidden = frozenset(i for i, seen in enumerate(reading.ring) if snapshot.hides(seen))
         dice_lie = self._dice.state is Dice.LYING and not snapshot.dice_moving
-        read = TableRead(snapshot.t, reading, snapshot.picture, hidden, snapshot.is_clear, dice_lie)
+        read = TableRead(snapshot.t, reading, snapshot.picture, snapshot.hidden, snapshot.is_clear, dice_lie)
         return [*gone, *dice, read] if is_throw else [*dice, read, *gone]
 
     def _plan(self, snapshot: Snapshot, now: float) -> None:

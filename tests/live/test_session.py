@@ -297,3 +297,15 @@ def test_once_the_thief_is_gone_no_hand_puts_a_player_out():
 def test_a_gap_whose_cloth_passes_for_a_tile_is_still_filled_without_a_slap():
     game = Sitting().throw().slap(2, ANNA).see(table("thief:blue:cap ?")).see(unread_tile()).throw(unread_tile())
     assert not game.slap(2, BEN).session.state.game.round.attempts
+
+
+def test_a_thief_who_was_caught_while_the_dice_were_hidden_is_named_and_asked_about():
+    game = Sitting().do(DiceLifted()).see(replace(table(), dice=())).slap(2, ANNA)
+    game.do(DiceRested(game.t + 0.1, table("thief:blue:cap ?"), None))
+    assert (game.said("roll"), game.said("taken")) == (["thief"], [(None, True)])
+
+
+def test_a_tile_under_a_hand_at_the_throw_is_the_one_that_lay_there():
+    game = Sitting().do(DiceLifted()).see(replace(table(), dice=()))
+    game.do(DiceRested(game.t + 0.9, table("thief:blue:cap ?"), None, hidden=frozenset({2})))
+    assert (game.said("roll"), game.view.question, game.slap(2, BEN).scores) == (["thief"], None, (0, 1))

@@ -1,0 +1,101 @@
+"""Which of a round's touches are slaps and calls, and when each is known well enough to be judged. No pictures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.arrays import Array, Homography
+from referee.imaging.pyramid import mapped
+from referee.play.gaps import Gaps, in_view
+from referee.play.held_slap import HeldSlap
+from referee.play.slaps import Landing, landing_of
+from referee.rules.moves import Attempt, How
+from referee.rules.players import Player
+from referee.rules.round import Round
+from referee.table.reading import Reading
+from referee.tracking.events import FrameSeen, FramesLost, TableEvent, TableRead, Touch
+
+_AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
+_HIDES_A_SLAP_S = 0.6  # an outage this long puts the rest of the round in doubt: a hand may have come and gone
+_RACE_S = 0.5  # a hand that lands later than this after another was not racing it
+
+
+class Hearing:
+    """Its methods give the attempts that are now to be logged, in their order."""
+
+    def __init__(self, lead_s: float) -> None:
+        self.gaps = Gaps()
+        self.handled_px: list[Array] = []  # where hands have landed in this round, but for those that filled a gap
+        self.outages: list[FramesLost] = []
+        self.held: HeldSlap | None = None
+        self._lead_s = lead_s
+
+    def begin_round(self, rested_at: float) -> None:
+        self.handled_px = []
+        self.outages = [outage for outage in self.outages if outage.until > rested_at - _AFTER_OUTAGE_S]
+
+    def shift(self, shift: Homography | None) -> None:
+        self.handled_px = [] if shift is None else [mapped(shift, point)[0] for point in self.handled_px]
+
+    def touch(
+        self, current: Round, placed: Reading | None, touch: Touch, players: Sequence[Player], stack_px: Array | None
+    ) -> list[Attempt]:
+        t, thief = touch.t + self._lead_s, current.answer.verdict.thief
+        is_in_round, after_outage = t > current.rested_at, any(_hides_a_rival(one, touch) for one in self.outages)
+        if not (is_in_round or after_outage):
+            return []
+        stack_px = None if self._is_drawing_time(current, t) else stack_px
+        landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
+        place = next(iter(landing.attempt.places), None) if landing else None
+        if is_in_round and not self.gaps.is_bare(place, touch.t):
+            self.handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
+        is_caught = self.gaps.is_bare(thief, touch.t)  # even if no slap was seen
+        if self.gaps.is_filled_by(place, touch.t) or is_caught or not landing:
+            return []
+        # Dice that came to rest in an outage are seen to lie only after a hand that followed them.
+        if not (is_in_round or thief in landing.attempt.places):
+            return []
+        attempt = replace(landing.attempt, t=t, after_gap=after_outage)
+        return self._hear(current, replace(landing, attempt=attempt), touch.t)
+
+    def see(self, placed: Reading, event: TableRead) -> list[Attempt]:
+        self.gaps.see(placed, event)
+        if not (self.held and (settled := self.held.settled_by(event.seen_at, in_view(placed, event)))):
+            return []
+        self.held = None
+        return _if_aimed(settled)
+
+    def may_wait_through(self, event: TableEvent) -> bool:
+        if self.held and isinstance(event, FrameSeen):
+            return not self.held.is_overdue(event.t)
+        return isinstance(event, Touch | TableRead)
+
+    def release(self) -> list[Attempt]:
+        """The slap that was held back, by what has been seen of it."""
+        held, self.held = self.held, None
+        return _if_aimed(held.landing.attempt) if held else []
+
+    def _is_drawing_time(self, current: Round, t: float) -> bool:
+        """While the ring has a gap, and after a hand that may have won, a hand on the stack is drawing a tile."""
+        claims = current.standing.heard.values()
+        may_win = [claim.t for claim in claims if claim.correct or (claim.correct is None and claim.may_win)]
+        return self.gaps.awaited is not None or t > min(may_win, default=math.inf) + _RACE_S
+
+    def _hear(self, current: Round, landing: Landing, landed: float) -> list[Attempt]:
+        if self.held:  # with two hands on the table, nobody knows which of them a tile has left with
+            is_no_rival = self.held.goes_on_as(landing.attempt) or not _if_aimed(landing.attempt)
+            return [] if is_no_rival else [*self.release(), landing.attempt]
+        if current.is_open and current.standing.deciding is None:
+            self.held = HeldSlap.of(landing, current.answer.verdict.thief, landed)
+        return [] if self.held else _if_aimed(landing.attempt)
+
+
+def _if_aimed(attempt: Attempt) -> list[Attempt]:
+    return [attempt] if attempt.places or attempt.how == How.CALL else []
+
+
+def _hides_a_rival(outage: FramesLost, touch: Touch) -> bool:
+    is_long = outage.until - outage.since > _HIDES_A_SLAP_S
+    return touch.t > outage.since and (is_long or touch.t < outage.until + _AFTER_OUTAGE_S)
