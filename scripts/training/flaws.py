@@ -11,14 +11,13 @@ from numpy.random import Generator
 
 from referee.arrays import Array
 from referee.vision.naming.patch import FACE_PX, blur
+from scripts.synth.paint import clouds
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 def _clouds(rng: Generator, cells: int) -> Array:
-    return cv2.resize(
-        rng.standard_normal((cells, cells), np.float32), (FACE_PX, FACE_PX), interpolation=cv2.INTER_CUBIC
-    )
+    return clouds(rng, (FACE_PX, FACE_PX), (cells, cells))
 
 
 def flaw(rng: Generator, face: Array) -> Array:
