@@ -59,10 +59,10 @@ def completed(fixed: Reading, answer: Answer, later: Reading) -> tuple[Reading, 
 
 
 def restored(reading: Reading, earlier: Reading, places: Collection[int]) -> Reading:
-    """With the pieces that lay at these places, where none is seen now."""
+    """With the pieces that lay at these places, where none is read now."""
     for i in places:
         was = earlier.place_at(reading.ring[i].outline.centre, SAME_PLACE)
-        if not reading.ring[i].found and was is not None and len(earlier.ring[was].options) == 1:
+        if not reading.ring[i].options and was is not None and len(earlier.ring[was].options) == 1:
             reading = reading.with_place(i, earlier.ring[was])
     return reading
 

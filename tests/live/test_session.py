@@ -305,7 +305,8 @@ def test_a_thief_who_was_caught_while_the_dice_were_hidden_is_named_and_asked_ab
     assert (game.said("roll"), game.said("taken")) == (["thief"], [(None, True)])
 
 
-def test_a_tile_under_a_hand_at_the_throw_is_the_one_that_lay_there():
+@pytest.mark.parametrize("covered", [table("thief:blue:cap ?"), unread_tile()])
+def test_a_tile_under_a_hand_at_the_throw_is_the_one_that_lay_there(covered):
     game = Sitting().do(DiceLifted()).see(replace(table(), dice=()))
-    game.do(DiceRested(game.t + 0.9, table("thief:blue:cap ?"), None, hidden=frozenset({2})))
+    game.do(DiceRested(game.t + 0.9, covered, None, hidden=frozenset({2})))
     assert (game.said("roll"), game.view.question, game.slap(2, BEN).scores) == (["thief"], None, (0, 1))
