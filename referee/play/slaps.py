@@ -31,6 +31,7 @@ _IN_DOUBT = 10.0  # a tile that is less than this many times likelier than anoth
 _THIEF_ODDS = 7.0  # players aim at the thief far more often than at his neighbour
 _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this one, and the palm on that
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
+_LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
@@ -69,7 +70,7 @@ def landing_of(
     return Landing(
         Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing),
         tuple(dict.fromkeys((*places, *under))),
-        tuple(np.flatnonzero(is_tile & (aways < _GRASP_REACH)).tolist()),
+        tuple(np.flatnonzero(is_tile & ((aways < _GRASP_REACH) | _is_ahead(touch, plane, centres))).tolist()),
     )
 
 
@@ -103,6 +104,14 @@ def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:
         unseen = np.linalg.norm(targets[:, None] - knuckles - _UNSEEN_TIPS[:, None] * (tip - knuckles) / reach, axis=2)
         chances += _UNSEEN_HOW_OFTEN * np.exp(-0.5 * (unseen / (1.5 * _SCATTER)) ** 2).sum(1)
     return chances, (distances / reaches).min(1)
+
+
+def _is_ahead(touch: Touch, plane: Plane, targets: Array) -> Array:
+    """The models agree on where fingers point far better than on how long they are."""
+    knuckles, tip = _lowered(touch, plane)
+    distances = np.linalg.norm(targets - knuckles, axis=1)
+    along = (targets - knuckles) @ (tip - knuckles)
+    return (distances < _LONGEST_FINGER) & (along > _AHEAD * distances * math.dist(knuckles, tip))
 
 
 def _places(chances: Array, thief: int | None) -> tuple[int, ...]:

@@ -164,3 +164,10 @@ def test_a_slap_that_is_held_back_is_not_lost(end):
 
 def test_a_hand_that_grips_the_stack_puts_nobody_out():
     assert hand(Sitting(call_at=STACK).throw(), STACK, STACK + (0, 0.4), BEN, pose=Pose.GRIPPING).out == []
+
+
+@pytest.mark.parametrize(("then", "correct"), [(without(2), True), (table(), False)])
+def test_fingers_may_be_twice_as_long_as_they_seem(then, correct):
+    way = (place(2) - place(4)) / np.hypot(*(place(2) - place(4)))
+    game = land(Sitting().throw(), place(4), place(4) + 1.1 * way, pose=Pose.FLAT)
+    assert soon(game, then).said("slap") == [("Anna", correct)]
