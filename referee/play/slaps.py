@@ -66,6 +66,8 @@ def landing_of(
     on_tiles = chances * is_tile
     is_on_one = (aways[is_tile] < 1).any() and on_tiles.max() * _IN_DOUBT >= chances.max()
     places = _places(on_tiles, thief) if is_on_one else ()
+    if places and thief is not None and thief not in places and _may_lie_on(touch, plane, centres[thief]):
+        places = (*places, thief)
     under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
     return Landing(
         Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing),
@@ -104,6 +106,11 @@ def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:
         unseen = np.linalg.norm(targets[:, None] - knuckles - _UNSEEN_TIPS[:, None] * (tip - knuckles) / reach, axis=2)
         chances += _UNSEEN_HOW_OFTEN * np.exp(-0.5 * (unseen / (1.5 * _SCATTER)) ** 2).sum(1)
     return chances, (distances / reaches).min(1)
+
+
+def _may_lie_on(touch: Touch, plane: Plane, target: Array) -> bool:
+    """Spread fingers cover more than one line, and each model may follow another of them."""
+    return touch.other_tip is not None and _aim(replace(touch, tip=touch.other_tip), plane, target[None])[1][0] < 1
 
 
 def _is_ahead(touch: Touch, plane: Plane, targets: Array) -> Array:

@@ -78,6 +78,7 @@ class Touch:
     is_glancing: bool = False  # it turned back so soon that it may not have touched the table
     pose: Pose | None = None  # None where it cannot be told
     impact: float = 1.0  # how little it braked: 1 if it came down at its top speed, and 0 if it crept up
+    other_tip: Array | None = None  # by the other hand model, where the two disagree
 
 
 TableEvent = FrameSeen | FramesLost | CameraMoved | DiceLifted | DiceFound | DiceRested | TableRead | TileGone | Touch

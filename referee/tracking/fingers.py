@@ -56,8 +56,9 @@ class FingerFinder:
             return touch  # the outline shows a finger that the landmarks have overlooked
         if fingers.pose is Pose.FLAT:
             tip = touch.knuckles + _PADS * (tip - touch.knuckles)
-            tip = (tip + touch.tip) / 2 if math.dist(ours, plane.on_table(tip)[0]) < _AGREEING else tip
-        return replace(touch, tip=tip, pose=fingers.pose)
+        if math.dist(ours, plane.on_table(tip)[0]) >= _AGREEING:
+            return replace(touch, tip=tip, other_tip=touch.tip, pose=fingers.pose)
+        return replace(touch, tip=(tip + touch.tip) / 2 if fingers.pose is Pose.FLAT else tip, pose=fingers.pose)
 
 
 def _palm_radius(mask: Array, knuckles: Array) -> float:

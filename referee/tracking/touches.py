@@ -41,4 +41,5 @@ class LandingOrder:
 
 def moved(touch: Touch, mapping: Homography) -> Touch:
     knuckles, tip = mapped(mapping, np.array([touch.knuckles, touch.tip]))
-    return replace(touch, knuckles=knuckles, tip=tip)
+    other_tip = None if touch.other_tip is None else mapped(mapping, touch.other_tip)[0]
+    return replace(touch, knuckles=knuckles, tip=tip, other_tip=other_tip)

@@ -53,6 +53,13 @@ def test_a_flat_hand_along_the_ring_is_asked_about_only_where_that_leaves_the_ro
     assert hand(Sitting().throw(), place(4), place(5)).out == ["Anna"]
 
 
+@pytest.mark.parametrize(("other_tip", "correct"), [(2, None), (4, False)])
+def test_a_hand_that_either_model_sees_on_the_thief_does_not_lose_to_the_next(other_tip, correct):
+    game = land(Sitting().throw(), place(3), 1.4 * place(3), other_tip=place(other_tip))
+    assert hand(game, place(2), 0.7 * place(2), BEN).said("slap")[0] == ("Anna", correct)
+    assert game.scores == (0, int(correct is False))
+
+
 def test_a_pointing_finger_means_the_tile_under_it():
     assert hand(Sitting().throw(), place(3), place(2), pose=Pose.POINTING).said("slap") == [("Anna", True)]
 
