@@ -1,5 +1,6 @@
 """Pieces in doubt in set-up and in a game. The reader is made to doubt a tile until the box has an addition."""
 
+import re
 import threading
 from dataclasses import replace
 
@@ -55,7 +56,9 @@ def test_a_tile_that_is_confirmed_in_set_up_is_read_from_then_on(visit, address,
     expect(page.locator(".doubt")).to_have_count(1)
     looks_right(page, "set-up-doubts")
     press(page, "Yes, that is right")
-    expect(page.locator(".banner h2")).to_contain_text("The view is good")
+    advice = [re.compile("Hands on the outermost tiles"), re.compile("where the stack is")]  # none on an unread tile
+    expect(page.locator(".banner p")).to_have_text(advice)
+    expect(page.locator(".doubt")).to_have_count(0)
     assert [piece.label for piece in additions(load_box())] == [thief]
 
 
