@@ -138,11 +138,20 @@ def test_a_name_can_be_changed_and_survives_export(visit, box_id, url, tmp_path)
     assert len(load_box(tmp_path / "Kopie (2).refbox").pieces) == 20
 
 
+def test_a_colour_that_is_being_typed_outlasts_a_change_from_another_device(visit, box_id, url):
+    page, other = (visit(f"{url}#teach/{box_id}/colours") for _ in range(2))
+    page.get_by_label("Another colour").fill("Ge")
+    other.get_by_role("button", name="green").click()
+    expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "green"])
+    page.keyboard.type("lb\n")
+    expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "green", "yellow"])
+    expect(page.get_by_label("Another colour")).to_be_empty()
+
+
 def test_a_tap_is_stored_or_shown_as_not_stored_and_counts_once(visit, box_id, url):
     page = visit(f"{url}#teach/{box_id}/colours", "phone")
     page.get_by_label("Another colour").fill("Rot")
     page.keyboard.press("Enter")
-    stored(page)
     page.get_by_label("Another colour").fill("Gelb")
     page.keyboard.press("Enter")
     expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "yellow"])

@@ -21,6 +21,17 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, but what is being typed into a named field goes on in the new field of that name. */
+export function refill(element, ...children) {
+  const typing = element.querySelector("input[name]:focus");
+  fill(element, ...children);
+  const heir = typing && [...element.querySelectorAll("input")].find(({ name }) => name === typing.name);
+  if (!heir) return;
+  heir.value = typing.value;
+  heir.focus({ preventScroll: true });
+  heir.setSelectionRange(typing.selectionStart, typing.selectionEnd);
+}
+
 /** While its work is under way, a button takes no second tap. */
 export function button(text, work, kind = "", props = {}) {
   let isAtWork = false;

@@ -1,6 +1,6 @@
 // The buttons that label one piece.
 import { colourName, t } from "./api.js";
-import { button, field, filePicker, fill, h, shareOf, toggle } from "./dom.js";
+import { button, field, filePicker, h, refill, shareOf, toggle } from "./dom.js";
 import { dialog } from "./parts.js";
 
 const FEATURES = ["cap", "stripes", "boots"];
@@ -12,9 +12,13 @@ export const colourChips = (names, isOn, onTap) =>
   h("div.row", {}, names.map((name) => toggle([swatch(name), colourName(name)], isOn(name), () => onTap(name, !isOn(name)))));
 
 /** The usual colours, those in use, and a field for any other. */
-export function anyColour(inUse, isOn, onTap) {
-  const add = () => input.value.trim() && onTap(input.value.trim(), true);
-  const input = field({ "aria-label": t("teach.other_colour"), placeholder: t("teach.other_colour"), maxlength: 40 }, add);
+export function anyColour(about, inUse, isOn, onTap) {
+  const add = () => {
+    const colour = input.value.trim();
+    input.value = "";
+    return colour && onTap(colour, true);
+  };
+  const input = field({ name: `colour-${about}`, "aria-label": t("teach.other_colour"), placeholder: t("teach.other_colour"), maxlength: 40 }, add);
   const chips = colourChips([...new Set([...Object.keys(PAINTS), ...inUse])], isOn, onTap);
   chips.append(input, button(t("add"), add));
   return chips;
@@ -67,7 +71,7 @@ const CONTROLS = {
   tile: tileControls,
   die: (lesson, item) => faceChips(lesson.draft, item.label, (face) => lesson.answer(item, "dice", face)),
   house: (lesson, item) => [
-    anyColour(lesson.draft.houses, (colour) => item.label.colour === colour, (colour) => lesson.answer(item, "houses", colour)),
+    anyColour(item.id, lesson.draft.houses, (colour) => item.label.colour === colour, (colour) => lesson.answer(item, "houses", colour)),
     item.has_prints && h("small", {}, t("edit.hand")),
   ],
 };
@@ -76,7 +80,7 @@ const CONTROLS = {
 export function pieceDialog(lesson, id, body) {
   const holder = h("div.stack");
   const box = dialog(t("teach.what"), holder);
-  const draw = () => (lesson.item(id) ? fill(holder, body(lesson.item(id), box)) : box.close());
+  const draw = () => (lesson.item(id) ? refill(holder, body(lesson.item(id), box)) : box.close());
   lesson.onChange.add(draw);
   box.addEventListener("close", () => lesson.onChange.delete(draw));
   draw();

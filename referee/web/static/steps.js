@@ -51,7 +51,7 @@ function photos(lesson) {
 
 const colours = (lesson) => [
   h("p", {}, t("teach.colours.text")),
-  anyColour(lesson.draft.gems, (gem) => lesson.draft.gems.includes(gem), (gem, on) => lesson.send("gems", { gem, on })),
+  anyColour("gems", lesson.draft.gems, (gem) => lesson.draft.gems.includes(gem), (gem, on) => lesson.send("gems", { gem, on })),
 ];
 
 function sweep(lesson) {
@@ -83,7 +83,7 @@ const to = oneByOne("div.stack", (lesson, item, { value }) =>
 const houses = oneByOne("div.stack", (lesson, item, { value }) =>
   panel(lesson, item, "stack",
     repeats(lesson, item) || h("div.repeats", {}, h("img", { src: item.picture, alt: t("form.house") })),
-    anyColour(lesson.draft.houses, (colour) => colour === value, (colour) => lesson.answer(item, "houses", colour))));
+    anyColour(item.id, lesson.draft.houses, (colour) => colour === value, (colour) => lesson.answer(item, "houses", colour))));
 
 const hands = (lesson) => [
   oneByOne("div.hands", (_, item, { value, misfit }) => panel(lesson, item, "stack", portrait(lesson, item, value), misfit && h("p.flagged", {}, `⚠ ${misfit}`)))(lesson),

@@ -1,6 +1,6 @@
 // Teaching a box: a look at the camera, the steps, and a test throw.
 import { post, repeat, t, upload, whileBusy } from "./api.js";
-import { button, field, filePicker, fill, h, link } from "./dom.js";
+import { button, field, filePicker, fill, h, link, refill } from "./dom.js";
 import { Lesson } from "./lesson.js";
 import { livePicture, offerUndo, viewGrade } from "./parts.js";
 import { cameraHelp } from "./phone.js";
@@ -72,7 +72,7 @@ export async function teach(screen, signal, id, step = "") {
     fill(notice, draft.unsaved && h("div.row.spread", {}, h("small", {}, `⚠ ${t("teach.unsaved")}`), button(t("teach.discard"), discard, "chip")));
     const content = stepBody(lesson);
     if (content !== body.firstChild) {
-      fill(body, content);
+      refill(body, content);
       scrollTo(0, top);
     }
     fill(nav,
