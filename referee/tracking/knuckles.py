@@ -26,6 +26,7 @@ _GLANCE_S = 0.075
 _IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
 _SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
 _SHARP_SCORE, _MOST_JITTER = 0.65, 1.0  # knuckles that are seen this clearly do not jump this far by mistake
+_ALIKE_SHARE, _MOST_REPEATED_JITTER = 0.5, 0.4  # nor this far twice in much the same way
 _EDGE = 0.5  # of the picture; a hand that leaves it seems to stop dead there
 _PILE_RADIUS = 1.0
 _SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
@@ -53,13 +54,16 @@ class _Track:
         self._forget(int(np.searchsorted(self.times, t - _MEMORY_S)))
 
     def _step_to(self, hand: Hand, was_just_seen: bool) -> Array:
-        """The flow is steadier than the knuckles, but under a fast hand it may follow the table."""
+        """The flow is steadier than the knuckles, but under a fast hand or beside a finger it may follow the table."""
         before = self.hands[-1]
         jump = hand.contact - before.contact
         if hand.step is None or not was_just_seen:
             return jump
         is_flying = self.landed_at is None and min(before.score, hand.score) > _SHARP_SCORE
-        return jump if is_flying and np.hypot(*(hand.step - jump)) > _MOST_JITTER else hand.step
+        last_jump = before.contact - self.hands[-2].contact if len(self.hands) > 1 else np.zeros(2)
+        is_repeated = np.hypot(*(jump - last_jump)) < _ALIKE_SHARE * np.hypot(*jump)
+        jitter = _MOST_REPEATED_JITTER if is_repeated else _MOST_JITTER
+        return jump if is_flying and np.hypot(*(hand.step - jump)) > jitter else hand.step
 
     def _forget(self, count: int) -> None:
         del self.times[:count], self.hands[:count], self.path[:count]

@@ -124,6 +124,14 @@ def test_a_snatch_is_seen_although_the_flow_has_followed_the_table():
     assert sum(len(follow(detector, i / 15, [hand])) for i, hand in enumerate(hands)) == 1
 
 
+@pytest.mark.parametrize("jump", [0.5, 0.7, 0.9])
+def test_a_passing_finger_does_not_land_where_the_flow_has_followed_the_table(jump):
+    detector = KnuckleDetector()
+    for frame in range(10):
+        at = np.array([5, 12 - jump * frame])
+        assert follow(detector, frame / 15, [Hand(at, at + UP, DOWN, step=UP * jump * (frame < 4))]) == []
+
+
 def test_a_hand_whose_fingers_are_covered_at_once_was_still_first():
     detector, left = KnuckleDetector(), np.array([-1.0, 0])
     first = [[Hand(np.array([x, 5.0]), np.array([x + 1.4, 5]), left)] for x in (-2, 1, 4, 4)]
