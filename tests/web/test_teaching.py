@@ -71,10 +71,6 @@ def box_id(home, kit_box):
     return box_id
 
 
-def stored(page):
-    page.locator('[data-waiting="0"]').wait_for()
-
-
 def test_each_destructive_step_can_be_undone(visit, box_id, url, lesson, home):
     page = visit(f"{url}#teach/{box_id}/photos")
     photos = load_labels(lesson)[2:4]
