@@ -15,6 +15,7 @@ from referee.vision.detect.detection import CERTAIN, Detection
 from referee.vision.form import Form
 
 _MOST_SQUASHED = 1.75  # seen from straight above; beyond it the face is a side, or the die is cocked
+_SQUARE_SIDES_DEG = 30  # the tilt from which a die's side is no more squashed than that
 _ONE_CUBE = 0.92  # sides between the centres of two faces; the tops of two dice are at least one side apart
 _FIRM = 0.7  # the confidence that a cloth's pattern hardly ever reaches
 _OTHER_SIZE = 0.15  # as a logarithm of a die's side
@@ -24,7 +25,14 @@ def levelled(die: Detection, plane: Plane | None) -> Detection | None:
     """With the outline that its top must have; None if it cannot be a top."""
     if plane is None or not plane.is_measured:
         return die
-    return replace(die, outline=plane.squared(die.outline)) if plane.squash(die.outline) < _MOST_SQUASHED else None
+    if plane.squash(die.outline) >= _MOST_SQUASHED or _hangs_below_its_cube(die, plane):
+        return None
+    return replace(die, outline=plane.squared(die.outline))
+
+
+def _hangs_below_its_cube(face: Detection, plane: Plane) -> bool:
+    """Shown a side, the close-up takes the die for upside down, and puts the table above it."""
+    return plane.tilt_deg > _SQUARE_SIDES_DEG and float((face.ground - face.outline.centre) @ plane.up) > 0
 
 
 def tops_only(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:

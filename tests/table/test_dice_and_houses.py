@@ -14,7 +14,7 @@ from referee.table.reader import Known
 from referee.table.reading import Observation, Reading
 from referee.table.ring import ring_of
 from referee.table.ruling import faces_of
-from referee.vision.detect.detection import Proposal
+from referee.vision.detect.detection import Detection, Proposal
 from referee.vision.form import Form
 
 TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
@@ -34,6 +34,14 @@ def either(*pieces):
 def test_a_side_never_stands_in_for_the_top(top):
     faces = [seen(StartFace("red", "foot"), "die", 0, 0.3), seen(top, "die", 0, 0)]
     assert [face.piece for face in dice.tops_only(faces, TILTED)] == [top]
+
+
+@pytest.mark.parametrize(("ground_y", "is_top"), [(0.3, True), (-0.1, False)])
+def test_a_side_is_no_top_even_where_the_top_was_overlooked(ground_y, is_top):
+    outline, blank = Outline(np.zeros(2), np.diag([0.2, 0.15])), np.zeros((32, 32))
+    proposal, ground = Proposal(outline.centre, 0.2, form=Form.DIE), np.array([0, ground_y])
+    face = Detection(proposal, {Form.DIE: 1}, 1, outline, ground, 1, np.eye(3), blank, blank, blank)
+    assert (dice.levelled(face, TILTED) is not None) == is_top
 
 
 def test_two_dice_that_touch_both_count():
