@@ -35,9 +35,12 @@ class Pieces:
         plane = self.plane
         return plane.up_angle if plane and plane.is_tilted and abs(plane.up_angle) > _SIDEWAYS else 0.0
 
-    def add(self, detections: Sequence[Detection]) -> None:
+    def add(self, detections: Sequence[Detection], were_expected: bool = False) -> None:
         """Each is tried as the form that it looks like, then as another that its size allows: a blank house or a
-        sharp-edged die looks like a tile from above, and a thick tile like a die."""
+        sharp-edged die looks like a tile from above, and a thick tile like a die.
+
+        Where a tile is expected the close-up may see one in the bare table's grain, so there it must be named.
+        """
         tiles = [one for one in detections if one.form == Form.TILE]
         first = dict(zip(tiles, self._named(tiles), strict=True))
         self.plane = self.plane or _plane_of([*self.found, *first.values()])
@@ -51,7 +54,8 @@ class Pieces:
         for (one, _), seen in zip(tries, self._named([taken for _, taken in tries]), strict=True):
             readings[one].append(seen)
         for seen in (*named.values(), *(max(some, key=_tells) for some in readings.values() if some)):
-            self._place(seen)
+            if seen.options or not (were_expected and seen.form == Form.TILE):
+                self._place(seen)
         self.found = houses.with_room(dice.tops_only(self.found, self.plane), self.plane)
 
     def _named(self, detections: Sequence[Detection]) -> list[Observation]:

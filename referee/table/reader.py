@@ -75,7 +75,7 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
     ring = ring_of(pieces.found, pieces.plane)
     expected = _expected(image, ring, pieces.found, known)
     if more := _new(image, expected, [seen for seen in pieces.found if seen.options], known, pieces.up):
-        pieces.add(more)
+        pieces.add(more, were_expected=True)
         ring = ring_of(pieces.found, pieces.plane)
     rest = [seen for seen in pieces.found if seen not in ring and (seen.options or seen.confidence > _LISTED)]
     ring = houses.from_first(houses.told_apart(ring))

@@ -49,7 +49,7 @@ def _trust(seen: Observation) -> float:
 
 
 def _unless_imagined(seen: Observation) -> Observation:
-    """Where a tile is expected, the close-up may see a faint one in the bare table's grain."""
+    """A faint tile that is like no taught one is the bare table's grain."""
     is_imagined = seen.form == Form.TILE and seen.confidence < LIKELY and not (seen.options or seen.guesses)
     return Observation(Unknown(), seen.outline, Form.GAP) if is_imagined else seen
 

@@ -8,10 +8,13 @@ import pytest
 
 from referee import learn, solve
 from referee.box.additions import additions
+from referee.imaging.outline import Outline
 from referee.rules.pieces import House, Thief, Unknown
 from referee.table.confirming import confirmed, in_doubt
 from referee.table.reader import read
 from referee.table.ruling import rule
+from referee.vision.detect.close_up import inspect
+from referee.vision.detect.detection import FORMS, LIKELY
 from scripts.evaluate.photos import after_confirming
 from scripts.synth import paint
 from scripts.synth.response import Response
@@ -113,3 +116,21 @@ def test_a_covered_tile_teaches_nothing(kit, kit_box):
     reading = played.ruled(kit_box).reading
     at = played.stage.camera.project(np.array([*tile.xy, 0]))
     assert confirmed(played.picture, reading.ring[reading.place_at(at)], tile.label) is None
+
+
+def test_a_bare_place_is_a_gap_although_the_close_up_sees_a_tile_there(kit, kit_box, monkeypatch):
+    def gullible(image, proposals, up):
+        found = inspect(image, proposals, up)
+        return [
+            replace(
+                one, outline=Outline(at.centre, np.eye(2) * at.radius), chances=dict(zip(FORMS, (1, 0, 0), strict=True))
+            )
+            if at.score == LIKELY
+            else one
+            for at, one in zip(proposals, found, strict=True)
+        ]
+
+    monkeypatch.setattr("referee.vision.detect.close_up.inspect", gullible)
+    played = Round(kit, 0)
+    del played.places[played.thief]
+    assert [seen.form for seen in played.ruled(kit_box).reading.ring if not seen.options] == ["gap"]
