@@ -10,7 +10,7 @@ from referee.arrays import Array, Homography
 from referee.imaging.pyramid import mapped
 from referee.play.gaps import Gaps, in_view
 from referee.play.held_slap import HeldSlap
-from referee.play.slaps import Landing, landing_of
+from referee.play.slaps import Landing, is_hard, landing_of
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.rules.round import Round
@@ -19,6 +19,7 @@ from referee.tracking.events import FrameSeen, FramesLost, TableEvent, TableRead
 
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
 _HIDES_A_SLAP_S = 0.6  # an outage this long puts the rest of the round in doubt: a hand may have come and gone
+_REST_SEEN_LATE_S = 0.3  # a head that hid the dice draws back as its owner slaps; no throwing hand lands this late
 _RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 
 
@@ -44,7 +45,8 @@ class Hearing:
     ) -> list[Attempt]:
         t, thief = touch.t + self._lead_s, current.answer.verdict.thief
         is_in_round, after_outage = t > current.rested_at, any(_hides_a_rival(one, touch) for one in self.outages)
-        if not (is_in_round or after_outage):
+        may_be_in_round = after_outage or (t > current.rested_at - _REST_SEEN_LATE_S and is_hard(touch))
+        if not (is_in_round or may_be_in_round):
             return []
         stack_px = None if self._is_drawing_time(current, t) else stack_px
         landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
@@ -54,7 +56,7 @@ class Hearing:
         is_caught = self.gaps.is_bare(thief, touch.t)  # even if no slap was seen
         if self.gaps.is_filled_by(place, touch.t) or is_caught or not landing:
             return []
-        # Dice that came to rest in an outage are seen to lie only after a hand that followed them.
+        # Dice that came to rest in an outage, or behind a head, are seen to lie only after a hand that followed them.
         if not (is_in_round or thief in landing.attempt.places):
             return []
         attempt = replace(landing.attempt, t=t, after_gap=after_outage)

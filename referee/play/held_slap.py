@@ -36,7 +36,7 @@ class HeldSlap:
         taken = tuple(place for place in in_view if not visible[place].found)
         if len(taken) == 1:
             return replace(attempt, places=taken)
-        if in_view != watched:
+        if in_view != watched or not visible[self.thief].options:  # a finger may still lie on him
             return None
         return replace(attempt, places=under) if self.thief in attempt.places else attempt
 

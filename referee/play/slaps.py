@@ -76,9 +76,13 @@ def landing_of(
     )
 
 
+def is_hard(touch: Touch) -> bool:
+    return touch.impact >= _SLAP_IMPACT and not touch.is_glancing
+
+
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
-    is_gentle = touch.impact < _SLAP_IMPACT or touch.is_glancing
+    is_gentle = not is_hard(touch)
     is_closed = touch.pose is Pose.GRIPPING and math.dist(*_lowered(touch, plane)) < _FIST_REACH
     return (
         None if is_gentle and _is_curled(touch, plane) else Landing(replace(call, is_glancing=is_gentle or is_closed))

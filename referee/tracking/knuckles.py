@@ -128,7 +128,8 @@ def _speeds(times: Array, points: Array) -> Array:
 def _impact(times: Array, points: Array, landed: int) -> float:
     """Its speed over the last moment, as a share of its top speed. The last step is partly spent at rest."""
     speeds, before_s = _speeds(times, points)[:landed], times[landed] - times[1 : landed + 1]
-    return float(speeds[before_s < _IMPACT_S].max(initial=0) / speeds[before_s < _REACH_S].max(initial=_SLAP_SPEED))
+    lost = max(0, -np.diff(speeds[-2:]).sum())  # in that step, which after a dropped frame is all of the last moment
+    return float(speeds[before_s < _IMPACT_S].max(initial=lost) / speeds[before_s < _REACH_S].max(initial=_SLAP_SPEED))
 
 
 def _arrival_speed(times: Array, points: Array, landed: int) -> float:

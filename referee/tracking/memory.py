@@ -14,6 +14,7 @@ from referee.arrays import Array, Homography, Image
 from referee.box.box import Box
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
+from referee.rules.pieces import Piece, Unknown
 from referee.table.reader import Known, read
 from referee.table.reading import Observation, Reading
 from referee.tracking.motion import UNCHANGED, Moment, difference, lies_still
@@ -49,6 +50,7 @@ class TableMemory:
         self._changes: list[tuple[float, Array]] = []
         self._doubted: list[Outline] = []
         self._pieces: list[tuple[Observation, Array]] = []  # each with its picture when it was read
+        self._directed: set[Piece | Unknown] = set()  # houses whose prints can be read from here
 
     def read(
         self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None
@@ -124,11 +126,15 @@ class TableMemory:
         # A remembered die that has since turned out to be a side is forgotten.
         remembered = [entry for entry in kept if entry[0].form != Form.DIE or _is_among(entry[0], pieces)]
         old = [seen for seen, _ in remembered]
+        self._directed |= {seen.piece for seen in pieces if seen.hand_way is not None}
         for seen in (seen for seen in pieces if len(seen.options) == 1 and not _is_among(seen, old)):
-            if not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix):
+            if _is_hidden(moment, seen) or not lies_still(moment, seen.outline.matrix):
+                # The same piece under a passing shadow keeps its old picture.
+                remembered += [entry for entry in self._pieces if seen.form != Form.DIE and _is_same(entry[0], seen)][
+                    :1
+                ]
+            elif seen.hand_way is not None or seen.piece not in self._directed:  # or else it is worth another look
                 remembered.append((seen, _patch(pyramid, seen.outline)))
-            elif seen.form != Form.DIE:  # the same piece under a passing shadow keeps its old picture
-                remembered += [entry for entry in self._pieces if _is_same(entry[0], seen)][:1]
         self._pieces = remembered
 
 

@@ -28,15 +28,15 @@ class RingTracker:
         reading = snapshot.reading
         if not reading.ring:
             return []
-        gone, kept, self._places = [], {}, reading.ring
+        gone, kept, unplaced, self._places = [], {}, [], reading.ring
         for tile in self._tiles:
             if (index := reading.place_at(tile.outline.centre, SAME_PLACE)) is None:
-                continue
-            if is_replaced(tile, reading.ring[index]) and not snapshot.hides(tile):
+                unplaced += [tile] if snapshot.hides(tile) else []  # the places under an arm are only guessed
+            elif is_replaced(tile, reading.ring[index]) and not snapshot.hides(tile):
                 gone.append(tile)
             else:
                 kept[index] = tile
-        self._tiles = list((kept | _named_tiles(reading)).values())
+        self._tiles = [*(kept | _named_tiles(reading)).values(), *unplaced]
         return gone
 
     def shift(self, shift: Homography) -> None:

@@ -178,3 +178,10 @@ def test_fingers_may_be_twice_as_long_as_they_seem(then, correct):
     way = (place(2) - place(4)) / np.hypot(*(place(2) - place(4)))
     game = land(Sitting().throw(), place(4), place(4) + 1.1 * way, pose=Pose.FLAT)
     assert soon(game, then).said("slap") == [("Anna", correct)]
+
+
+def test_a_thief_who_is_unread_under_a_finger_is_not_yet_left_lying():
+    game = land(Sitting().throw(), place(3), place(3) + 0.2 * (place(2) - place(3)), pose=Pose.POINTING)
+    unread = table().with_place(2, replace(table().ring[2], piece=Unknown()))
+    game.do(TableRead(game.t + 0.1, unread, None), t=game.t + 0.1)
+    assert soon(game, without(2)).said("slap") == [("Anna", True)]

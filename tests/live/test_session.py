@@ -301,7 +301,7 @@ def test_a_gap_whose_cloth_passes_for_a_tile_is_still_filled_without_a_slap():
 
 def test_a_thief_who_was_caught_while_the_dice_were_hidden_is_named_and_asked_about():
     game = Sitting().do(DiceLifted()).see(replace(table(), dice=())).slap(2, ANNA)
-    game.do(DiceRested(game.t + 0.1, table("thief:blue:cap ?"), None))
+    game.do(DiceRested(game.t + 0.3, table("thief:blue:cap ?"), None))
     assert (game.said("roll"), game.said("taken")) == (["thief"], [(None, True)])
 
 
@@ -310,3 +310,13 @@ def test_a_tile_under_a_hand_at_the_throw_is_the_one_that_lay_there(covered):
     game = Sitting().do(DiceLifted()).see(replace(table(), dice=()))
     game.do(DiceRested(game.t + 0.9, covered, None, hidden=frozenset({2})))
     assert (game.said("roll"), game.view.question, game.slap(2, BEN).scores) == (["thief"], None, (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("place", "early_s", "impact", "said"),
+    [(2, 0.1, 1, [("Anna", True)]), (1, 0.1, 1, []), (2, 0.1, 0.3, []), (2, 0.6, 1, [])],
+)
+def test_just_before_the_dice_are_seen_to_lie_only_a_slap_on_the_thief_counts(place, early_s, impact, said):
+    game = Sitting().do(DiceLifted())
+    game.do(game.touch(2 - early_s, place, ANNA, impact=impact), DiceRested(2, table(), None), t=2.1)
+    assert game.said("slap") == said

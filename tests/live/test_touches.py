@@ -20,11 +20,11 @@ def follow(detector, t, hands):
     return detector.update(frame, People(None, np.eye(3), hands), Plane(np.eye(3), np.zeros(2)))
 
 
-def landings_of(keyframes, fps, score=1.0):
+def landings_of(keyframes, fps, score=1.0, dropped=()):
     """For a hand that moves in straight lines between (t, x, y)."""
     rng, tracker, (times, xs, ys) = np.random.default_rng(0), KnuckleDetector(), np.transpose(keyframes)
     found = []
-    for t in np.arange(0, times[-1], 1 / fps):
+    for t in np.delete(np.arange(0, times[-1], 1 / fps), list(dropped)):
         at = np.array([np.interp(t, times, xs), np.interp(t, times, ys)]) + rng.normal(0, 0.02, 2)
         found += follow(tracker, t, [Hand(at, at + UP, DOWN, score=score)])
     return found
@@ -111,6 +111,11 @@ def test_a_resting_hand_lands_once_however_the_model_jitters():
 def test_a_slap_is_hard_wherever_it_falls_between_two_frames(lands_at):
     [landing] = landings_of([(lands_at - 0.3, 5, 17), (lands_at, 5, 5), (0.8, 5, 5)], 15)
     assert landing.impact > 0.8
+
+
+def test_a_slap_is_hard_although_the_frame_after_it_was_dropped():
+    [landing] = landings_of([(0, 5, 17), (0.29, 5, 5), (0.8, 5, 5)], 15, dropped=[5])
+    assert landing.impact > 0.7
 
 
 @pytest.mark.parametrize("way", [[(0, 5, 8), (0.3, 5, 5), (0.8, 5, 5)], [(0, 5, 12), (0.3, 5, 0.2), (0.8, 5, 0.2)]])

@@ -60,6 +60,12 @@ def test_a_tile_is_gone_once_if_its_place_is_seen_bare_or_refilled(now, hidden, 
     assert [len(ring.gone(one)) for one in (snapshot(table()), *[snapshot(table(now), hidden)] * 2)] == [0, count, 0]
 
 
+def test_a_tile_is_missed_although_its_place_was_misjudged_under_an_arm():
+    ring, without_place = RingTracker(), replace(table(), ring=table().ring[:2] + table().ring[3:])
+    looks = (snapshot(table()), snapshot(without_place, hidden=True), snapshot(table("thief:blue:cap ?")))
+    assert [len(ring.gone(one)) for one in looks] == [0, 0, 1]
+
+
 @pytest.mark.parametrize(("fps", "gap_s", "is_gap"), [(30, 0.14, False), (30, 0.3, True), (10, 0.21, False)])
 def test_gaps(fps, gap_s, is_gap):
     clock = FrameClock()
@@ -98,6 +104,25 @@ def test_dice_that_lie_still_are_remembered_once(kit_box, picture, monkeypatch):
     for i in range(20):
         tracker.update(Frame(i / 5, picture), Need.READING)
     assert kept[:5] == [0, 3, 3, 3, 3]
+
+
+def test_a_house_whose_print_was_overlooked_once_is_looked_at_again(kit_box, picture, monkeypatch):
+    hands = []
+
+    def read(picture, box, known):
+        is_blind = len(hands) == 1
+        reading = reader.read(picture, box, None if is_blind else known)
+        hands.append(len(reading.hands))
+        return (
+            replace(reading, ring=tuple(replace(seen, hand_way=None) for seen in reading.ring)) if is_blind else reading
+        )
+
+    monkeypatch.setattr("referee.tracking.memory.read", read)
+    tracker = TableTracker(kit_box)
+    monkeypatch.setattr("referee.tracking.memory._still_holds", lambda *_: len(hands) != 1)
+    for i in range(12):
+        tracker.update(Frame(i / 5, picture), Need.READING)
+    assert hands[0] == hands[2] == 3
 
 
 @pytest.mark.parametrize("threaded", [False, True])
