@@ -1,5 +1,6 @@
-sha256: 0358c2bf21e5bc5939884e02a8c8c292bd230a06a843702cc89ae631ab740832
+sha256: 64df9d581b96db1477e8a935b93a12d95261f556b8bf6a936797af0aae3e9f44
 seed: 0
-steps: 0
+steps: 18000
 start: the weights of commit 1a85553
-validation: {hands found: 0.9456, pixels told rightly: 0.9872}
+validation: {'knuckles off by, in pixels': 4.6161, 'fingers off by, in pixels': 9.5061,
+  hands found: 0.9281, pixels told rightly: 0.9887}

@@ -11,8 +11,9 @@ from pathlib import Path
 from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.difference import DIFFERENCE
 from scripts.training.duel import DUEL
+from scripts.training.hands import HANDS
 from scripts.training.ranker import RANKER
-from scripts.training.tasks import CLOSE_UP, FINDER, HANDS
+from scripts.training.tasks import CLOSE_UP, FINDER
 
 # In this order: the samples of a later model are made with the earlier ones.
 RECIPES = {

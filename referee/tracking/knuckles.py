@@ -13,7 +13,7 @@ from referee.sources.frames import Frame
 from referee.tracking.events import Touch
 from referee.tracking.people import People
 from referee.tracking.touches import moved
-from referee.vision.hands.arms import Hand
+from referee.vision.hands.arms import CLEAR_SCORE, SHARP_SCORE, Hand
 from referee.vision.hands.landmarks import Pose
 
 _REST_S, _REST_RADIUS = 0.095, 0.16  # a hand has landed if it stays this long this near one point
@@ -25,13 +25,13 @@ _BOUNCE_SPEED = 5.0  # a snatch arrives and leaves again this fast
 _GLANCE_S = 0.075
 _IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
 _SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
-_SHARP_SCORE, _MOST_JITTER = 0.65, 1.0  # knuckles that are seen this clearly do not jump this far by mistake
+_MOST_JITTER = 1.0  # knuckles that are seen sharply do not jump this far by mistake
 _ALIKE_SHARE, _MOST_REPEATED_JITTER = 0.5, 0.4  # nor this far twice in much the same way
-_EDGE = 0.5  # of the picture; a hand that leaves it seems to stop dead there
+_EDGE = 0.2  # of the picture, from the fingertips; a hand that reaches out of it seems to stop dead there
 _PILE_RADIUS = 1.0
 _SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
 _FASTEST = 70.0
-_CLEAR_SCORE, _SWOOP, _SWOOP_SPEED = 0.45, 1.5, 8.0
+_SWOOP, _SWOOP_SPEED = 1.5, 8.0
 _LOST_S, _MEMORY_S = 0.35, 1.5
 _SLOWEST_REPORT_S = 0.25  # a snatch is known only once the hand is well on its way back
 
@@ -59,7 +59,7 @@ class _Track:
         jump = hand.contact - before.contact
         if hand.step is None or not was_just_seen:
             return jump
-        is_flying = self.landed_at is None and min(before.score, hand.score) > _SHARP_SCORE
+        is_flying = self.landed_at is None and min(before.score, hand.score) > SHARP_SCORE
         last_jump = before.contact - self.hands[-2].contact if len(self.hands) > 1 else np.zeros(2)
         is_repeated = np.hypot(*(jump - last_jump)) < _ALIKE_SHARE * np.hypot(*jump)
         jitter = _MOST_REPEATED_JITTER if is_repeated else _MOST_JITTER
@@ -85,11 +85,25 @@ class _Track:
         was_still = np.linalg.norm(points[stay] - points[stay][-1], axis=1) < _REST_RADIUS
         return replace(self._landed(stay), is_glancing=bool(not rest and np.ptp(times[stay][was_still]) < _GLANCE_S))
 
+    def snatch_out_of_view(self, t: float) -> Touch | None:
+        """At the picture's edge a hand is seen for a frame or two. Before and after, even its fingers were away."""
+        if self.landed_at is not None or len(self.times) < 2 or not self._is_clear():
+            return None
+        first, last = self.hands[0], self.hands[-1]
+        times = np.array([2 * self.times[0] - self.times[1], *self.times, t])
+        points = np.array(
+            [self.path[0] + first.contact - first.tip, *self.path, self.path[-1] + last.contact - last.tip]
+        )
+        stay = _bounce(times, points, last.way)
+        if stay is None or stay.start == 0:
+            return None
+        return replace(self._landed(slice(stay.start - 1, stay.stop - 1)), is_glancing=True)
+
     def _shows_fingers(self) -> bool:
         return bool(np.median([np.hypot(*(hand.tip - hand.contact)) for hand in self.hands[-4:]]) > _SHORTEST_FINGER)
 
     def _is_clear(self) -> bool:
-        return bool(np.median([hand.score for hand in self.hands[-8:]]) > _CLEAR_SCORE)
+        return bool(np.median([hand.score for hand in self.hands[-8:]]) > CLEAR_SCORE)
 
     def landing_under(self, top: Touch) -> Touch | None:
         """A hand that got there no later may have been covered before it was seen to rest."""
@@ -220,6 +234,9 @@ class KnuckleDetector:
 
     def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
         touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands])
+        for track in (track for track in self._tracks if track.times[-1] == self._seen_at):
+            has_left = not people.cover(plane.in_picture(track.hands[-1].contact))[0]
+            touches += [snatch] if has_left and (snatch := track.snatch_out_of_view(frame.t)) else []
         self._seen_at = frame.t
         touches = [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
         return [replace(one, impact=0.0) if _is_at_the_edge(one, frame, plane) else one for one in touches]
@@ -253,8 +270,8 @@ class KnuckleDetector:
 
 
 def _is_at_the_edge(touch: Touch, frame: Frame, plane: Plane) -> bool:
-    room_px = np.minimum(touch.knuckles, frame.picture.shape[1::-1] - touch.knuckles).min()
-    return bool(room_px < _EDGE * plane.tile_px(touch.knuckles)[0])
+    room_px = np.minimum(touch.tip, frame.picture.shape[1::-1] - touch.tip).min()
+    return bool(room_px < _EDGE * plane.tile_px(touch.tip)[1])
 
 
 def _on_table(hand: Hand, plane: Plane) -> Hand:

@@ -9,11 +9,10 @@ import numpy as np
 
 from referee.arrays import Array, Homography
 from referee.tracking.background import NoiseLevel, differs, grown
-from referee.vision.hands.arms import Hand, area_round, find_hands
+from referee.vision.hands.arms import CLEAR_SCORE, FAINT_SCORE, Hand, area_round, find_hands
 
 _SMALLEST = 0.0028  # of the picture
 _THINNEST_PX = 5  # of a wrist; noise and shifted edges are thinner
-_FAINT = 0.35
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,7 @@ def find_people(
         return person, []
     chance, hands = find_hands(small, background, area_round(solid))
     likely = (chance > 0.5).view(np.uint8) & grown(changed, 8)
+    clear_hands = [hand.seen_at(corner).tolist() for hand in hands if hand.score > CLEAR_SCORE]
     for contour in cv2.findContours(likely, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         rim = contour[np.all((contour > 3) & (contour < corner - 3), axis=2)]
         # People reach in from outside, so a small island is something else.
@@ -53,7 +53,7 @@ def find_people(
         has_moved = _share(moved, rim) > 0.55
         if not has_moved and _has_left(small, background, rim):
             continue
-        has_hand = any(h.score > 0.45 and cv2.pointPolygonTest(contour, h.contact.tolist(), False) > 0 for h in hands)
+        has_hand = any(cv2.pointPolygonTest(contour, at, False) >= 0 for at in clear_hands)
         is_thin = 2 * cv2.contourArea(contour) / cv2.arcLength(contour, True) < 6  # an edge that has shifted
         if has_hand or (not is_thin and (has_moved or _has_stayed(small, background, before, rim))):
             cv2.drawContours(person, [contour], -1, (255,), -1)
@@ -82,13 +82,13 @@ def _one_for_each_arm(hands: list[Hand], bodies: Array) -> list[Hand]:
     if not hands:
         return []
     corner = np.array(bodies.shape[::-1]) - 1
-    x, y = np.clip([hand.contact for hand in hands], 0, corner).astype(int).T
+    x, y = np.array([hand.seen_at(corner) for hand in hands], int).T
     on = (cv2.connectedComponents(bodies)[1] if len(hands) > 1 else bodies)[y, x]
     scores = np.array([hand.score for hand in hands])
     return [
         hand
         for hand, body in zip(hands, on, strict=True)
-        if body and (hand.score > _FAINT or hand.score == scores[on == body].max())
+        if body and (hand.score > FAINT_SCORE or hand.score == scores[on == body].max())
     ]
 
 

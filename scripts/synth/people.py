@@ -113,13 +113,12 @@ def head(centre_mm: Array, hair: Colour) -> list[tuple[Array, Colour]]:
 def draw_body(stage: Stage, parts: list[tuple[Array, Colour]], seed: int, smear_px: Array | None = None) -> Array:
     """Paint parts as one rounded body with its shadow, and give its mask."""
     stage.shadow([points for points, _ in parts], softer=2.5)
-    whole = np.zeros(stage.owner.shape, np.uint8)
     outlines = [paint.hull(stage.camera.project(points)) for points, _ in parts]
     smear = np.zeros(2) if smear_px is None else np.clip(smear_px, -60, 60)
     area = stage.window(np.vstack(outlines), 4 + int(np.abs(smear).max()))
     if area is None:
-        return whole
-    mask = np.zeros(whole[area].shape, np.uint8)
+        return np.zeros_like(stage.owner)
+    mask = np.zeros_like(stage.owner[area])
     layer = np.zeros((*mask.shape, 3), np.uint8)
     for outline, (_, colour) in zip(outlines, parts, strict=True):
         fixed = [((outline - (area[1].start, area[0].start)) * 16).astype(np.int32)]
@@ -127,11 +126,17 @@ def draw_body(stage: Stage, parts: list[tuple[Array, Colour]], seed: int, smear_
         cv2.fillPoly(layer, fixed, colour, cv2.LINE_AA, 4)
     px_per_mm = stage.camera.focal_px / stage.camera.distance_mm
     body = cv2.multiply(layer, cv2.cvtColor(_shading(mask, px_per_mm, seed), cv2.COLOR_GRAY2BGR), scale=1 / 200)
-    if np.linalg.norm(smear) > 2:
-        body, mask = _smeared(body, smear), _smeared(mask, smear)
+    return lay_body(stage, area, body, mask, smear)
+
+
+def lay_body(stage: Stage, area: tuple[slice, slice], body: Array, mask: Array, smear_px: Array) -> Array:
+    """`body` is black outside its mask. Gives the mask in the whole picture."""
+    if np.linalg.norm(smear_px) > 2:
+        body, mask = _smeared(body, smear_px), _smeared(mask, smear_px)
     behind = cv2.multiply(stage.picture[area], cv2.cvtColor(255 - mask, cv2.COLOR_GRAY2BGR), scale=1 / 255)
     stage.picture[area] = cv2.add(behind, body)
     stage.owner[area][mask > 127] = PERSON
+    whole = np.zeros_like(stage.owner)
     whole[area] = mask
     return whole
 

@@ -41,6 +41,7 @@ class Recipe:
     learning_rate: float
     weight_decay: float = 0.03
     share_of_start: float = 0.0  # in the weights that are written
+    may_use_bfloat16: bool = False  # where the processor has it, which saves a third of the time
     digest: Callable[[list[Any]], list[Any]] = list  # makes samples of what was rendered, once earlier models exist
 
     def train(self, work: Path, seed: int, out: Path) -> None:
@@ -58,6 +59,7 @@ class Recipe:
         network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=self.weight_decay)
         first, losses, started = 0, [], time.monotonic()
+        uses_bfloat16 = self.may_use_bfloat16 and bool(torch.cpu.get_capabilities().get("amx_bf16"))
         if checkpoint.exists():
             first, weights, moments = torch.load(checkpoint)
             network.load_state_dict(weights)
@@ -66,7 +68,9 @@ class Recipe:
             inputs, targets = self._tensors(samples, seed, step)
             pace = min(step / _WARM_UP_STEPS, 1, 1.3 * (1.005 - step / self.steps))
             optimiser.param_groups[0]["lr"] = self.learning_rate * pace
-            loss = self.loss(network(inputs), targets)
+            with torch.autocast("cpu", enabled=uses_bfloat16):
+                outputs = network(inputs)
+            loss = self.loss(outputs.float(), targets)
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(network.parameters(), 5.0)

@@ -12,13 +12,12 @@ from numpy.random import Generator
 from referee.arrays import Array
 from referee.imaging.outline import Outline
 from referee.vision.detect.detection import FORMS
-from referee.vision.hands.arms import evidence
 from scripts.synth import layout, paint, people
 from scripts.synth.edition import Edition, invent
-from scripts.synth.film import Film, any_film
+from scripts.synth.film import any_film
 from scripts.synth.materials import glassy, of_any_stuff
 from scripts.synth.paint import pick
-from scripts.synth.stage import Camera, Stage
+from scripts.synth.stage import Stage
 from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
 from scripts.training.lures import lures
@@ -27,7 +26,6 @@ KINDS = tuple(form.value for form in FORMS)
 SCENE_WH = (1120, 704)
 OVERVIEW_SCALE = 0.6
 CROP_PX, CROP_RADII = 88, 2.4  # a stored crop reaches this many radii, which leaves room for jitter
-HANDS_WH = (320, 192)
 _MOST_DECOYS = 20  # of a scene, which has about 25 pieces
 _DETAIL_BELOW = 0.45  # of a piece's radius; a sticker is larger, and stands for its die
 
@@ -47,14 +45,7 @@ class CloseUp:
     upright: bool  # seen so much from the side that "up" matters
 
 
-@dataclass
-class HandsPair:
-    evidence: Array
-    mask: Array
-    hands: Array  # rows of x, y for knuckles, tip and the way to the shoulder, then 1 if it points
-
-
-def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array]:
+def any_things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array]:
     edition = pick(rng, editions)
     width, height, _ = edition.tile_mm
     if rng.random() < 0.6:
@@ -98,7 +89,7 @@ def _things(rng: Generator, editions: list[Edition]) -> tuple[list[Thing], Array
     return things, np.vstack([spots + width * 0.7, spots - width * 0.7])
 
 
-def _any_arm(rng: Generator, reach: Array) -> people.Arm:
+def any_arm(rng: Generator, reach: Array) -> people.Arm:
     angle = rng.uniform(0, 7)
     way = np.array([np.cos(angle), np.sin(angle)])
     contact = np.r_[rng.uniform(-1.15, 1.15, 2) * reach, pick(rng, [12, rng.uniform(10, 110)])]
@@ -111,7 +102,7 @@ def piece_samples(
     rng: Generator, stock: Stock, editions: list[Edition], is_harsh: bool = False
 ) -> tuple[Overview, list[CloseUp]]:
     """Harsh scenes have deeper shadows, and more often a table in the colour of the pieces."""
-    things, spots = _things(rng, editions)
+    things, spots = any_things(rng, editions)
     fill = rng.uniform(0.6, 1.15)
     tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(10, 45), rng.uniform(35, 63)])
     camera = layout.camera_on(rng, spots, SCENE_WH, tilt, fill)
@@ -126,7 +117,7 @@ def piece_samples(
         stage.fill(camera.project(np.c_[sheet, np.zeros(4)]), pick(rng, [paint.pale(rng), paint.any_colour(rng)]), 0)
     truths = draw_all(stage, things)
     for _ in range(pick(rng, [0, 0, 0, 1, 1])):
-        arm = _any_arm(rng, spots.max(0))
+        arm = any_arm(rng, spots.max(0))
         people.draw_body(stage, arm.parts(), arm.person.seed)
     picture = any_film(rng, SCENE_WH, 50).photograph(rng, stage.picture)
     rows, close_ups = [], []
@@ -187,67 +178,7 @@ def _close_up(
     return CloseUp(crop, np.dstack([shrunk(mask) for mask in masks]), kind, ground, bool(upright))
 
 
-def hand_samples(rng: Generator, stock: Stock, editions: list[Edition], count: int) -> list[HandsPair]:
-    """Frames with arms, each with a background in which pieces, light and shadows have changed."""
-    things, _ = _things(rng, editions)
-    size = (HANDS_WH[0] * 5 // 4, HANDS_WH[1] * 5 // 4)
-    width_mm, distance_mm = pick(rng, [rng.uniform(700, 1400)] * 3 + [rng.uniform(380, 800)]), rng.uniform(600, 1100)
-    tilt = np.radians(pick(rng, [rng.uniform(0, 30), rng.uniform(0, 58)]))
-    camera = Camera(size, distance_mm, size[0] * distance_mm / width_mm, tilt, rng.normal(0, 0.07))
-    bare = layout.empty_stage(rng, stock, camera, plain=False)
-    reach = np.array(size) / 2 * camera.distance_mm / camera.focal_px
-    tables = [Stage(camera, bare.light, bare.picture.copy()) for _ in range(2)]
-    for table in tables:
-        draw_all(table, [thing for thing in things if rng.random() < 0.95])
-    film = Film.invent(rng, size, rng.random())
-    pairs = []
-    for _ in range(count):
-        now, before = (Stage(camera, bare.light, pick(rng, tables).picture.copy()) for _ in range(2))
-        mask, hands = _add_people(rng, now, reach, pick(rng, [0, 1, 1, 1, 1, 2, 2]))
-        _add_people(rng, before, reach, int(rng.random() < 0.06))
-        relit = Film.invent(rng, size, rng.random()) if rng.random() < 0.1 else film
-        shift = np.c_[np.eye(2), rng.normal(0, pick(rng, [0.03] * 6 + [0.3, 0.3, 0.8]), 2)]
-        old = cv2.warpAffine(relit.expose(before.picture), shift, size, borderMode=cv2.BORDER_REFLECT)
-        exposure = np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.03, 3))
-        layers = (film.grainy(rng, film.expose(now.picture)), cv2.transform(old, np.diag(exposure)), mask)
-        frame, background, mask = (cv2.resize(layer, HANDS_WH, interpolation=cv2.INTER_AREA) for layer in layers)
-        pairs.append(HandsPair(evidence(frame, background), mask, hands * ([0.8] * 4 + [1, 1, 1])))
-    return pairs
-
-
-def _add_people(rng: Generator, stage: Stage, reach: Array, count: int) -> tuple[Array, Array]:
-    mask, rows = np.zeros(stage.owner.shape, np.uint8), []
-    if rng.random() < 0.35:
-        stage.shadow([points for points, _ in _any_arm(rng, reach).parts()], softer=rng.uniform(1, 5))
-    arms = [_any_arm(rng, reach * pick(rng, [0.7, 0.7, 1])) for _ in range(count)]
-    table = np.array(cv2.mean(stage.picture)[:3])
-    for arm in arms:
-        if rng.random() < 0.15:  # skin on wood, or a sleeve like the cloth
-            arm.person.skin = tuple(table * rng.uniform(0.7, 1.15) + rng.normal(0, 8, 3))
-        arm.person.size *= rng.uniform(1, 1.15)
-    if count > 1 and rng.random() < 0.4:
-        arms[1].contact_mm = arms[0].contact_mm + np.r_[rng.normal(0, 35, 2), 12]
-    for arm in arms:
-        smear = rng.normal(0, pick(rng, [0, 0, 4, 12]), 2)
-        body = people.draw_body(stage, arm.parts(), arm.person.seed, smear)
-        back = arm.knuckles_mm() + 0.1 * (arm.shoulder_mm - arm.knuckles_mm())
-        contact, tip, towards = stage.camera.project(np.array([arm.knuckles_mm(), arm.tip_mm(), back]))
-        rows.append([*contact, *tip, *((towards - contact) / np.linalg.norm(towards - contact)), arm.pose == "point"])
-        mask = np.maximum(mask, body)
-    if count and rng.random() < 0.12:
-        angle = rng.uniform(0, 7)
-        centre = np.r_[reach * (np.cos(angle), np.sin(angle)), 0.25 * stage.camera.distance_mm]
-        hair = paint.hsv(0.08, rng.uniform(0.2, 0.7), rng.uniform(0.08, 0.7))
-        mask = np.maximum(mask, people.draw_body(stage, people.head(centre, hair), int(rng.integers(1 << 30))))
-    return mask, np.array(rows, np.float32).reshape(-1, 7)
-
-
 def render_pieces(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
     editions = [glassy(rng, *of_any_stuff(rng, invent(rng, stock, i % 5 > 1), i % 5 > 1)) for i in range(30)]
     scenes = [piece_samples(rng, stock, editions, is_harsh=i % 3 == 0) for i in range(100)]
     return {"finder": [whole for whole, _ in scenes], "close_up": [crop for _, crops in scenes for crop in crops]}
-
-
-def render_hands(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
-    editions = [invent(rng, stock, wild=i % 3 > 0) for i in range(20)]
-    return {"hands": [pair for _ in range(100) for pair in hand_samples(rng, stock, editions, 8)]}

@@ -15,9 +15,11 @@ from referee.vision.hands.arms import Hand
 from tests.live.tabletop import DOWN, UP
 
 
-def follow(detector, t, hands):
+def follow(detector, t, hands, is_covered=True):
     frame = Frame(t, np.zeros((20, 20, 3), np.uint8))
-    return detector.update(frame, People(None, np.eye(3), hands), Plane(np.eye(3), np.zeros(2)))
+    return detector.update(
+        frame, People(np.full((20, 20), is_covered), np.eye(3), hands), Plane(np.eye(3), np.zeros(2))
+    )
 
 
 def landings_of(keyframes, fps, score=1.0, dropped=()):
@@ -143,3 +145,12 @@ def test_a_hand_whose_fingers_are_covered_at_once_was_still_first():
     second = [[Hand(np.array([5.2, 6.5]), np.array([5.2, 5]), DOWN)]] * 4
     found = [touch for i, hands in enumerate(first + second) for touch in follow(detector, i / 15, hands)]
     assert [(round(touch.t * 15), touch.knuckles[0]) for touch in found] == [(2, 4), (4, 5.2)]
+
+
+@pytest.mark.parametrize(("is_covered", "count"), [(False, 1), (True, 0)])
+def test_a_snatch_at_the_edge_is_seen_once_the_hand_has_left_and_not_where_it_was_only_overlooked(is_covered, count):
+    detector = KnuckleDetector()
+    for frame, y in enumerate((19.5, 18.6)):
+        assert follow(detector, frame / 15, [Hand(np.array([5, y]), np.array([5, y - 1.3]), DOWN)]) == []
+    found = follow(detector, 2 / 15, [], is_covered)
+    assert [(touch.knuckles[1], touch.is_glancing) for touch in found] == [(18.6, True)] * count

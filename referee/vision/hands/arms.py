@@ -14,18 +14,26 @@ Area = tuple[slice, slice]  # rows and columns
 _WHOLE = (slice(0, None), slice(0, None))
 _CONTEXT_PX, _LEAST_PX = 12, 128
 _STRIDE = 4
+# A hand's score. On the validation frames, a hand is really there 1 time in 2, 2 in 3 and 19 in 20 at these.
+FAINT_SCORE, CLEAR_SCORE, SHARP_SCORE = 0.3, 0.4, 0.55
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 14)
 _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
 
 
 @dataclass(frozen=True)
 class Hand:
-    contact: Array  # the knuckles
+    contact: Array  # the knuckles; outside the picture if only the fingers show
     tip: Array  # of the finger that reaches farthest
     way: Array  # unit vector towards the shoulder
     score: float = 1.0
     pointing: float = 0.0  # the chance that it touches with one finger
     step: Array | None = None  # how far it has moved since the last frame, where that could be measured
+
+    def seen_at(self, corner: Array) -> Array:
+        """The knuckles, or where the fingers enter a picture that reaches to this corner."""
+        line = np.linspace(self.contact, self.tip, 8)
+        inside = np.clip(line, 1, corner - 1)
+        return inside[np.abs(line - inside).sum(1).argmin()]
 
 
 def evidence(frame: Array, background: Array, area: Area = _WHOLE) -> Array:
