@@ -51,6 +51,8 @@ class Hearing:
         stack_px = None if self._is_drawing_time(current, t) else stack_px
         landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
         place = next(iter(landing.attempt.places), None) if landing else None
+        if landing and not is_hard(touch) and self.gaps.awaited in landing.beside:
+            place = self.gaps.awaited  # fingers that lay a tile reach over its neighbour
         if is_in_round and not self.gaps.is_bare(place, touch.t):
             self.handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
         is_caught = self.gaps.is_bare(thief, touch.t)  # even if no slap was seen

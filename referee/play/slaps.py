@@ -33,6 +33,9 @@ _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this on
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
+_FLAT_IMPACT = 0.5  # enough for a hand that is plainly flat, since none draws a tile so
+_POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
+_DRAWING_REACH = 1.0  # bent fingers reach less far, although the landmarks may take them for flat
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
 
@@ -69,24 +72,25 @@ def landing_of(
     if places and thief is not None and thief not in places and _may_lie_on(touch, plane, centres[thief]):
         places = (*places, thief)
     under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
+    may_be_in_the_air = not is_hard(touch, _POINTING_IMPACT if touch.pose is Pose.POINTING else 0)
     return Landing(
-        Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, touch.is_glancing),
+        Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, may_be_in_the_air),
         tuple(dict.fromkeys((*places, *under))),
         tuple(np.flatnonzero(is_tile & ((aways < _GRASP_REACH) | _is_ahead(touch, plane, centres))).tolist()),
     )
 
 
-def is_hard(touch: Touch) -> bool:
-    return touch.impact >= _SLAP_IMPACT and not touch.is_glancing
+def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
+    return touch.impact >= least_impact and not touch.is_glancing
 
 
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
-    is_gentle = not is_hard(touch)
-    is_closed = touch.pose is Pose.GRIPPING and math.dist(*_lowered(touch, plane)) < _FIST_REACH
-    return (
-        None if is_gentle and _is_curled(touch, plane) else Landing(replace(call, is_glancing=is_gentle or is_closed))
-    )
+    reach = math.dist(*_lowered(touch, plane))
+    is_gentle = not is_hard(touch, _FLAT_IMPACT if reach > _CURLED_REACH else _SLAP_IMPACT)
+    if is_gentle and (reach < _DRAWING_REACH or _is_curled(touch, plane)):
+        return None
+    return Landing(replace(call, is_glancing=is_gentle or (touch.pose is Pose.GRIPPING and reach < _FIST_REACH)))
 
 
 def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:

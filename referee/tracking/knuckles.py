@@ -87,7 +87,7 @@ class _Track:
 
     def snatch_out_of_view(self, t: float) -> Touch | None:
         """At the picture's edge a hand is seen for a frame or two. Before and after, even its fingers were away."""
-        if self.landed_at is not None or len(self.times) < 2 or not self._is_clear():
+        if self._landed_t is not None or len(self.times) < 2 or not self._is_clear():
             return None
         first, last = self.hands[0], self.hands[-1]
         times = np.array([2 * self.times[0] - self.times[1], *self.times, t])
@@ -216,7 +216,7 @@ def _bounce(times: Array, points: Array, to_shoulder: Array) -> slice | None:
         came = -arriving @ leaving / out
         fast = (came > way_in) & (came / (times[turn] - times[:turn]) > _BOUNCE_SPEED)
         straight = came > 0.8 * np.linalg.norm(arriving, axis=1)
-        if (-points @ leaving).argmax() == turn and (fast & straight).any():
+        if (-points @ leaving).argmax() in near and (fast & straight).any():
             return slice(near[0], near[-1] + 1)
     return None
 

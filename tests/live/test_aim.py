@@ -185,3 +185,29 @@ def test_a_thief_who_is_unread_under_a_finger_is_not_yet_left_lying():
     unread = table().with_place(2, replace(table().ring[2], piece=Unknown()))
     game.do(TableRead(game.t + 0.1, unread, None), t=game.t + 0.1)
     assert soon(game, without(2)).said("slap") == [("Anna", True)]
+
+
+@pytest.mark.parametrize(
+    ("at", "impact", "said"), [(1, 0.3, []), (1, 0.8, [("Anna", False)]), (2, 0.3, [("Anna", True)])]
+)
+def test_a_finger_that_comes_gently_can_win_but_puts_nobody_out(at, impact, said):
+    game = hand(Sitting().throw(), 0.4 * place(at), place(at), pose=Pose.POINTING, impact=impact)
+    assert game.said("slap") == said
+
+
+@pytest.mark.parametrize(("reach", "scores"), [(0.8, (0, 0)), (1.4, (0, 1))])
+def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(reach, scores):
+    game = Sitting(call_at=STACK).throw(table(VANISHED))
+    assert hand(game, STACK, STACK - reach * BEN, BEN, pose=Pose.FLAT, impact=0.4).scores == scores
+
+
+@pytest.mark.parametrize(("reach", "said"), [(1.1, []), (1.5, [("Ben", False)])])
+def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(reach, said):
+    assert hand(Sitting(call_at=STACK).throw(), STACK, STACK - reach * BEN, BEN, impact=0.55).said("call") == said
+
+
+@pytest.mark.parametrize(("impact", "out"), [(0.4, []), (0.9, ["Ben"])])
+def test_fingers_that_fill_a_gap_may_reach_over_its_neighbour(impact, out):
+    game = Sitting().throw().slap(2, ANNA).throw(table("thief:red:cap ?"))
+    knuckles = place(2) + 0.6 * (place(3) - place(2))
+    assert hand(game, knuckles, place(3), BEN, pose=Pose.GRIPPING, impact=impact).out == out

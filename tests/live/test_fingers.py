@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from referee.sources.frames import Frame
+from referee.tracking.motion import Motion
 from referee.vision.hands import landmark_file, landmarks
 from referee.vision.hands.arms import Hand
 from referee.vision.hands.flow import hand_step
@@ -39,6 +40,15 @@ def test_a_slap_is_placed_at_the_fingers_whatever_the_skin(skin, uses_landmarks)
     [touch] = touches_in(film(SLAP, skin), TILE_PX, uses_landmarks)
     assert (touch["t"], touch["edge"]) == (pytest.approx(0.33, abs=0.08), "bottom")
     assert np.hypot(*(touch["at"] - CAMERA.project(np.array([0, 68, 12])))) < 0.5 * TILE_PX
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_a_hand_is_followed_while_only_its_fingers_are_in_the_picture(skin):
+    motion, knuckles_mm = Motion(), np.array([0, -240, 12])
+    *_, last = (motion.update(frame) for frame in film([(0, 0, -380), (0.2, 0, -240), (0.4, 0, -240)], skin))
+    [hand] = last.people.hands
+    assert CAMERA.project(knuckles_mm)[1] > CAMERA.size_wh[1] > hand.tip[1]
+    assert np.hypot(*(hand.contact - CAMERA.project(knuckles_mm))) < 0.75 * TILE_PX
 
 
 def test_a_slow_pass_is_no_touch():

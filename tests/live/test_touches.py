@@ -154,3 +154,9 @@ def test_a_snatch_at_the_edge_is_seen_once_the_hand_has_left_and_not_where_it_wa
         assert follow(detector, frame / 15, [Hand(np.array([5, y]), np.array([5, y - 1.3]), DOWN)]) == []
     found = follow(detector, 2 / 15, [], is_covered)
     assert [(touch.knuckles[1], touch.is_glancing) for touch in found] == [(18.6, True)] * count
+
+
+def test_a_hand_that_has_landed_and_leaves_the_picture_is_no_snatch():
+    detector, ys = KnuckleDetector(), (19.5, 18.6, 18.6, 18.6, 18.6, 19.4, 19.9)
+    frames = [[Hand(np.array([5, y]), np.array([5, y - 1.3]), DOWN)] for y in ys] + [[]]
+    assert sum(len(follow(detector, i / 15, hands, is_covered=False)) for i, hands in enumerate(frames)) == 1

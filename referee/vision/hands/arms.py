@@ -22,7 +22,7 @@ _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
 
 @dataclass(frozen=True)
 class Hand:
-    contact: Array  # the knuckles; outside the picture if only the fingers show
+    contact: Array  # the knuckles; at or beyond the edge if only the fingers show
     tip: Array  # of the finger that reaches farthest
     way: Array  # unit vector towards the shoulder
     score: float = 1.0
@@ -80,7 +80,9 @@ def find_hands(frame: Array, background: Array, area: Area = _WHOLE) -> tuple[Ar
         score, pointing = map(float, nets.sigmoid(maps[[1, 8], row, column]))
         hand = Hand(contact, contact + tip * 16, way / (np.hypot(*way) + 1e-6), score, pointing)
         twice = any(np.hypot(*(contact - other.contact)) < 18 and hand.way @ other.way > 0.85 for other in hands)
-        if person[row, column] > 0.25 and not twice:
+        # At the very edge only fingers show, and a knee or an elbow there looks faintly like them.
+        is_guessed = score < SHARP_SCORE and np.minimum(contact, frame.shape[1::-1] - contact).min() < _STRIDE
+        if person[row, column] > 0.25 and not (twice or is_guessed):
             hands.append(hand)
     chance = np.zeros(frame.shape[:2], np.float32)
     chance[area] = cv2.resize(person, None, fx=_STRIDE, fy=_STRIDE)
