@@ -1,6 +1,6 @@
-sha256: 64df9d581b96db1477e8a935b93a12d95261f556b8bf6a936797af0aae3e9f44
+sha256: 81162298ffc7430f4e0491fa912fbd60355863900b244c01d03b2a6670715cce
 seed: 0
-steps: 18000
-start: the weights of commit 1a85553
-validation: {'knuckles off by, in pixels': 4.6161, 'fingers off by, in pixels': 9.5061,
-  hands found: 0.9281, pixels told rightly: 0.9887}
+steps: 6000
+start: the weights of commit 63a4de6
+validation: {'knuckles off by, in pixels': 5.5513, 'fingers off by, in pixels': 11.001,
+  hands found: 0.9505, pixels told rightly: 0.9863}

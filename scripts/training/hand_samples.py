@@ -23,7 +23,8 @@ from scripts.synth.things import draw_all
 from scripts.training.samples import any_arm, any_things
 
 _FRAME_WH, _DRAWN_WH = (320, 192), (400, 240)
-_JOINTED_SHARE = 0.6
+_SHRINK = _FRAME_WH[0] / _DRAWN_WH[0]
+_JOINTED_SHARE, _PALM_MM = 0.6, 80
 _FARTHEST = 1.2  # from the picture's middle, in distances of the camera; a steep view looks on to the horizon
 
 
@@ -31,7 +32,9 @@ _FARTHEST = 1.2  # from the picture's middle, in distances of the camera; a stee
 class HandsPair:
     evidence: Array
     mask: Array
-    hands: Array  # rows of x, y for knuckles, tip and the way to the shoulder, then 1 if it points
+    hands: (
+        Array  # rows of x, y for knuckles, tip and the way to the shoulder, then 1 if it points, and the palm's width
+    )
 
 
 def render_hands(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
@@ -41,7 +44,7 @@ def render_hands(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
 
 def _pairs_at_one_table(rng: Generator, stock: Stock, editions: list[Edition], count: int) -> list[HandsPair]:
     things, size = any_things(rng, editions)[0], _DRAWN_WH
-    width_mm, distance_mm = pick(rng, [rng.uniform(650, 1400)] * 3 + [rng.uniform(330, 750)]), rng.uniform(600, 1100)
+    width_mm, distance_mm = pick(rng, [rng.uniform(650, 1400)] * 3 + [rng.uniform(260, 700)]), rng.uniform(600, 1100)
     tilt = np.radians(pick(rng, [rng.uniform(0, 35), rng.uniform(30, 58)]))
     camera = Camera(size, distance_mm, size[0] * distance_mm / width_mm, tilt, rng.normal(0, 0.07))
     felt = paint.hsv(rng.random(), rng.uniform(0.7, 1), rng.uniform(0.3, 0.9)) if rng.random() < 0.15 else None
@@ -53,7 +56,7 @@ def _pairs_at_one_table(rng: Generator, stock: Stock, editions: list[Edition], c
     pairs = []
     for _ in range(count):
         now, before = (Stage(camera, bare.light, pick(rng, tables).picture.copy()) for _ in range(2))
-        mask = _add_torso(rng, now, before) if rng.random() < 0.15 else np.zeros_like(now.owner)
+        mask = _add_sitter(rng, now, before) if rng.random() < 0.35 else np.zeros_like(now.owner)
         arms, hands = _add_people(rng, now, pick(rng, [0, 1, 1, 1, 1, 2, 2]))
         _add_people(rng, before, int(rng.random() < 0.06))
         relit = Film.invent(rng, size, rng.random()) if rng.random() < 0.1 else film
@@ -66,7 +69,7 @@ def _pairs_at_one_table(rng: Generator, stock: Stock, editions: list[Edition], c
             cv2.max(mask, arms),
         )
         frame, background, mask = (cv2.resize(layer, _FRAME_WH, interpolation=cv2.INTER_AREA) for layer in layers)
-        hands[:, :4] = (hands[:, :4] + 0.5) * _FRAME_WH[0] / size[0] - 0.5
+        hands[:, :4], hands[:, 7] = (hands[:, :4] + 0.5) * _SHRINK - 0.5, hands[:, 7] * _SHRINK
         pairs.append(HandsPair(evidence(frame, background), mask, hands))
     return pairs
 
@@ -90,15 +93,20 @@ def _arm_in_view(rng: Generator, camera: Camera) -> people.Arm:
     return arm
 
 
-def _add_torso(rng: Generator, now: Stage, before: Stage) -> Array:
-    """Someone sits at the picture's edge, and may have sat there a little differently before."""
+def _add_sitter(rng: Generator, now: Stage, before: Stage) -> Array:
+    """A chest, knees or an elbow at the picture's edge, which may have been there a little differently before."""
     way = rng.normal(0, 1, 2)
-    x, y = _on_table(now.camera, 0.5 + way / np.abs(way).max() * rng.uniform(0.55, 0.75))
+    spot = _on_table(now.camera, 0.5 + way / np.abs(way).max() * rng.uniform(0.48, 0.66))
     colour, seed = pick(rng, [paint.dark(rng), paint.any_colour(rng)]), int(rng.integers(1 << 30))
-    outline = np.c_[paint.oval(x, y, 100, rng.uniform(130, 230), np.arctan2(y, x)), np.full(24, 40)]
+    chest = [paint.oval(1.15 * spot[0], 1.15 * spot[1], 100, rng.uniform(130, 230), np.arctan2(spot[1], spot[0]))]
+    lumps = [
+        paint.capsule(at, at * 1.8 + rng.normal(0, 120, 2), rng.uniform(20, 60), 70)
+        for at in spot + rng.normal(0, 70, (rng.integers(1, 4), 2))
+    ]
+    parts = [np.c_[outline, np.full(len(outline), 20)] for outline in pick(rng, [chest, lumps, lumps])]
     if rng.random() < 0.6:
-        people.draw_body(before, [(outline + np.r_[rng.normal(0, 30, 2), 0], colour)], seed)
-    return people.draw_body(now, [(outline, colour)], seed)
+        people.draw_body(before, [(part + np.r_[rng.normal(0, 30, 2), 0], colour) for part in parts], seed)
+    return people.draw_body(now, [(part, colour) for part in parts], seed)
 
 
 def _add_people(rng: Generator, stage: Stage, count: int) -> tuple[Array, Array]:
@@ -121,7 +129,9 @@ def _add_people(rng: Generator, stage: Stage, count: int) -> tuple[Array, Array]
             body = people.draw_body(stage, arm.parts(), arm.person.seed, smear)
             knuckles, tip = arm.knuckles_mm(), arm.tip_mm()
         contact, tip, towards = camera.project(np.array([knuckles, tip, knuckles + 0.1 * (arm.shoulder_mm - knuckles)]))
-        rows.append([*contact, *tip, *((towards - contact) / np.linalg.norm(towards - contact)), arm.pose == "point"])
+        way = (towards - contact) / np.linalg.norm(towards - contact)
+        palm_px = abs(camera.project(knuckles + np.array([_PALM_MM * arm.person.size, 0, 0])) - contact)[0]
+        rows.append([*contact, *tip, *way, arm.pose == "point", palm_px])
         mask = np.maximum(mask, body)
     if rng.random() < 0.15:
         height = rng.uniform(0.15, 0.3)
@@ -134,4 +144,4 @@ def _add_people(rng: Generator, stage: Stage, count: int) -> tuple[Array, Array]
         hair = paint.hsv(0.08, rng.uniform(0.2, 0.7), rng.uniform(0.08, 0.7))
         head = people.head(below + height * (camera.position - below), hair)
         mask = np.maximum(mask, people.draw_body(stage, head, int(rng.integers(1 << 30))))
-    return mask, np.array(rows, np.float32).reshape(-1, 7)
+    return mask, np.array(rows, np.float32).reshape(-1, 8)

@@ -22,7 +22,7 @@ from scripts.training.shards import Source
 
 _CROP_WH, _STRIDE = (160, 160), 4
 _LAST_IN_VIEW = 12  # of 16 points from the knuckles to the tip; less than the rest is too little of a hand
-_USUAL_FINGER = 6.0  # cells; on a longer one an error counts by its share
+_USUAL_PALM_PX, _PEAK_WIDTH = 24, 1.6  # the width in cells; a larger hand has a wider peak, and may be further off
 _OUTSIDE_DISCOUNT = 0.3  # for each cell; knuckles out of view can only be guessed, and must not rule the loss
 
 
@@ -45,12 +45,12 @@ def _example(rng: Generator, sample: HandsPair) -> tuple[Array, Array]:
         knuckles, tip = (row[:4].reshape(2, 2) @ linear.T + shift + 0.5) / _STRIDE - 0.5
         if (at := _anchor(knuckles, tip, target[0])) is None:
             continue
-        bump, across, down = peak(cells, at[0], at[1], 1.6 * zoom)
+        size_ratio = max(1.0, zoom * row[7] / _USUAL_PALM_PX)
+        bump, across, down = peak(cells, at[0], at[1], _PEAK_WIDTH * size_ratio)
         near = bump > np.maximum(0.3, target[1])
         target[1] = np.maximum(target[1], bump)
         target[2:4, near] = np.array([across[near], down[near]]) + (knuckles - at)[:, None]
         target[4:9, near] = np.r_[(tip - knuckles) * _STRIDE / 16, turn @ row[4:6], row[6]][:, None]
-        size_ratio = max(1.0, math.dist(knuckles, tip) / _USUAL_FINGER)
         target[9, near] = bump[near] / size_ratio / (1 + _OUTSIDE_DISCOUNT * math.dist(knuckles, at))
     if rng.random() < 0.6:
         planes = _with_tinted_shade(rng, planes, mask)
@@ -105,12 +105,12 @@ def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
 
 HANDS = Recipe(
     "hands",
-    Source("hands", render_hands, shards=20),
+    Source("hands", render_hands, shards=11),
     lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 7),
     batch_of(16, _example),
     _loss,
     _figures,
-    steps=18000,
-    learning_rate=1.2e-3,
+    steps=6000,
+    learning_rate=6e-4,
     may_use_bfloat16=True,
 )

@@ -14,7 +14,7 @@ Area = tuple[slice, slice]  # rows and columns
 _WHOLE = (slice(0, None), slice(0, None))
 _CONTEXT_PX, _LEAST_PX = 12, 128
 _STRIDE = 4
-# A hand's score. On the validation frames, a hand is really there 1 time in 2, 2 in 3 and 19 in 20 at these.
+# A hand's score. On the validation frames, a hand is really there 1 time in 4, 1 in 2 and 9 in 10 at these.
 FAINT_SCORE, CLEAR_SCORE, SHARP_SCORE = 0.3, 0.4, 0.55
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 14)
 _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
