@@ -10,7 +10,7 @@ from referee.arrays import Array, Homography
 from referee.imaging.pyramid import mapped
 from referee.play.gaps import Gaps, in_view
 from referee.play.held_slap import HeldSlap
-from referee.play.slaps import Landing, is_hard, landing_of
+from referee.play.slaps import Landing, is_hard, is_on_a_die, landing_of
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.rules.round import Round
@@ -20,6 +20,8 @@ from referee.tracking.events import FrameSeen, FramesLost, TableEvent, TableRead
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
 _HIDES_A_SLAP_S = 0.6  # an outage this long puts the rest of the round in doubt: a hand may have come and gone
 _REST_SEEN_LATE_S = 0.3  # a head that hid the dice draws back as its owner slaps; no throwing hand lands this late
+_THROWING_S = 1.2  # after a hand was on a die, while they may not yet have been missed
+_SAME_ARM = 0.9  # the cosine between two ways to the shoulder
 _RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 
 
@@ -32,9 +34,10 @@ class Hearing:
         self.outages: list[FramesLost] = []
         self.held: HeldSlap | None = None
         self._lead_s = lead_s
+        self._on_a_die: Touch | None = None  # the last that was
 
     def begin_round(self, rested_at: float) -> None:
-        self.handled_px = []
+        self.handled_px, self._on_a_die = [], None
         self.outages = [outage for outage in self.outages if outage.until > rested_at - _AFTER_OUTAGE_S]
 
     def shift(self, shift: Homography | None) -> None:
@@ -56,7 +59,11 @@ class Hearing:
         if is_in_round and not self.gaps.is_bare(place, touch.t):
             self.handled_px += [touch.knuckles, (touch.knuckles + touch.tip) / 2, touch.tip]
         is_caught = self.gaps.is_bare(thief, touch.t)  # even if no slap was seen
+        if is_in_round and placed and place is None and is_on_a_die(touch, placed):
+            self._on_a_die = touch
         if self.gaps.is_filled_by(place, touch.t) or is_caught or not landing:
+            return []
+        if place is not None and self._is_throwing(touch):
             return []
         # Dice that came to rest in an outage, or behind a head, are seen to lie only after a hand that followed them.
         if not (is_in_round or thief in landing.attempt.places):
@@ -86,6 +93,13 @@ class Hearing:
         claims = current.standing.heard.values()
         may_win = [claim.t for claim in claims if claim.correct or (claim.correct is None and claim.may_win)]
         return self.gaps.awaited is not None or t > min(may_win, default=math.inf) + _RACE_S
+
+    def _is_throwing(self, touch: Touch) -> bool:
+        """The arm that has just picked up a die goes on gently, to the next one or to shake them."""
+        last = self._on_a_die
+        if last is None or is_hard(touch) or not 0 < touch.t - last.t < _THROWING_S:
+            return False
+        return bool(touch.way @ last.way > _SAME_ARM * math.hypot(*touch.way) * math.hypot(*last.way))
 
     def _hear(self, current: Round, landing: Landing, landed: float) -> list[Attempt]:
         if self.held:  # with two hands on the table, nobody knows which of them a tile has left with

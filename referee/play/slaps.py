@@ -80,6 +80,13 @@ def landing_of(
     )
 
 
+def is_on_a_die(touch: Touch, reading: Reading) -> bool:
+    if reading.plane is None or not reading.dice:
+        return False
+    dice = reading.plane.on_table(np.array([seen.outline.centre for seen in reading.dice]))
+    return bool(_aim(touch, reading.plane, dice)[1].min() < 1)
+
+
 def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
     return touch.impact >= least_impact and not touch.is_glancing
 

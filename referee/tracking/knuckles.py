@@ -26,7 +26,8 @@ _GLANCE_S = 0.075
 _IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
 _SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
 _MOST_JITTER = 1.0  # knuckles that are seen sharply do not jump this far by mistake
-_ALIKE_SHARE, _MOST_REPEATED_JITTER = 0.5, 0.4  # nor this far twice in much the same way
+_MOST_REPEATED_JITTER = 0.4  # nor this far after a jump in much the same way
+_ALIKE_SHARE, _SAME_WAY = 0.5, 0.87  # that one is at least this share as long, and this is the cosine between them
 _EDGE = 0.2  # of the picture, from the fingertips; a hand that reaches out of it seems to stop dead there
 _PILE_RADIUS = 1.0
 _SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
@@ -61,7 +62,8 @@ class _Track:
             return jump
         is_flying = self.landed_at is None and min(before.score, hand.score) > SHARP_SCORE
         last_jump = before.contact - self.hands[-2].contact if len(self.hands) > 1 else np.zeros(2)
-        is_repeated = np.hypot(*(jump - last_jump)) < _ALIKE_SHARE * np.hypot(*jump)
+        length, last_length = np.hypot(*jump), np.hypot(*last_jump)
+        is_repeated = last_length > _ALIKE_SHARE * length and jump @ last_jump > _SAME_WAY * length * last_length
         jitter = _MOST_REPEATED_JITTER if is_repeated else _MOST_JITTER
         return jump if is_flying and np.hypot(*(hand.step - jump)) > jitter else hand.step
 

@@ -211,3 +211,9 @@ def test_fingers_that_fill_a_gap_may_reach_over_its_neighbour(impact, out):
     game = Sitting().throw().slap(2, ANNA).throw(table("thief:red:cap ?"))
     knuckles = place(2) + 0.6 * (place(3) - place(2))
     assert hand(game, knuckles, place(3), BEN, pose=Pose.GRIPPING, impact=impact).out == out
+
+
+@pytest.mark.parametrize(("way", "impact", "out"), [(ANNA, 0.4, []), (ANNA, 0.9, ["Anna"]), (BEN, 0.4, ["Ben"])])
+def test_a_hand_that_has_picked_up_a_die_and_pauses_over_a_tile_is_no_slap(way, impact, out):
+    die = table().dice[1].outline.centre
+    assert land(Sitting().throw(), die, die).slap(4, way, impact=impact).do().out == out

@@ -160,3 +160,11 @@ def test_a_hand_that_has_landed_and_leaves_the_picture_is_no_snatch():
     detector, ys = KnuckleDetector(), (19.5, 18.6, 18.6, 18.6, 18.6, 19.4, 19.9)
     frames = [[Hand(np.array([5, y]), np.array([5, y - 1.3]), DOWN)] for y in ys] + [[]]
     assert sum(len(follow(detector, i / 15, hands, is_covered=False)) for i, hands in enumerate(frames)) == 1
+
+
+def test_an_arm_that_brakes_and_swings_back_does_not_rest_where_the_flow_has_followed_the_table():
+    detector, ys, found = KnuckleDetector(), np.array([12, 10.5, 9, 7.6, 6.4, 5.8, 5.8, 6.05, 6.6, 7.6, 8.8]), []
+    for frame, y in enumerate(ys):
+        step = np.zeros(2) if frame in (5, 6, 7) else None
+        found += follow(detector, frame / 30, [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=step)])
+    assert all(touch.is_glancing for touch in found)
