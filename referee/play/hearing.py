@@ -35,9 +35,12 @@ class Hearing:
         self.held: HeldSlap | None = None
         self._lead_s = lead_s
         self._on_a_die: Touch | None = None  # the last that was
+        self._last_heard, self._may_begin_at = -math.inf, math.inf  # in the stream's time
 
     def begin_round(self, rested_at: float) -> None:
         self.handled_px, self._on_a_die = [], None
+        # A hand that the last round has heard may have knocked a die, and must not count twice.
+        self._may_begin_at = max(rested_at - _REST_SEEN_LATE_S, self._last_heard)
         self.outages = [outage for outage in self.outages if outage.until > rested_at - _AFTER_OUTAGE_S]
 
     def shift(self, shift: Homography | None) -> None:
@@ -48,9 +51,10 @@ class Hearing:
     ) -> list[Attempt]:
         t, thief = touch.t + self._lead_s, current.answer.verdict.thief
         is_in_round, after_outage = t > current.rested_at, any(_hides_a_rival(one, touch) for one in self.outages)
-        may_be_in_round = after_outage or (t > current.rested_at - _REST_SEEN_LATE_S and is_hard(touch))
+        may_be_in_round = after_outage or (touch.t > self._may_begin_at and is_hard(touch))
         if not (is_in_round or may_be_in_round):
             return []
+        self._last_heard = max(self._last_heard, touch.t)
         stack_px = None if self._is_drawing_time(current, t) else stack_px
         landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
         place = next(iter(landing.attempt.places), None) if landing else None

@@ -320,3 +320,11 @@ def test_just_before_the_dice_are_seen_to_lie_only_a_slap_on_the_thief_counts(pl
     game = Sitting().do(DiceLifted())
     game.do(game.touch(2 - early_s, place, ANNA, impact=impact), DiceRested(2, table(), None), t=2.1)
     assert game.said("slap") == said
+
+
+@pytest.mark.parametrize("slappers", [[ANNA], [ANNA, BEN]])
+def test_a_slap_that_knocks_a_die_counts_in_its_own_round_alone(slappers):
+    game = Sitting().throw()
+    game.do(*(game.touch(1.8 + 0.1 * i, 2, way) for i, way in enumerate(slappers)), t=1.95)
+    game.do(DiceLifted(), DiceRested(2, table(), None), t=2.5)
+    assert (game.said("roll"), game.scores) == (["thief", "thief"], (1, 0))
