@@ -35,12 +35,12 @@ class Hearing:
         self.held: HeldSlap | None = None
         self._lead_s = lead_s
         self._on_a_die: Touch | None = None  # the last that was
-        self._last_heard, self._may_begin_at = -math.inf, math.inf  # in the stream's time
+        # In the stream's time. A hand that the last round has heard may have knocked a die, and must not count twice.
+        self._last_heard, self._heard_by_last_round, self._may_begin_at = -math.inf, -math.inf, math.inf
 
     def begin_round(self, rested_at: float) -> None:
         self.handled_px, self._on_a_die = [], None
-        # A hand that the last round has heard may have knocked a die, and must not count twice.
-        self._may_begin_at = max(rested_at - _REST_SEEN_LATE_S, self._last_heard)
+        self._heard_by_last_round, self._may_begin_at = self._last_heard, rested_at - _REST_SEEN_LATE_S
         self.outages = [outage for outage in self.outages if outage.until > rested_at - _AFTER_OUTAGE_S]
 
     def shift(self, shift: Homography | None) -> None:
@@ -52,9 +52,11 @@ class Hearing:
         t, thief = touch.t + self._lead_s, current.answer.verdict.thief
         is_in_round, after_outage = t > current.rested_at, any(_hides_a_rival(one, touch) for one in self.outages)
         may_be_in_round = after_outage or (touch.t > self._may_begin_at and is_hard(touch))
-        if not (is_in_round or may_be_in_round):
+        if not (is_in_round or (may_be_in_round and touch.t > self._heard_by_last_round)):
             return []
-        self._last_heard = max(self._last_heard, touch.t)
+        # A round that was over before a long outage has no claim to the hand: the dice may have been thrown in it.
+        if current.is_open or not any(self._last_heard < one.since < touch.t and _is_long(one) for one in self.outages):
+            self._last_heard = max(self._last_heard, touch.t)
         stack_px = None if self._is_drawing_time(current, t) else stack_px
         landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
         place = next(iter(landing.attempt.places), None) if landing else None
@@ -118,6 +120,9 @@ def _if_aimed(attempt: Attempt) -> list[Attempt]:
     return [attempt] if attempt.places or attempt.how == How.CALL else []
 
 
+def _is_long(outage: FramesLost) -> bool:
+    return outage.until - outage.since > _HIDES_A_SLAP_S
+
+
 def _hides_a_rival(outage: FramesLost, touch: Touch) -> bool:
-    is_long = outage.until - outage.since > _HIDES_A_SLAP_S
-    return touch.t > outage.since and (is_long or touch.t < outage.until + _AFTER_OUTAGE_S)
+    return touch.t > outage.since and (_is_long(outage) or touch.t < outage.until + _AFTER_OUTAGE_S)

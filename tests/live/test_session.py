@@ -328,3 +328,18 @@ def test_a_slap_that_knocks_a_die_counts_in_its_own_round_alone(slappers):
     game.do(*(game.touch(1.8 + 0.1 * i, 2, way) for i, way in enumerate(slappers)), t=1.95)
     game.do(DiceLifted(), DiceRested(2, table(), None), t=2.5)
     assert (game.said("roll"), game.scores) == (["thief", "thief"], (1, 0))
+
+
+@pytest.mark.parametrize("lost_since", [1.55, 1.05])
+@pytest.mark.parametrize("slappers", [[ANNA], [ANNA, BEN]])
+def test_after_lost_frames_a_slap_that_knocks_a_die_is_asked_about_once(slappers, lost_since):
+    game = Sitting().throw().do(FramesLost(lost_since, 1.75), t=1.76)
+    game.do(*(game.touch(1.8 + 0.1 * i, 2, way) for i, way in enumerate(slappers)), t=1.95)
+    game.do(DiceLifted(), DiceRested(2, table(), None), t=2.5)
+    assert (game.said("slap"), game.view.question.round) == ([(None, True)], 1)
+
+
+def test_a_slap_that_follows_a_whole_throw_in_lost_frames_is_asked_about_in_the_new_round():
+    game = Sitting().throw().slap(2, ANNA).do(FramesLost(3, 9), t=9)
+    game.do(game.touch(9.1, 2, BEN), t=9.2).do(DiceLifted(), DiceRested(9.2, table(), None), t=9.5)
+    assert (game.view.question.round, game.choose("Ben").scores) == (2, (1, 1))
