@@ -44,6 +44,7 @@ class _Track:
     path: list[Array] = field(default_factory=list)  # the sum of its steps, which is steadier than the knuckles
     landed_at: Array | None = None  # on the path
     _landed_t: float | None = None  # when it last did
+    entry: tuple[float, Array] | None = None  # the frame before its first, and the least step that it has made since
 
     def add(self, t: float, hand: Hand, was_just_seen: bool) -> None:
         if self.hands:
@@ -69,6 +70,7 @@ class _Track:
 
     def _forget(self, count: int) -> None:
         del self.times[:count], self.hands[:count], self.path[:count]
+        self.entry = None if count else self.entry
 
     def landing(self) -> Touch | None:
         times, points = np.array(self.times), np.array(self.path)
@@ -126,8 +128,14 @@ class _Track:
         way = np.sum([hand.way * hand.score for hand in hands], axis=0)
         pose = Pose.POINTING if np.mean([hand.pointing for hand in hands]) > 0.5 else None
         frame_s = float(np.median(np.diff(times)))
-        impact = _impact(times, points, stay.start)
-        return Touch(float(times[stay.start]), knuckles, tip, way, frame_s, pose=pose, impact=impact)
+        return Touch(self._landed_t, knuckles, tip, way, frame_s, pose=pose, impact=self._impact_at(stay.start))
+
+    def _impact_at(self, landed: int) -> float:
+        """Near the picture's edge a slap comes in between two frames. Steps that were seen are more exact."""
+        if self.entry is None or self.times[landed] - self.times[0] >= _IMPACT_S:
+            return _impact(np.array(self.times), np.array(self.path), landed)
+        t, step = self.entry
+        return _impact(np.array([t, *self.times]), np.array([self.path[0] - step, *self.path]), landed + 1)
 
 
 def _overlap(hand: Hand, top: Touch) -> bool:
@@ -229,21 +237,22 @@ class KnuckleDetector:
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
         self._seen_at = -np.inf
+        self._people: People | None = None  # as seen then
 
     @property
     def delay_s(self) -> float:
         return _SLOWEST_REPORT_S if any(track.landed_at is None for track in self._tracks) else 0.0
 
     def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
-        touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands])
+        touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands], plane)
         for track in (track for track in self._tracks if track.times[-1] == self._seen_at):
             has_left = not people.cover(plane.in_picture(track.hands[-1].contact))[0]
             touches += [snatch] if has_left and (snatch := track.snatch_out_of_view(frame.t)) else []
-        self._seen_at = frame.t
+        self._seen_at, self._people = frame.t, people
         touches = [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
         return [replace(one, impact=0.0) if _is_at_the_edge(one, frame, plane) else one for one in touches]
 
-    def _follow(self, t: float, hands: Sequence[Hand]) -> list[Touch]:
+    def _follow(self, t: float, hands: Sequence[Hand], plane: Plane) -> list[Touch]:
         self._tracks = [
             track
             for track in self._tracks
@@ -262,13 +271,20 @@ class KnuckleDetector:
         landings = []
         for j, hand in enumerate(hands):
             if j not in matched:
-                matched[j] = _Track()
+                matched[j] = _Track(entry=self._entry_of(hand, plane))
                 self._tracks.append(matched[j])
             matched[j].add(t, hand, was_just_seen=matched[j].times[-1:] == [self._seen_at])
             if len(matched[j].times) > 1 and (landing := matched[j].landing()):
                 landings.append(landing)
         landings += [under for top in landings for track in self._tracks if (under := track.landing_under(top))]
         return sorted(landings, key=lambda landing: landing.t)
+
+    def _entry_of(self, hand: Hand, plane: Plane) -> tuple[float, Array] | None:
+        """A frame ago its fingertips were no nearer than the nearest person, or the picture's edge."""
+        if self._people is None:
+            return None
+        were_at_px = self._people.nearest_to(plane.in_picture(hand.tip)[0], hand.way)
+        return self._seen_at, hand.tip - plane.on_table(were_at_px)[0]
 
 
 def _is_at_the_edge(touch: Touch, frame: Frame, plane: Plane) -> bool:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography
+from referee.imaging.pyramid import mapped
 from referee.tracking.background import NoiseLevel, differs, grown
 from referee.vision.hands.arms import CLEAR_SCORE, FAINT_SCORE, Hand, area_round, find_hands
 
@@ -26,6 +27,13 @@ class People:
         cells = (points_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
         x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.mask.shape[::-1]) - 1).T
         return self.mask[y, x] > 0
+
+    def nearest_to(self, point_px: Array, way: Array) -> Array:
+        """The nearest that anyone can be to a point: on the mask, or where `way` leads out of the picture."""
+        cell = (point_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
+        room = np.where(way > 0, np.array(self.mask.shape[::-1]) - 1 - cell, cell) / (np.abs(way) + 1e-9)
+        places = np.vstack([cell + max(0, room.min()) * way, np.argwhere(self.mask)[:, ::-1]])
+        return mapped(self.to_picture, places[np.linalg.norm(places - cell, axis=1).argmin()])[0]
 
 
 def find_people(

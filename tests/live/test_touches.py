@@ -125,6 +125,23 @@ def test_a_slow_hand_and_one_that_leaves_the_picture_are_not_hard(way):
     assert [landing.impact < 0.5 for landing in landings_of(way, 15)] == [True]
 
 
+@pytest.mark.parametrize(("was_covered", "gap_s", "is_hard"), [(False, 0, True), (True, 0, False), (False, 1, False)])
+def test_a_hand_first_seen_at_rest_is_hard_only_if_nobody_was_near_a_moment_ago(was_covered, gap_s, is_hard):
+    detector, at = KnuckleDetector(), np.array([5.0, 17.8])
+    found = follow(detector, -gap_s, [], was_covered)
+    for frame in range(1, 6):
+        found += follow(detector, frame / 15, [Hand(at, at + UP, DOWN)])
+    assert [touch.impact > 0.6 for touch in found] == [is_hard]
+
+
+def test_a_slap_that_is_first_seen_far_inside_the_picture_is_judged_by_its_own_steps():
+    detector = KnuckleDetector()
+    found = follow(detector, 0, [], is_covered=False)
+    for frame, y in enumerate([11, 9, 7, 5, 5, 5, 5], 1):
+        found += follow(detector, frame / 15, [Hand(at := np.array([5.0, y]), at + UP, DOWN)])
+    assert [touch.impact for touch in found] == [pytest.approx(1)]
+
+
 def test_a_snatch_is_seen_although_the_flow_has_followed_the_table():
     detector, ys = KnuckleDetector(), (9, 6.2, 5.7, 8.5, 12)
     hands = [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=np.zeros(2)) for y in ys]
