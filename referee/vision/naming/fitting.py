@@ -8,23 +8,38 @@ from referee.vision.naming.candidates import Candidate, may_vote
 from referee.vision.naming.gallery import Label
 from referee.vision.naming.guessing import Ranked
 from referee.vision.naming.lighting import Lighting
-from referee.vision.naming.template_fit import Comparison, Vote
+from referee.vision.naming.template_fit import Comparison, Response, Vote
 from referee.vision.naming.trial import Trial
 
 _LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may be most of a picture, are further off
+_LAMP_WITNESSES = 8  # pieces that are fitted for the lamp's colour; all of them would hardly say more
 _MOST_VOTERS = 4  # candidates, of which the best fitting one votes for its piece
 _VOTING_GAIN = 1.8  # beyond it the picture was flattened to fit, or lies in deep shade
 _HALF_TRUSTED_AT = 0.3  # a residual, as a share of the picture's contrast
 
 
 def lamp(pieces: Sequence[Ranked[Label]]) -> Lighting | None:
-    """The light, from the likeliest pieces and their own taught pictures. A rough pose is enough for that."""
-    own = [
-        (one.patch, guess) for one in pieces if (guess := next((g for g in one.guesses if not g.exemplar.source), None))
-    ]
+    """The light, from the likeliest pieces and their own taught pictures.
+
+    Their mean colour gives it roughly, but a pale camera turns blue tiles as red as a warm lamp does. So a few are
+    fitted, which tells the two apart.
+    """
+    own = [(one, guess) for one in pieces if (guess := next((g for g in one.guesses if not g.exemplar.source), None))]
     least = max((guess.log_odds for _, guess in own), default=0) - _LAMP_WITHIN
-    lights = [guess.light(patch) for patch, guess in own if guess.is_hopeful and guess.log_odds > least]
-    return Lighting.measured(lights) if lights else None
+    likely = [(one, guess) for one, guess in own if guess.is_hopeful and guess.log_odds > least]
+    if not likely:
+        return None
+    rough = Lighting.measured([guess.light(one.patch) for one, guess in likely])
+    witnesses = sorted(likely, key=lambda pair: -pair[1].log_odds)[:_LAMP_WITNESSES]
+    votes = (_vote([Candidate(one, guess).compare(rough.light)], rough.response) for one, guess in witnesses)
+    return rough.white_balanced([vote for vote in votes if vote])
+
+
+def _vote(comparisons: Sequence[Comparison], response: Response) -> Vote | None:
+    """One piece's, by the picture that fits it best."""
+    comparison, fit = min(((one, one.fit(response)) for one in comparisons), key=lambda pair: pair[1].cost)
+    trust = 1 / (1 + (fit.cost / (_HALF_TRUSTED_AT * fit.contrast + 0.005) ** 2) ** 2)
+    return comparison.vote(fit, trust) if 1 / _VOTING_GAIN < fit.gain < _VOTING_GAIN else None
 
 
 def fit_source(
@@ -45,12 +60,8 @@ def fit_source(
     for i, some in enumerate(() if is_closed else pieces):
         if may_vote(some[0].guess.log_odds):
             comparisons |= {one: one.compare(lighting.light) for one in some[:_MOST_VOTERS]}
-            fits = [(comparisons[one], comparisons[one].fit(lighting.response)) for one in some[:_MOST_VOTERS]]
-            comparison, fit = min(fits, key=lambda pair: pair[1].cost)
-            if 1 / _VOTING_GAIN < fit.gain < _VOTING_GAIN:
-                votes[i] = comparison.vote(
-                    fit, 1 / (1 + (fit.cost / (_HALF_TRUSTED_AT * fit.contrast + 0.005) ** 2) ** 2)
-                )
+            if vote := _vote([comparisons[one] for one in some[:_MOST_VOTERS]], lighting.response):
+                votes[i] = vote
     lighting = lighting.with_votes(list(votes.values())) if votes else lighting
     for i, some in enumerate(pieces):
         response, others = lighting.without(votes.get(i)), len(lighting.votes) - (i in votes)

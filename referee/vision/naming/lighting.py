@@ -12,6 +12,7 @@ from referee.arrays import Array
 from referee.vision.naming.template_fit import Response, Vote
 
 _FEWEST_FOR_COLOUR = 6  # with fewer pieces, a wrong guess could explain itself by the lamp
+_LIGHT_GREY = 0.7  # of white, which itself may be clipped
 _SLIGHT_CAST = 0.15  # as a logarithm, between two channels; the ranker sees through so much
 _STRONGEST_CAST = 0.6  # as a logarithm; dividing out more would blow up the noise of a channel that is nearly black
 
@@ -30,6 +31,15 @@ class Lighting:
         levels = logs.mean(1, keepdims=True)
         cast = np.median(logs - levels, axis=0).clip(-_STRONGEST_CAST, _STRONGEST_CAST)
         return cls(np.exp(np.median(levels) + cast * (len(lights) >= _FEWEST_FOR_COLOUR)))
+
+    def white_balanced(self, votes: Sequence[Vote]) -> Lighting:
+        """With the colour that these pieces expect of something grey, and without their votes."""
+        if len(votes) < _FEWEST_FOR_COLOUR:
+            return self
+        logs = np.log(self.light * np.maximum(Response.of(votes).paint(np.full(3, _LIGHT_GREY)), 0.01))
+        return Lighting(
+            np.exp(np.log(self.light).mean() + (logs - logs.mean()).clip(-_STRONGEST_CAST, _STRONGEST_CAST))
+        )
 
     @property
     def has_cast(self) -> bool:
