@@ -10,6 +10,7 @@ from typing import Generic
 import cv2
 import numpy as np
 
+from referee.arrays import Array, Mask
 from referee.imaging.pyramid import Pyramid, warped
 from referee.vision.detect.detection import CERTAIN, Detection, Silhouette
 from referee.vision.form import Form
@@ -22,6 +23,7 @@ from referee.vision.naming.patch import Cover
 
 _MOST_COVERED = 0.55  # of a tile, margin included; the rest could belong to too many pictures
 _LEAST_COVERED = 0.01  # less is the model's doubt about the edge
+_SHORT_OF_A_HOUSE_PX = 3  # of a tile's masks: an outline may stop at the house behind which its tile goes on
 _SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
 _MAY_OVERLAP = 1.6  # times the sum of two radii
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
@@ -93,15 +95,18 @@ def _top_of(die: Detection) -> Region:
 
 def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region | None:
     """The tile with what lies on it or stands before it; None if too little of it is left."""
-    covered = tile.covered > 0.4
+    behind = np.zeros(tile.covered.shape, bool)
     for house in houses:
         apart = math.dist(house.outline.centre, tile.outline.centre) / (house.outline.radius + tile.outline.radius)
         if apart < _MAY_OVERLAP and tile.outline.reach(house.outline.centre) > _SAME_THING:
-            covered |= warped(house.mask, np.linalg.solve(house.to_picture, tile.to_picture), len(covered)) > 0.3
-    if not covered.any():
-        return Region(tile.outline, None, tile.was_doubted)
-    mask = cv2.dilate(covered.astype(np.float32), np.ones((3, 3), np.uint8))
+            behind |= warped(house.mask, np.linalg.solve(house.to_picture, tile.to_picture), len(behind)) > 0.3
+    mask = _widened(behind | (tile.covered > 0.4), 1)
     share = tile.share_of_face(mask)
     if share >= _MOST_COVERED:
         return None
-    return Region(tile.outline, Cover(mask, tile.to_picture) if share > _LEAST_COVERED else None, tile.was_doubted)
+    is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
+    return Region(tile.outline, Cover(mask, tile.to_picture) if is_covered else None, tile.was_doubted)
+
+
+def _widened(mask: Array, by_px: int) -> Mask:
+    return cv2.dilate(mask.astype(np.float32), np.ones((2 * by_px + 1,) * 2, np.uint8))

@@ -1,0 +1,30 @@
+"""What stands before a tile is left out when the tile is named."""
+
+import numpy as np
+import pytest
+
+from referee.imaging.outline import Outline
+from referee.vision.detect.detection import Detection, Proposal, Silhouette
+from referee.vision.form import Form
+from referee.vision.naming.namer import visible_region
+
+
+def region_beside_a_house(apart_px):
+    """The tile fills columns 8 to 23 of its masks, which are laid out as the picture is."""
+    outline, nothing = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.zeros((32, 32), np.float32)
+    chances = {Form.TILE: 1.0, Form.DIE: 0.0, Form.HOUSE: 0.0}
+    tile = Detection(Proposal(outline.centre, 8), chances, 1, outline, outline.centre, 1, np.eye(3), *[nothing] * 3)
+    house = np.zeros((64, 64), np.float32)
+    house[8:24, 24 + apart_px : 40 + apart_px] = 1
+    return visible_region(
+        tile, [Silhouette(Outline(np.array([31.5 + apart_px, 15.5]), np.eye(2) * 8), house, np.eye(3))]
+    )
+
+
+@pytest.mark.parametrize("apart_px", [-3, 0, 2])
+def test_a_tile_whose_outline_stops_at_a_house_may_go_on_behind_it(apart_px):
+    assert region_beside_a_house(apart_px).cover is not None
+
+
+def test_a_house_that_stands_clear_covers_nothing():
+    assert region_beside_a_house(5).cover is None
