@@ -70,6 +70,8 @@ for _mix, _term in zip(_MIXES, _TERMS, strict=True):
 _FLAT_MIXES = _MIXES.reshape(len(_TERMS), -1)
 _SHARED, _OWN = (np.array(column, float) ** 2 + 1e-8 for column in list(zip(*_TERMS, strict=True))[3:])
 _COLOUR_TERMS = slice(2, 15)
+_INNER = slice(FACE_PX // 8, -FACE_PX // 8)  # without the rim, into which the table's colour shines
+_OTHER_HUE = 1.0  # radians; more says no more
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,7 @@ class TemplateFit:
     cost: float  # the mean square of the residual, with the price of the strain
     strain: float  # how far the terms had to leave what was expected, in squared standard deviations
     colour_strain: float  # the part of that which changes colours
+    hue_shift: float  # in radians, from the expected colours to the seen ones; less where the face has little colour
 
 
 class Comparison:
@@ -143,7 +146,23 @@ class Comparison:
         strains = terms * (response.stiffness @ terms)
         cost = (float(np.vdot(residual, residual)) + self._variance * strains.sum()) / (float(self._mask.sum()) + 1)
         strain, colour_strain = strains.sum() / gain**2, abs(strains[_COLOUR_TERMS]).sum() / gain**2
-        return TemplateFit(predicted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain)
+        terms[_COLOUR_TERMS] = gain * response.mean[_COLOUR_TERMS]
+        hue_shift = self._hue_shift((terms @ _FLAT_MIXES).reshape(3, -1))
+        return TemplateFit(
+            predicted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, hue_shift
+        )
+
+    def _hue_shift(self, mix: Array) -> float:
+        """A small red symbol is repainted orange at little cost, so the hue is compared before the fit has done so."""
+        weights = self._mask[_INNER, _INNER].ravel()
+        weights = weights / (weights.sum() + 1)
+        expected = (mix[1:].astype(np.float32) @ self._planes).reshape(2, FACE_PX, FACE_PX)[:, _INNER, _INNER]
+        seen = self._seen[_INNER, _INNER].reshape(-1, 3)
+        seen = seen - weights @ seen
+        # Colours as complex numbers, whose angle is the hue.
+        shared = np.vdot((expected[0] + 1j * expected[1]).ravel(), weights * (seen[:, 1] + 1j * seen[:, 2]))
+        colourfulness = np.sqrt(abs(shared) / (weights @ np.square(seen).sum(1) + _NOISE**4))
+        return float(min(abs(np.angle(shared)), _OTHER_HUE) * colourfulness)
 
     def vote(self, fit: TemplateFit, trust: float) -> Vote:
         """`trust` runs from 0 to 1. The piece's own share of each term is integrated out."""
