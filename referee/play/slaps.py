@@ -33,9 +33,11 @@ _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this on
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
-_FLAT_IMPACT = 0.5  # enough for a hand that is plainly flat, since none draws a tile so
+# From a closed hand to a plainly flat one, with which nobody draws a tile: its reach, and the impact of a sure call.
+_CALL_REACHES, _CALL_IMPACTS = (0.8, 1.4), (0.8, 0.55)
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
 _DRAWING_REACH = 1.0  # bent fingers reach less far, although the landmarks may take them for flat
+_PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
 
@@ -88,16 +90,16 @@ def is_on_a_die(touch: Touch, reading: Reading) -> bool:
 
 
 def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
-    return touch.impact >= least_impact and not touch.is_glancing
+    return (0 if touch.may_be_an_arm else touch.impact) >= least_impact and not touch.is_glancing
 
 
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
     reach = math.dist(*_lowered(touch, plane))
-    is_gentle = not is_hard(touch, _FLAT_IMPACT if reach > _CURLED_REACH else _SLAP_IMPACT)
-    if is_gentle and (reach < _DRAWING_REACH or _is_curled(touch, plane)):
+    if not is_hard(touch) and (reach < _DRAWING_REACH or _is_curled(touch, plane)):
         return None
-    return Landing(replace(call, is_glancing=is_gentle or (touch.pose is Pose.GRIPPING and reach < _FIST_REACH)))
+    is_sure = is_hard(touch, float(np.interp(reach, _CALL_REACHES, _CALL_IMPACTS)))
+    return Landing(replace(call, is_glancing=not is_sure or (touch.pose is Pose.GRIPPING and reach < _PINCH_REACH)))
 
 
 def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:

@@ -50,7 +50,7 @@ class FingerFinder:
         fingers = find_fingers(preview, knuckles, touch.way / np.hypot(*touch.way), side)
         if fingers is None or np.hypot(*(fingers.tip - knuckles)) > _FARTHEST_TIP * side:
             return touch
-        tip = mapped(from_preview, fingers.tip)[0]
+        touch, tip = replace(touch, may_be_an_arm=False), mapped(from_preview, fingers.tip)[0]
         knuckles, ours, theirs = plane.on_table(np.array([touch.knuckles, touch.tip, tip]))
         if touch.pose is Pose.POINTING and math.dist(ours, knuckles) > math.dist(theirs, knuckles) + _AGREEING / 2:
             return touch  # the outline shows a finger that the landmarks have overlooked

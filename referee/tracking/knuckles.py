@@ -250,7 +250,7 @@ class KnuckleDetector:
             touches += [snatch] if has_left and (snatch := track.snatch_out_of_view(frame.t)) else []
         self._seen_at, self._people = frame.t, people
         touches = [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
-        return [replace(one, impact=0.0) if _is_at_the_edge(one, frame, plane) else one for one in touches]
+        return [replace(one, may_be_an_arm=_is_at_the_edge(one, frame, plane)) for one in touches]
 
     def _follow(self, t: float, hands: Sequence[Hand], plane: Plane) -> list[Touch]:
         self._tracks = [

@@ -206,6 +206,12 @@ def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(reach, said):
     assert hand(Sitting(call_at=STACK).throw(), STACK, STACK - reach * BEN, BEN, impact=0.55).said("call") == said
 
 
+@pytest.mark.parametrize(("impact", "out"), [(0.65, []), (0.85, ["Ben"])])
+def test_a_small_or_closed_hand_on_the_stack_is_a_sure_call_only_at_full_speed(impact, out):
+    game = Sitting(call_at=STACK).throw()
+    assert hand(game, STACK, STACK - 0.7 * BEN, BEN, pose=Pose.GRIPPING, impact=impact).out == out
+
+
 @pytest.mark.parametrize(("impact", "out"), [(0.4, []), (0.9, ["Ben"])])
 def test_fingers_that_fill_a_gap_may_reach_over_its_neighbour(impact, out):
     game = Sitting().throw().slap(2, ANNA).throw(table("thief:red:cap ?"))

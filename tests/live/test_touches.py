@@ -5,6 +5,7 @@ import pytest
 
 from referee.imaging.plane import Plane
 from referee.play.seats import owner
+from referee.play.slaps import is_hard
 from referee.rules.players import parse_players, throwing_order
 from referee.sources.frames import Frame
 from referee.tracking.events import Touch
@@ -122,16 +123,16 @@ def test_a_slap_is_hard_although_the_frame_after_it_was_dropped():
 
 @pytest.mark.parametrize("way", [[(0, 5, 8), (0.3, 5, 5), (0.8, 5, 5)], [(0, 5, 12), (0.3, 5, 0.2), (0.8, 5, 0.2)]])
 def test_a_slow_hand_and_one_that_leaves_the_picture_are_not_hard(way):
-    assert [landing.impact < 0.5 for landing in landings_of(way, 15)] == [True]
+    assert [is_hard(landing, 0.5) for landing in landings_of(way, 15)] == [False]
 
 
-@pytest.mark.parametrize(("was_covered", "gap_s", "is_hard"), [(False, 0, True), (True, 0, False), (False, 1, False)])
-def test_a_hand_first_seen_at_rest_is_hard_only_if_nobody_was_near_a_moment_ago(was_covered, gap_s, is_hard):
+@pytest.mark.parametrize(("was_covered", "gap_s", "hard"), [(False, 0, True), (True, 0, False), (False, 1, False)])
+def test_a_hand_first_seen_at_rest_is_hard_only_if_nobody_was_near_a_moment_ago(was_covered, gap_s, hard):
     detector, at = KnuckleDetector(), np.array([5.0, 17.8])
     found = follow(detector, -gap_s, [], was_covered)
     for frame in range(1, 6):
         found += follow(detector, frame / 15, [Hand(at, at + UP, DOWN)])
-    assert [touch.impact > 0.6 for touch in found] == [is_hard]
+    assert [touch.impact > 0.6 for touch in found] == [hard]
 
 
 def test_a_slap_that_is_first_seen_far_inside_the_picture_is_judged_by_its_own_steps():
