@@ -28,3 +28,10 @@ def test_a_tile_whose_outline_stops_at_a_house_may_go_on_behind_it(apart_px):
 
 def test_a_house_that_stands_clear_covers_nothing():
     assert region_beside_a_house(5).cover is None
+
+
+def test_a_house_hides_what_is_behind_it_however_little_it_looks_like_one():
+    outline, mask = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.ones((32, 32), np.float32)
+    chances = {Form.TILE: 0.0, Form.DIE: 0.0, Form.HOUSE: 0.8}
+    faint = Proposal(outline.centre, 8, 0.2, Form.HOUSE)
+    assert Detection(faint, chances, 0.8, outline, outline.centre, 1, np.eye(3), *[mask] * 3).silhouette

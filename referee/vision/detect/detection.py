@@ -73,8 +73,8 @@ class Detection:
 
     @property
     def silhouette(self) -> Silhouette | None:
-        is_house = self.form == Form.HOUSE and self.confidence > LIKELY
-        return Silhouette(self.outline, self.whole, self.to_picture) if is_house else None
+        """Also of what is hardly a house by its shape: its paint may say so, and a toy hides a tile no less."""
+        return Silhouette(self.outline, self.whole, self.to_picture) if self.form == Form.HOUSE else None
 
     @property
     def is_crisp(self) -> bool:

@@ -24,6 +24,7 @@ _PLAINLY = 7.0  # one picture of a label without rivals is enough
 # Below the best. The ranker may overlook a tile's faint detail, and what lies on a tile leaks into the cells beside it.
 _RIVAL_SYMBOL, _RIVAL_TILE, _RIVAL_COVERED = 6.0, 8.0, 9.0
 _STRAIGHT_FIRST = 4.0  # twins start from one pose, or the wrong one wins by lying better
+_OTHER_TURN = 4.0  # below the best; a picture with one big emblem also bends into place when it is turned wrongly
 _MOST_STRAIGHTENERS = 3
 _OFF = 0.5  # standard deviations of an outline's error; the ranker forgives less
 
@@ -98,7 +99,9 @@ class Ranked(Generic[Label]):
             return []
         # Round twins were taught at any turn, and what is hidden may be all that tells them apart.
         turns = TURNS if self.gallery.is_round and self.patch.cover else TURNS[:1]
-        for guess in self.guesses[: _MOST_STRAIGHTENERS if best.log_odds < _UNSETTLED_BELOW else 1]:
+        count, least = _MOST_STRAIGHTENERS if best.log_odds < _UNSETTLED_BELOW else 1, best.log_odds - _OTHER_TURN
+        turned = [one for one in self.guesses[count:] if one.exemplar is best.exemplar and one.log_odds > least]
+        for guess in (*self.guesses[:count], *turned):
             aligner = self.gallery.aligner(guess.exemplar, self.patch, guess.pose)
             pose, drift = aligner.align(self.patch, guess.pose)
             if np.abs(drift).max() > _OFF:
