@@ -46,6 +46,7 @@ class Pieces:
         self.plane = self.plane or _plane_of([*self.found, *first.values()])
         first = {one: seen for one, seen in first.items() if self._fits(seen.outline, Form.TILE)}
         named = {tile: seen for tile, seen in first.items() if seen.options}
+        self.found = [seen for seen in self.found if not (seen.form == Form.DIE and _is_print(seen.outline, named))]
         rest = [one for one in detections if one not in named and not self._is_printed_on(one, named)]
         if self.up:
             rest = [look_again(self._image, [one], self.up)[0] if one.form != Form.TILE else one for one in rest]
@@ -88,11 +89,9 @@ class Pieces:
                     yield level
 
     def _is_printed_on(self, one: Detection, named: dict[Detection, Observation]) -> bool:
-        """A tile's gem or boots look just like a die's face. A real die would be seen to cover the tile."""
         at = one.outline.centre
-        covered = [tile.is_covered_at(at) for tile, seen in named.items() if seen.outline.reach(at) < 1]
         kept = [seen for seen in self.found if seen.form == Form.TILE and seen.options and seen.outline.reach(at) < 1]
-        return one.form == Form.DIE and not any(covered) and bool(covered or kept)
+        return one.form == Form.DIE and _is_print(one.outline, named, bool(kept))
 
     def _place(self, new: Observation) -> None:
         """Of two sightings of one piece, the one that tells more stays."""
@@ -103,6 +102,12 @@ class Pieces:
                 if not (new.options and old.options) or new.form == Form.DIE or set(new.options) & set(old.options):
                     return
         self.found.append(new)
+
+
+def _is_print(die: Outline, tiles: dict[Detection, Observation], is_on_a_kept_tile: bool = False) -> bool:
+    """A tile's gem or boots look just like a die's face. A real die would be seen to cover the tile."""
+    covered = [tile.is_covered_at(die.centre) for tile, seen in tiles.items() if seen.outline.reach(die.centre) < 1]
+    return not any(covered) and (bool(covered) or is_on_a_kept_tile)
 
 
 def _tells(seen: Observation) -> tuple[bool, bool, float]:

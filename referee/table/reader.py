@@ -74,7 +74,7 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
     pieces.add(detections)
     ring = ring_of(pieces.found, pieces.plane)
     expected = _expected(image, ring, pieces.found, known)
-    if more := _new(image, expected, [seen for seen in pieces.found if seen.options], known, pieces.up):
+    if more := _new(image, expected, _settled(pieces.found, ring), known, pieces.up):
         pieces.add(more, were_expected=True)
         ring = ring_of(pieces.found, pieces.plane)
     rest = [seen for seen in pieces.found if seen not in ring and (seen.options or seen.confidence > _LISTED)]
@@ -105,6 +105,13 @@ def _expected(
         proposals += sorted(faint, key=lambda one: -one.score)[:_MOST_FAINT_DICE]
         proposals += [Proposal(at, named[0].radius, form=Form.DIE) for at in (known.changed_px[:4] if known else ())]
     return proposals
+
+
+def _settled(found: Sequence[Observation], ring: Sequence[Observation]) -> list[Observation]:
+    """A die in a gap of the ring may be the gem on a tile that was overlooked."""
+    gaps = [seen.outline for seen in ring if not seen.found]
+    in_gaps = [seen for seen in found if seen.form == Form.DIE and any(g.reach(seen.outline.centre) < 1 for g in gaps)]
+    return [seen for seen in found if seen.options and seen not in in_gaps]
 
 
 def _new(

@@ -9,9 +9,10 @@ import pytest
 from referee import learn, solve
 from referee.box.additions import additions
 from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import House, Thief, Unknown
 from referee.table.confirming import confirmed, in_doubt
-from referee.table.reader import read
+from referee.table.reader import Known, interpret, read
 from referee.table.ruling import rule
 from referee.vision.detect.close_up import inspect
 from referee.vision.detect.detection import FORMS, LIKELY
@@ -134,3 +135,14 @@ def test_a_bare_place_is_a_gap_although_the_close_up_sees_a_tile_there(kit, kit_
     played = Round(kit, 0)
     del played.places[played.thief]
     assert [seen.form for seen in played.ruled(kit_box).reading.ring if not seen.options] == ["gap"]
+
+
+def test_the_gem_on_an_overlooked_tile_is_no_die(kit, kit_box):
+    played = Round(kit, 0)
+    whole = played.ruled(kit_box).reading
+    tile = next(seen for seen in whole.ring if isinstance(seen.piece, Thief))
+    gem = replace(whole.dice[0], outline=replace(whole.dice[0].outline, centre=tile.outline.centre))
+    kept = [seen for seen in (*whole.ring, gem) if seen is not tile]
+    again = interpret(Pyramid(played.picture), [], kit_box, Known(whole, kept, lambda outline: True, []))
+    assert [seen.piece for seen in again.ring] == [seen.piece for seen in whole.ring]
+    assert all(tile.outline.reach(seen.outline.centre) > 1 for seen in again.dice)
