@@ -13,6 +13,8 @@ from referee.tracking.background import NoiseLevel, differs, grown
 from referee.vision.hands.arms import CLEAR_SCORE, FAINT_SCORE, Hand, area_round, find_hands
 
 _SMALLEST = 0.0028  # of the picture
+_SMALLEST_ISLAND = 3 * _SMALLEST  # people reach in from outside, so a small island is something else
+_SMALLEST_HAND = _SMALLEST / 4  # at the far edge of a tilted view, only a child's fingers may be in the picture
 _THINNEST_PX = 5  # of a wrist; noise and shifted edges are thinner
 
 
@@ -55,13 +57,13 @@ def find_people(
     clear_hands = [hand.seen_at(corner).tolist() for hand in hands if hand.score > CLEAR_SCORE]
     for contour in cv2.findContours(likely, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         rim = contour[np.all((contour > 3) & (contour < corner - 3), axis=2)]
-        # People reach in from outside, so a small island is something else.
-        if not len(rim) or cv2.contourArea(contour) < _SMALLEST * person.size * (3 if len(rim) == len(contour) else 1):
+        has_hand = any(cv2.pointPolygonTest(contour, at, False) >= 0 for at in clear_hands)
+        least = _SMALLEST_ISLAND if len(rim) == len(contour) else _SMALLEST_HAND if has_hand else _SMALLEST
+        if not len(rim) or cv2.contourArea(contour) < least * person.size:
             continue
         has_moved = _share(moved, rim) > 0.55
         if not has_moved and _has_left(small, background, rim):
             continue
-        has_hand = any(cv2.pointPolygonTest(contour, at, False) >= 0 for at in clear_hands)
         is_thin = 2 * cv2.contourArea(contour) / cv2.arcLength(contour, True) < 6  # an edge that has shifted
         if has_hand or (not is_thin and (has_moved or _has_stayed(small, background, before, rim))):
             cv2.drawContours(person, [contour], -1, (255,), -1)

@@ -47,3 +47,13 @@ def test_an_arm_in_the_first_frame_leaves_no_ghost(monkeypatch):
     monkeypatch.setattr("referee.tracking.people.find_hands", lambda frame, background, area: (chance, [hand]))
     assert find_people(with_arm, TABLE, NOBODY, NOBODY, NoiseLevel())[0].any()
     assert not find_people(TABLE, with_arm, NOBODY, NOBODY, NoiseLevel())[0].any()
+
+
+def test_a_small_patch_at_the_edge_is_a_person_only_with_a_hand_on_it(monkeypatch):
+    """Fingers on the farthest tile. Overlooked, they would lose it to the hand that lands on them."""
+    with_fingers, chance = TABLE.copy(), NOBODY.astype(np.float32)
+    with_fingers[:18, 150:175], chance[:12, 156:168] = (50, 40, 130), 1
+    hand, moved = Hand(np.array([162.0, 8]), np.array([162.0, 17]), np.array([0, -1.0]), 0.5), NOBODY + 255
+    for hands in ([hand], []):
+        monkeypatch.setattr("referee.tracking.people.find_hands", lambda *_, hands=hands: (chance, hands))
+        assert find_people(with_fingers, TABLE, moved, NOBODY, NoiseLevel())[0].any() == bool(hands)
