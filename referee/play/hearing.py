@@ -16,12 +16,12 @@ from referee.rules.players import Player
 from referee.rules.round import Round
 from referee.table.reading import Reading
 from referee.tracking.events import FrameSeen, FramesLost, TableEvent, TableRead, Touch
+from referee.tracking.piles import is_same_arm
 
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
 _HIDES_A_SLAP_S = 0.6  # an outage this long puts the rest of the round in doubt: a hand may have come and gone
 _REST_SEEN_LATE_S = 0.3  # a head that hid the dice draws back as its owner slaps; no throwing hand lands this late
 _THROWING_S = 1.2  # after a hand was on a die, while they may not yet have been missed
-_SAME_ARM = 0.9  # the cosine between two ways to the shoulder
 _RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 
 
@@ -34,12 +34,13 @@ class Hearing:
         self.outages: list[FramesLost] = []
         self.held: HeldSlap | None = None
         self._lead_s = lead_s
+        self._counted: list[Touch] = []  # this round's slaps and calls
         self._on_a_die: Touch | None = None  # the last that was
         # In the stream's time. A hand that the last round has heard may have knocked a die, and must not count twice.
         self._last_heard, self._heard_by_last_round, self._may_begin_at = -math.inf, -math.inf, math.inf
 
     def begin_round(self, rested_at: float) -> None:
-        self.handled_px, self._on_a_die = [], None
+        self.handled_px, self._on_a_die, self._counted = [], None, []
         self._heard_by_last_round, self._may_begin_at = self._last_heard, rested_at - _REST_SEEN_LATE_S
         self.outages = [outage for outage in self.outages if outage.until > rested_at - _AFTER_OUTAGE_S]
 
@@ -74,7 +75,9 @@ class Hearing:
         # Dice that came to rest in an outage, or behind a head, are seen to lie only after a hand that followed them.
         if not (is_in_round or thief in landing.attempt.places):
             return []
-        attempt = replace(landing.attempt, t=t, after_gap=after_outage)
+        attempt = replace(landing.attempt, t=t, after_gap=after_outage or self._lies_on_an_unheard_hand(touch))
+        if _if_aimed(attempt) and not current.is_feint(attempt):
+            self._counted.append(touch)
         return self._hear(current, replace(landing, attempt=attempt), touch.t)
 
     def see(self, placed: Reading, event: TableRead) -> list[Attempt]:
@@ -105,7 +108,11 @@ class Hearing:
         last = self._on_a_die
         if last is None or is_hard(touch) or not 0 < touch.t - last.t < _THROWING_S:
             return False
-        return bool(touch.way @ last.way > _SAME_ARM * math.hypot(*touch.way) * math.hypot(*last.way))
+        return is_same_arm(touch.way, last.way)
+
+    def _lies_on_an_unheard_hand(self, touch: Touch) -> bool:
+        under = touch.way_under
+        return under is not None and not any(one.t < touch.t and is_same_arm(one.way, under) for one in self._counted)
 
     def _hear(self, current: Round, landing: Landing, landed: float) -> list[Attempt]:
         if self.held:  # with two hands on the table, nobody knows which of them a tile has left with

@@ -126,7 +126,7 @@ class Attempt:
     places: tuple[int, ...] = ()
     frame_s: float = 0.0  # how far apart the frames were
     is_glancing: bool = False  # the hand turned back so soon that it may not have touched
-    after_gap: bool = False  # frames were lost in which someone else may have been first
+    after_gap: bool = False  # someone else may have been first: in lost frames, or under this hand
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,7 @@ class Touch:
     pose: Pose | None = None  # None where it cannot be told
     impact: float = 1.0  # how little it braked: 1 if it came down at its top speed, and 0 if it crept up
     other_tip: Array | None = None  # by the other hand model, where the two disagree
+    way_under: Array | None = None  # of another arm, whose hand was there a moment earlier
     may_be_an_arm: bool = False  # one that reaches out of the picture, where its hand seems to stop dead
 
 

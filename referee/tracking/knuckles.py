@@ -12,6 +12,7 @@ from referee.imaging.plane import Plane
 from referee.sources.frames import Frame
 from referee.tracking.events import Touch
 from referee.tracking.people import People
+from referee.tracking.piles import PILE_RADIUS, RecentHands, is_same_arm, overlap
 from referee.tracking.touches import moved
 from referee.vision.hands.arms import CLEAR_SCORE, SHARP_SCORE, Hand
 from referee.vision.hands.landmarks import Pose
@@ -29,7 +30,6 @@ _MOST_JITTER = 1.0  # knuckles that are seen sharply do not jump this far by mis
 _MOST_REPEATED_JITTER = 0.4  # nor this far after a jump in much the same way
 _ALIKE_SHARE, _SAME_WAY = 0.5, 0.87  # that one is at least this share as long, and this is the cosine between them
 _EDGE = 0.2  # of the picture, from the fingertips; a hand that reaches out of it seems to stop dead there
-_PILE_RADIUS = 1.0
 _SHORTEST_FINGER = 0.5  # of a child's flat hand, as the model sees it
 _FASTEST = 70.0
 _SWOOP, _SWOOP_SPEED = 1.5, 8.0
@@ -112,12 +112,17 @@ class _Track:
     def landing_under(self, top: Touch) -> Touch | None:
         """A hand that got there no later may have been covered before it was seen to rest."""
         times, points = np.array(self.times), np.array([hand.contact for hand in self.hands])
-        is_there = np.array([_overlap(hand, top) for hand in self.hands])
-        is_there &= np.linalg.norm(points - points[-1], axis=1) < _PILE_RADIUS
+        is_there = np.array([overlap(hand, top) for hand in self.hands])
+        is_there &= np.linalg.norm(points - points[-1], axis=1) < PILE_RADIUS
         early = np.flatnonzero(is_there & (times < top.t + 0.5 * top.frame_s) & (times > top.t - _LOST_S))
-        is_same_arm = self.hands[-1].way @ top.way > 0.9 * np.hypot(*top.way)
         has_landed = self.landed_at is not None or (self._landed_t is not None and top.t - self._landed_t < _LOST_S)
-        if has_landed or is_same_arm or not len(early) or not is_there[-1] or len(times) < 2:
+        if (
+            has_landed
+            or is_same_arm(self.hands[-1].way, top.way)
+            or not len(early)
+            or not is_there[-1]
+            or len(times) < 2
+        ):
             return None
         return self._landed(slice(early[0], early[-1] + 1))
 
@@ -136,12 +141,6 @@ class _Track:
             return _impact(np.array(self.times), np.array(self.path), landed)
         t, step = self.entry
         return _impact(np.array([t, *self.times]), np.array([self.path[0] - step, *self.path]), landed + 1)
-
-
-def _overlap(hand: Hand, top: Touch) -> bool:
-    """Hands that aim at one tile from two sides meet with their fingers."""
-    own, other = np.linspace(hand.contact, hand.tip, 4), np.linspace(top.knuckles, top.tip, 4)
-    return bool(np.linalg.norm(own[:, None] - other, axis=2).min() < _PILE_RADIUS)
 
 
 def _speeds(times: Array, points: Array) -> Array:
@@ -236,6 +235,7 @@ class KnuckleDetector:
 
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
+        self._recent = RecentHands()
         self._seen_at = -np.inf
         self._people: People | None = None  # as seen then
 
@@ -244,11 +244,13 @@ class KnuckleDetector:
         return _SLOWEST_REPORT_S if any(track.landed_at is None for track in self._tracks) else 0.0
 
     def update(self, frame: Frame, people: People, plane: Plane) -> list[Touch]:
-        touches = self._follow(frame.t, [_on_table(hand, plane) for hand in people.hands], plane)
+        self._recent.see(frame.t, hands := [_on_table(hand, plane) for hand in people.hands])
+        touches = self._follow(frame.t, hands, plane)
         for track in (track for track in self._tracks if track.times[-1] == self._seen_at):
             has_left = not people.cover(plane.in_picture(track.hands[-1].contact))[0]
             touches += [snatch] if has_left and (snatch := track.snatch_out_of_view(frame.t)) else []
         self._seen_at, self._people = frame.t, people
+        touches = [replace(one, way_under=self._recent.way_under(one)) for one in touches]
         touches = [moved(touch, np.linalg.inv(plane.to_table)) for touch in touches]
         return [replace(one, may_be_an_arm=_is_at_the_edge(one, frame, plane)) for one in touches]
 
