@@ -25,6 +25,7 @@ _CURLED_REACH = 1.3  # a hand that reaches farther from its knuckles lies flat, 
 # A hand that shows no fingers may point with one that is too thin to see: how far that reaches, and how often.
 _FIST_REACH, _UNSEEN_TIPS, _UNSEEN_HOW_OFTEN = 0.9, np.array([1.1, 1.4, 1.7]), 0.03
 _SCATTER = 0.25  # of a hand round the point that it aims at, as we measure it
+_MISPLACED = 0.01  # the chance of any tile in reach: now and then a hand is measured far worse than that
 _PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the hand lies on bare table
 _KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
 _IN_DOUBT = 10.0  # a tile that is less than this many times likelier than another may not be the one meant
@@ -68,8 +69,8 @@ def landing_of(
         [chance], [away] = _aim(touch, plane, plane.on_table(stack_px))
         if away < _STACK_REACH and chance > chances.max():
             return _call(touch, plane, Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s))
-    on_tiles = chances * is_tile
-    is_on_one = (aways[is_tile] < 1).any() and on_tiles.max() * _IN_DOUBT >= chances.max()
+    is_on_one = (aways[is_tile] < 1).any() and chances[is_tile].max() * _IN_DOUBT >= chances.max()
+    on_tiles = (chances + _MISPLACED * (aways < 1)) * is_tile
     places = _places(on_tiles, thief) if is_on_one else ()
     if places and thief is not None and thief not in places and _may_lie_on(touch, plane, centres[thief]):
         places = (*places, thief)
