@@ -263,6 +263,14 @@ class Benchmark:
         used, passed = np.subtract(marks[-1], marks[0])
         print(f"still table, with MJPG decoding and overlay: {used / passed:.0%} of a core")
 
+    def phone(self) -> None:
+        from scripts.benchmark.phone import overlay_delays  # the page's driver needs Playwright
+
+        clip = self._film(self._kit)
+        for run in range(self._args.times):
+            delays = overlay_delays(clip, self._rests, PLAYERS, self._work / f"home_{run}")
+            print("a phone's frames, from dice at rest to overlay:", ", ".join(f"{delay:.2f} s" for delay in delays))
+
     def effects(self) -> None:
         from scripts.benchmark.effects import play_with_effects  # the other parts need no browser
 
@@ -313,7 +321,7 @@ def main() -> None:
         "parts",
         nargs="*",
         default=["photo", "game", "ringless", "live", "tenfold"],
-        help="also: effects, endurance, page",
+        help="also: phone, effects, endurance, page",
     )
     parser.add_argument("--box", type=Path)
     parser.add_argument("--photos", nargs="+", type=Path)
