@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Array
 
-CHANGE = 14  # grey levels
+CHANGE, FAINT_CHANGE = 14, 10  # grey levels: of motion, and of a dark thing on a dark table
 _ABSORB_S, _ABSORB_PERSON_S = 0.45, 20.0  # what lies still this long becomes part of the table
 _PEAK_OVER_USUAL = 4  # the largest jump among a frame's pixels, over the median one
 _NEW_LIGHT = 0.08
@@ -61,7 +61,7 @@ class Background:
             self.picture = cv2.transform(self.picture, np.c_[np.diag(gain), 4 * (gain - 1)])
 
     def update(self, small: Array, person: Array, t: float, noise: NoiseLevel) -> None:
-        self._changed_at[grown(differs(small, self._last, noise.above(10)), 4) > 0] = t
+        self._changed_at[grown(differs(small, self._last, noise.above(FAINT_CHANGE)), 4) > 0] = t
         self._last = small
         briefly, long = (self._changed_at < t - seconds for seconds in (_ABSORB_S, _ABSORB_PERSON_S))
         cv2.copyTo(small, (long | (briefly & (grown(person, 6) == 0))).view(np.uint8), self.picture)

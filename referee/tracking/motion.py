@@ -11,7 +11,7 @@ import numpy as np
 from referee.arrays import Array
 from referee.imaging.pyramid import Pyramid, mapped
 from referee.sources.frames import Frame
-from referee.tracking.background import CHANGE, Background, NoiseLevel, differs, grown
+from referee.tracking.background import CHANGE, FAINT_CHANGE, Background, NoiseLevel, differs, grown
 from referee.tracking.people import People, find_people
 from referee.vision.hands.arms import Hand
 from referee.vision.hands.flow import hand_step
@@ -30,11 +30,14 @@ class Moment:
     settled_px: list[Array]  # where something lies still that was not there at the last look
     camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
     moved: Array  # in the small frame: what differs from `before`
+    least_change: int  # in grey levels. `moved` goes by contrast, and in dark spots noise alone has enough of that
 
     @property
-    def has_loose_motion(self) -> bool:
-        """Whether something moves that no one holds, such as a rolling die."""
-        return cv2.countNonZero(cv2.subtract(self.moved, grown(self.people.mask, _HELD_PX))) > 0
+    def loose_px(self) -> list[Array]:
+        """Where something moves that no one holds, such as a rolling die."""
+        changed = differs(self.frame.shrunk.small, self.before.shrunk.small, self.least_change)
+        loose = cv2.subtract(self.moved & changed, grown(self.people.mask, _HELD_PX))
+        return _middles(loose, self.people.to_picture)
 
 
 class Motion:
@@ -58,8 +61,8 @@ class Motion:
         before = self._recent[0]
         self._noise.measure(small)
         self._detail_noise.measure(detail)
-        detail_change = self._detail_noise.above(CHANGE)
-        is_moving = cv2.countNonZero(differs(small, self._judged, self._noise.above(CHANGE))) > 2
+        change, detail_change = self._noise.above(CHANGE), self._detail_noise.above(CHANGE)
+        is_moving = cv2.countNonZero(differs(small, self._judged, change)) > 2
         moved = grown(differs(detail, before.shrunk.detail, detail_change), 4)
         camera_shift = self._background.camera_shift(detail, self._person, detail_change) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
@@ -71,19 +74,22 @@ class Motion:
             self._hands = [replace(hand, step=np.zeros(2)) for hand in self._hands]
         self._background.update(small, self._person, frame.t, self._noise)
         self._calm = cv2.bitwise_not(cv2.bitwise_or(grown(self._person, 4), moved))
-        unseen = differs(detail, self._looked_at, max(22, detail_change))
-        settled = _middles(cv2.bitwise_and(unseen, self._calm), to_picture)
+        unseen = differs(detail, self._looked_at, max(22, detail_change)) & self._calm
+        if cv2.countNonZero(unseen):
+            unseen &= differs(small, self._looked_at_small, self._noise.above(FAINT_CHANGE))
+        settled = _middles(unseen, to_picture)
         camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
         people = People(self._person, to_picture, self._hands)
-        return Moment(frame, before, people, is_moving, settled, camera_shift, moved)
+        return Moment(frame, before, people, is_moving, settled, camera_shift, moved, change)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""
         cv2.copyTo(self._recent[-1].shrunk.detail, self._calm, self._looked_at)
+        cv2.copyTo(self._recent[-1].shrunk.small, self._calm, self._looked_at_small)
 
     def _begin(self, small: Array, detail: Array, t: float) -> None:
         self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
-        self._judged, self._judged_at = small, t
+        self._judged, self._judged_at, self._looked_at_small = small, t, small ^ 128  # unlike it everywhere
         self._person = np.zeros(small.shape[:2], np.uint8)
         self._hands = []
 

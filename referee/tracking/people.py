@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Array, Homography
 from referee.imaging.pyramid import mapped
-from referee.tracking.background import NoiseLevel, differs, grown
+from referee.tracking.background import FAINT_CHANGE, NoiseLevel, differs, grown
 from referee.vision.hands.arms import CLEAR_SCORE, FAINT_SCORE, Hand, area_round, find_hands
 
 _SMALLEST = 0.0028  # of the picture
@@ -46,7 +46,7 @@ def find_people(
     `moved` marks what has changed in the last moment, and `before` is the last mask.
     """
     person, corner = np.zeros(small.shape[:2], np.uint8), np.array(small.shape[1::-1]) - 1
-    changed = differs(small, background, noise.above(10))
+    changed = differs(small, background, noise.above(FAINT_CHANGE))
     if cv2.countNonZero(changed) < _SMALLEST * person.size:
         return person, []
     solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((_THINNEST_PX, _THINNEST_PX), np.uint8)) | before

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import cv2
+import numpy as np
+
 from referee.arrays import Array, Homography
 from referee.table.reading import Observation, Reading
 from referee.tracking.snapshot import Snapshot
 from referee.vision.form import Form
 
 SAME_PLACE = 1.2  # in half tile sides from its centre: a tile that was nudged or replaced keeps its place
+_NEARBY = 1.3  # times the ring's size: a die may roll out of it
 
 
 def is_replaced(before: Observation, now: Observation) -> bool:
@@ -22,6 +26,14 @@ class RingTracker:
 
     def has_place_at(self, point_px: Array) -> bool:
         return any(place.outline.reach(point_px) < SAME_PLACE for place in self._places)
+
+    def is_near(self, point_px: Array) -> bool:
+        """Whether it is inside the ring or close by. Before a ring is seen, every point is."""
+        if not self._places:
+            return True
+        centres = np.array([place.outline.centre for place in self._places], np.float32)
+        drawn_in = centres.mean(0) + (point_px - centres.mean(0)) / _NEARBY
+        return cv2.pointPolygonTest(cv2.convexHull(centres), drawn_in.tolist(), False) >= 0
 
     def gone(self, snapshot: Snapshot) -> list[Observation]:
         """The tiles that have left since the last call. Under a person nothing is known to have."""

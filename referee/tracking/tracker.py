@@ -105,7 +105,8 @@ class TableTracker:
         if self._read is None and wants_more:
             self._schedule.retry(frame.t)
         can_wait = is_at_leisure and moment.people.hands and all(map(self._ring.has_place_at, moment.settled_px))
-        has_changed, may_roll = bool(moment.settled_px and not can_wait), self._dice.are_up and moment.has_loose_motion
+        has_changed = bool(moment.settled_px and not can_wait)
+        may_roll = self._dice.are_up and any(map(self._ring.is_near, moment.loose_px))
         if self._read is None and self._schedule.is_due(frame.t, has_changed, is_urgent, may_roll):
             self._ask(moment)
             events += self._collect(frame.t)

@@ -68,6 +68,33 @@ def test_a_throw_ends_when_its_last_die_lies_still(kit_box, samples, rolls_until
     assert rolls_until <= rests[0] < rolls_until + 0.35
 
 
+def test_noise_on_a_black_cloth_neither_moves_nor_settles():
+    rng, motion, table = np.random.default_rng(0), Motion(), np.full((192, 320, 3), 190.0)
+    table[:70] = 4
+    moments = []
+    for i in range(12):
+        noisy = np.clip(table + rng.normal(0, 2, table.shape), 0, 255).astype(np.uint8)
+        moments.append(motion.update(Frame(i / 15, noisy)))
+        if i == 0:
+            motion.looked()
+    assert all(moment.moved.any() for moment in moments[5:])
+    assert not any(moment.loose_px or moment.settled_px for moment in moments[5:])
+
+
+def test_a_throw_is_read_at_once_although_something_moves_far_from_the_ring(kit_box, samples):
+    picture = cv2.copyMakeBorder(cv2.imread(str(samples / "thief.jpg")), 0, 0, 0, 500, cv2.BORDER_REPLICATE)
+    bare, tracker, rests = picture.copy(), TableTracker(kit_box), []
+    for die in read(picture, kit_box).dice:
+        hole = cv2.circle(np.zeros(picture.shape[:2], np.uint8), die.at, int(2.5 * die.outline.radius), 255, -1)
+        bare = cv2.inpaint(bare, hole, 3, cv2.INPAINT_TELEA)
+    for i in range(20):
+        frame = (picture if i >= 6 else bare).copy()
+        cv2.circle(frame, (frame.shape[1] - 120, 200 + 30 * (i % 7)), 20, (255, 255, 255), -1)
+        rests += [i / 15 for event in tracker.update(Frame(i / 15, frame)) if isinstance(event, DiceRested)]
+    assert len(rests) == 1
+    assert rests[0] < 6 / 15 + 0.25
+
+
 @pytest.mark.parametrize("is_under_a_hand", [False, True])
 def test_only_a_clear_look_makes_the_next_one_stricter(monkeypatch, kit_box, is_under_a_hand):
     unread, asked = replace(DIE, piece=Unknown(), form=Form.TILE, guesses=(DIE.piece,)), []
