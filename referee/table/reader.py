@@ -27,6 +27,7 @@ from referee.vision.naming.namer import TaughtNamer
 _Find = TypeVar("_Find", Proposal, Detection)
 _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides from a known piece's centre
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
+_OVER_A_PIECE = 1.4  # likewise; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
@@ -42,6 +43,13 @@ class Known:
     changed_px: Sequence[Array]  # where something has lately come to rest
     is_rolling: Callable[[Detection], bool] = lambda _: False  # such a die is not worth naming
     doubted: Sequence[Outline] = ()  # pieces that were left in doubt although nothing was in the way
+    is_hidden: Callable[[Detection], bool] = lambda _: False  # by a person, at least in part
+
+    def is_made_by_fingers(self, find: Detection) -> bool:
+        """Spread fingers cut a remembered tile into new shapes."""
+        if find.form == Form.DIE or not self.is_hidden(find):
+            return False
+        return any(seen.outline.reach(find.outline.centre) < _OVER_A_PIECE for seen in self.kept)
 
     def has_doubted(self, outline: Outline) -> bool:
         return any(earlier.reach(outline.centre) < _UNMOVED for earlier in self.doubted)
@@ -127,7 +135,8 @@ def _new(
     found = _apart_from(settled, found, [one.outline.centre for one in found])
     if known is None:
         return found
-    return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found if not known.is_rolling(one)]
+    found = [one for one in found if not (known.is_rolling(one) or known.is_made_by_fingers(one))]
+    return [replace(one, was_doubted=known.has_doubted(one.outline)) for one in found]
 
 
 def _apart_from(settled: Sequence[Observation], finds: Sequence[_Find], centres: Sequence[Array]) -> list[_Find]:

@@ -85,10 +85,9 @@ class TableMemory:
         self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - 3][-20:]
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
         changed = [at for _, at in reversed(self._changes)]
-        held = [seen for seen, _ in kept]
-        known = (
-            Known(self._reading, held, is_worth_a_look, changed, is_rolling, self._doubted) if self._reading else None
-        )
+        held, is_hidden = [seen for seen, _ in kept], partial(_is_hidden, moment)
+        last = self._reading
+        known = Known(last, held, is_worth_a_look, changed, is_rolling, self._doubted, is_hidden) if last else None
         self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
@@ -106,7 +105,7 @@ class TableMemory:
             moment.before.t,
             replace(reading, dice=still),
             picture,
-            partial(_is_hidden, moment),
+            is_hidden,
             len(still) < len(dice) or any(one.confidence > _ROLLS and not _is_hidden(moment, one) for one in rolling),
             bool(moment.people.hands),
             is_clear,

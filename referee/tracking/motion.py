@@ -36,7 +36,7 @@ class Moment:
     def loose_px(self) -> list[Array]:
         """Where something moves that no one holds, such as a rolling die."""
         changed = differs(self.frame.shrunk.small, self.before.shrunk.small, self.least_change)
-        loose = cv2.subtract(self.moved & changed, grown(self.people.mask, _HELD_PX))
+        loose = cv2.subtract(cv2.bitwise_and(self.moved, changed), grown(self.people.mask, _HELD_PX))
         return _middles(loose, self.people.to_picture)
 
 

@@ -10,6 +10,7 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import StartFace, Unknown
 from referee.sources.frames import Frame
+from referee.table import reader
 from referee.table.reader import read
 from referee.table.reading import Observation, Reading
 from referee.tracking import memory
@@ -116,3 +117,15 @@ def test_the_light_is_measured_anew_when_its_tint_changes(kit_box, samples):
         moment = [motion.update(Frame(t, lit)) for t in (0, 0.2)][-1]
         lights.append(table.read(moment, lit, [], None).reading.conditions.lighting.light)
     assert lights[1] / lights[0] == pytest.approx((0.7, 0.85, 1), abs=0.06)
+
+
+@pytest.mark.parametrize(("shift", "is_hidden", "is_new"), [(0.8, True, False), (0.8, False, True), (2, True, True)])
+def test_fingers_over_a_remembered_tile_are_no_second_tile(monkeypatch, kit_box, samples, shift, is_hidden, is_new):
+    picture = cv2.imread(str(samples / "thief.jpg"))
+    first = read(picture, kit_box)
+    tile = next(one for one in reader.sight(picture)[1] if one.form == Form.TILE and first.place_at(one.outline.centre))
+    kept = [first.ring[first.place_at(tile.outline.centre)]]
+    outline = replace(tile.outline, centre=tile.outline.centre + shift * tile.outline.matrix[:2, 0])
+    monkeypatch.setattr(reader, "detect", lambda *_: [replace(tile, outline=outline)])
+    known = reader.Known(first, kept, lambda outline: True, [], is_hidden=lambda find: is_hidden)
+    assert len(reader.sight(picture, known)[1]) == is_new
