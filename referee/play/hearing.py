@@ -58,8 +58,8 @@ class Hearing:
         # A round that was over before a long outage has no claim to the hand: the dice may have been thrown in it.
         if current.is_open or not any(self._last_heard < one.since < touch.t and _is_long(one) for one in self.outages):
             self._last_heard = max(self._last_heard, touch.t)
-        stack_px = None if self._is_drawing_time(current, t) else stack_px
-        landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px)
+        is_drawing_time = self._is_drawing_time(current, t)
+        landing = placed and landing_of(touch, current.number, placed, players, thief, stack_px, is_drawing_time)
         place = next(iter(landing.attempt.places), None) if landing else None
         if landing and not is_hard(touch) and self.gaps.awaited in landing.beside:
             place = self.gaps.awaited  # fingers that lay a tile reach over its neighbour

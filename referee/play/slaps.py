@@ -56,6 +56,7 @@ def landing_of(
     players: Sequence[Player],
     thief: int | None = None,
     stack_px: Array | None = None,
+    is_drawing_time: bool = False,
 ) -> Landing | None:
     """A slap, or a call on the stack. None for a hand that draws a tile."""
     plane = reading.plane
@@ -65,10 +66,13 @@ def landing_of(
     chances, aways = _aim(touch, plane, centres)
     is_tile = np.array([seen.form != Form.HOUSE for seen in reading.ring])
     player = _owner(touch, plane, centres, players)
+    may_draw = False
     if stack_px is not None:
         [chance], [away] = _aim(touch, plane, plane.on_table(stack_px))
         if away < _STACK_REACH and chance > chances.max():
-            return _call(touch, plane, Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s))
+            call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s)
+            return None if is_drawing_time else _call(touch, plane, call)
+        may_draw = is_drawing_time and bool(away < _STACK_REACH)
     is_on_one = (aways[is_tile] < 1).any() and chances[is_tile].max() * _IN_DOUBT >= chances.max()
     on_tiles = (chances + _MISPLACED * (aways < 1)) * is_tile
     places = _places(on_tiles, thief) if is_on_one else ()
@@ -77,7 +81,7 @@ def landing_of(
     under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
     may_be_in_the_air = not is_hard(touch, _POINTING_IMPACT if touch.pose is Pose.POINTING else 0)
     return Landing(
-        Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, may_be_in_the_air),
+        Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, may_be_in_the_air or may_draw),
         tuple(dict.fromkeys((*places, *under))),
         tuple(np.flatnonzero(is_tile & ((aways < _GRASP_REACH) | _is_ahead(touch, plane, centres))).tolist()),
     )

@@ -108,6 +108,13 @@ def test_drawing_a_tile_is_no_call():
     assert call(game.see(table("thief:red:cap thief:blue"))).said("call") == [("Ben", False)]
 
 
+@pytest.mark.parametrize("knuckles", [1.6, 1.3])
+def test_fingers_that_draw_a_tile_may_reach_over_the_ring(knuckles):
+    game = Sitting(call_at=1.6 * place(6)).throw().slap(2, ANNA).throw(table("thief:red:cap ?"))
+    assert hand(game, knuckles * place(6), 0.9 * place(6), BEN).out == []
+    assert hand(game, place(6), 0.6 * place(6), BEN).out == ["Ben"]
+
+
 def test_the_spot_follows_a_knocked_and_a_turned_camera():
     knock, turn = np.array([[1.0, 0, 3], [0, 1, 2], [0, 0, 1]]), np.diag([-1.0, -1, 1])
     game = Sitting(call_at=STACK).throw(table(VANISHED)).do(CameraMoved(knock))
