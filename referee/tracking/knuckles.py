@@ -83,6 +83,8 @@ class _Track:
             return None
         is_clear = self._is_clear()
         rest = _rest(times, points, self._landed_t is None and self._shows_fingers())
+        if rest and _glides(self.hands[rest]):
+            return None
         stay = rest or _bounce(times, points, self.hands[-1].way) or (_pause(times, points) if is_clear else None)
         if stay is None or not (is_clear or _has_swooped(times, points, stay.start)):
             return None
@@ -141,6 +143,14 @@ class _Track:
             return _impact(np.array(self.times), np.array(self.path), landed)
         t, step = self.entry
         return _impact(np.array([t, *self.times]), np.array([self.path[0] - step, *self.path]), landed + 1)
+
+
+def _glides(hands: Sequence[Hand]) -> bool:
+    """The flow may stick to the tiles under a hand that comes in. Jitter does not go on in a straight line."""
+    middles = np.array([(hand.contact + hand.tip) / 2 for hand in hands])
+    steps, way = np.linalg.norm(np.diff(middles, axis=0), axis=1), float(np.hypot(*(middles[-1] - middles[0])))
+    is_steady = len(steps) > 1 and steps.min() > _ALIKE_SHARE * steps.max() and way > _SAME_WAY * steps.sum()
+    return bool(is_steady and way > _MOST_REPEATED_JITTER and min(hand.score for hand in hands) > SHARP_SCORE)
 
 
 def _speeds(times: Array, points: Array) -> Array:

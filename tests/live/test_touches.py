@@ -186,3 +186,10 @@ def test_an_arm_that_brakes_and_swings_back_does_not_rest_where_the_flow_has_fol
         step = np.zeros(2) if frame in (5, 6, 7) else None
         found += follow(detector, frame / 30, [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=step)])
     assert all(touch.is_glancing for touch in found)
+
+
+@pytest.mark.parametrize(("ys", "touches"), [((5, 4.7, 4.4, 4.1, 3.8, 3.5), 0), ((5, 4.7, 5, 4.8, 5.1, 4.8), 1)])
+def test_a_hand_that_glides_in_has_not_landed_although_the_flow_sticks_to_the_table(ys, touches):
+    detector = KnuckleDetector()
+    hands = [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=np.zeros(2)) for y in ys]
+    assert sum(len(follow(detector, frame / 30, [hand])) for frame, hand in enumerate(hands)) == touches
