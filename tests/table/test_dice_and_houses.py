@@ -1,6 +1,7 @@
 """Things that once passed for a die's top or for a house. No pictures."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from referee.table.ring import ring_of
 from referee.table.ruling import faces_of
 from referee.vision.detect.detection import Detection, Proposal
 from referee.vision.form import Form
+from referee.vision.naming.houses import Paint, by_paint
 
 TILTED = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 1e-3, 1]]), np.zeros(2))
 RED, GREEN, BLUE = map(House, ("red", "green", "blue"))
@@ -124,3 +126,9 @@ def test_a_faint_tile_that_is_like_no_taught_one_is_a_gap(confidence, found):
     pieces = [seen(RED, "house", *circle[0], 0.5), seen(Unknown(), "tile", *circle[1], 0.5, confidence)]
     ring = ring_of([*pieces, *(seen(THIEF, "tile", *at, 0.5) for at in circle[2:])], Plane(np.eye(3), np.zeros(2)))
     assert [place.found for place in ring if not place.options] == [found]
+
+
+def test_no_camera_is_believed_to_turn_red_into_purple():
+    red, purple = Paint("red", np.array([0.15, 0.1, 0.9])), Paint("purple", np.array([0.8, 0.05, 0.65]))
+    bluish = SimpleNamespace(light=np.ones(3), paint=lambda bgr: 0.5 * bgr + (0.4 * (bgr[2] - bgr[1]), 0.1, 0))
+    assert by_paint(np.array([0.44, 0.15, 0.42]), [red, purple], {None: bluish})[0][0] == "purple"

@@ -23,6 +23,8 @@ _FARTHEST_PAINT = 0.3  # in `paint_distance`, where red and orange lie 0.4 apart
 _SAME_PAINT = 0.12  # nearer than this, it is hardly chance
 _CLEAR_LEAD = (1.5, 0.06)  # a factor and a margin by which the nearest paint must beat another
 _PAINTED = 0.15  # the spread of blue, green and red from which something has a colour
+_MOST_TURN = 0.25  # radians by which a camera turns a paint's hue, for 99 of 100 rendered houses
+_TO_CHROMA = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # from BGR; the angle is the hue
 _SMALLEST_PRINT_PX = 6
 _PRINT_CONTRAST, _GRAIN = 40, 3  # standard deviations in grey levels: to stretch to, and not worth stretching
 _FACING = 0.6  # the length of a print's way from which the model is sure of it
@@ -54,12 +56,22 @@ def paint_distance(one: Array, other: Array) -> float:
     """Mostly the hue. Glare pales a colour and shade darkens it, so those count little."""
 
     def polar(bgr: Array) -> tuple[complex, float]:
-        chroma = complex(bgr[2] - (bgr[0] + bgr[1]) / 2, 0.866 * (bgr[1] - bgr[0]))
-        return chroma / (bgr.max() + 0.1), float(np.log(bgr.max() + 0.15))
+        return complex(bgr @ _TO_CHROMA) / (bgr.max() + 0.1), float(np.log(bgr.max() + 0.15))
 
     (a, light_a), (b, light_b) = polar(one), polar(other)
     hue = np.sqrt(abs(a * b)) * abs(np.angle(a * b.conjugate()))
     return float(np.linalg.norm([hue, 0.5 * (abs(a) - abs(b)), 0.3 * (light_a - light_b)]))
+
+
+def expected_paint(taught: Array, lighting: Lighting) -> Array:
+    """Dull tiles say little about a strong colour, and what they seem to say may turn red into purple."""
+    expected = lighting.paint(taught)
+    if np.ptp(taught) < _PAINTED:
+        return expected
+    chroma = expected @ _TO_CHROMA
+    turn = np.angle(chroma / (taught @ _TO_CHROMA))
+    turned_back = chroma * np.exp(1j * (np.clip(turn, -_MOST_TURN, _MOST_TURN) - turn))
+    return np.maximum(expected + 2 / 3 * ((turned_back - chroma) * _TO_CHROMA.conj()).real, 0)
 
 
 def by_paint(
@@ -69,7 +81,7 @@ def by_paint(
     distances: dict[Label, float] = {}
     for paint in taught:
         lighting = lightings.get(paint.source, Lighting())
-        distance = paint_distance(bgr / lighting.light, lighting.paint(paint.bgr))
+        distance = paint_distance(bgr / lighting.light, expected_paint(paint.bgr, lighting))
         distances[paint.label] = min(distances.get(paint.label, np.inf), distance)
     ordered, nearest = tuple(sorted(distances, key=distances.__getitem__)), min(distances.values(), default=np.inf)
     reach = _CLEAR_LEAD[0] * nearest + _CLEAR_LEAD[1] if nearest < _FARTHEST_PAINT else 0
