@@ -9,11 +9,17 @@ from referee.vision.form import Form
 from referee.vision.naming.namer import visible_region
 
 
+def tile_without_a_corner(bite_px=0):
+    """It fills columns 8 to 23 of its masks, which are laid out as the picture is."""
+    outline, whole = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.zeros((32, 32), np.float32)
+    whole[8:24, 8:24] = 1
+    whole[8 : 8 + bite_px, 8 : 8 + bite_px] = 0
+    chances, masks = {Form.TILE: 1.0, Form.DIE: 0.0, Form.HOUSE: 0.0}, (0 * whole, whole, whole)
+    return Detection(Proposal(outline.centre, 8), chances, 1, outline, outline.centre, 1, np.eye(3), *masks)
+
+
 def region_beside_a_house(apart_px):
-    """The tile fills columns 8 to 23 of its masks, which are laid out as the picture is."""
-    outline, nothing = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.zeros((32, 32), np.float32)
-    chances = {Form.TILE: 1.0, Form.DIE: 0.0, Form.HOUSE: 0.0}
-    tile = Detection(Proposal(outline.centre, 8), chances, 1, outline, outline.centre, 1, np.eye(3), *[nothing] * 3)
+    tile = tile_without_a_corner()
     house = np.zeros((64, 64), np.float32)
     house[8:24, 24 + apart_px : 40 + apart_px] = 1
     return visible_region(
@@ -35,3 +41,8 @@ def test_a_house_hides_what_is_behind_it_however_little_it_looks_like_one():
     chances = {Form.TILE: 0.0, Form.DIE: 0.0, Form.HOUSE: 0.8}
     faint = Proposal(outline.centre, 8, 0.2, Form.HOUSE)
     assert Detection(faint, chances, 0.8, outline, outline.centre, 1, np.eye(3), *[mask] * 3).silhouette
+
+
+@pytest.mark.parametrize(("bite_px", "is_covered"), [(2, False), (4, True)])
+def test_a_fingertip_that_is_left_out_of_a_tiles_shape_covers_it_and_a_round_corner_does_not(bite_px, is_covered):
+    assert (visible_region(tile_without_a_corner(bite_px)).cover is not None) == is_covered

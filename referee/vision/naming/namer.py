@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
 import cv2
@@ -24,6 +24,7 @@ from referee.vision.naming.patch import Cover
 _MOST_COVERED = 0.55  # of a tile, margin included; the rest could belong to too many pictures
 _LEAST_COVERED = 0.01  # less is the model's doubt about the edge
 _SHORT_OF_A_HOUSE_PX = 3  # of a tile's masks: an outline may stop at the house behind which its tile goes on
+_LEAST_BITE_PX = 3  # likewise; a rounded corner leaves less of its outline bare
 _SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
 _MAY_OVERLAP = 1.6  # times the sum of two radii
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
@@ -100,12 +101,20 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
         apart = math.dist(house.outline.centre, tile.outline.centre) / (house.outline.radius + tile.outline.radius)
         if apart < _MAY_OVERLAP and tile.outline.reach(house.outline.centre) > _SAME_THING:
             behind |= warped(house.mask, np.linalg.solve(house.to_picture, tile.to_picture), len(behind)) > 0.3
-    mask = _widened(behind | (tile.covered > 0.4), 1)
+    mask = _widened(behind | (tile.covered > 0.4) | _bitten(tile), 1)
     share = tile.share_of_face(mask)
     if share >= _MOST_COVERED:
         return None
     is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
     return Region(tile.outline, Cover(mask, tile.to_picture) if is_covered else None, tile.was_doubted)
+
+
+def _bitten(tile: Detection) -> Array:
+    """A fingertip on a corner may be left out of the tile's shape, and not marked as lying on it."""
+    corners = np.round(tile.outline.moved(np.linalg.inv(tile.to_picture)).polygon()).astype(np.int32)
+    unseen = cv2.fillConvexPoly(np.zeros(tile.whole.shape, np.uint8), corners, 1) & (tile.whole - tile.covered < 0.5)
+    solid = np.ones((_LEAST_BITE_PX, _LEAST_BITE_PX), np.uint8)
+    return cv2.morphologyEx(unseen, cv2.MORPH_OPEN, solid) > 0
 
 
 def _widened(mask: Array, by_px: int) -> Mask:
