@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic
 
 import cv2
@@ -112,7 +112,7 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
 def _bitten(tile: Detection) -> Array:
     """A fingertip on a corner may be left out of the tile's shape, and not marked as lying on it."""
     corners = np.round(tile.outline.moved(np.linalg.inv(tile.to_picture)).polygon()).astype(np.int32)
-    unseen = cv2.fillConvexPoly(np.zeros(tile.whole.shape, np.uint8), corners, 1) & (tile.whole - tile.covered < 0.5)
+    unseen = cv2.fillConvexPoly(np.zeros(tile.whole.shape, np.uint8), corners, 1) * (tile.whole - tile.covered < 0.5)
     solid = np.ones((_LEAST_BITE_PX, _LEAST_BITE_PX), np.uint8)
     return cv2.morphologyEx(unseen, cv2.MORPH_OPEN, solid) > 0
 
