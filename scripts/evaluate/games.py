@@ -147,7 +147,7 @@ def evaluate_game(number: int, fps: int, tier: str, rounds: int) -> None:
     box = taught(held_out_edition(number), number)
     events = referee_footage(footage := simulated(number, fps, tier, rounds, box), box)
     tilt = np.degrees(footage.bare.camera.tilt)
-    print(f"{fps} fps, {tier}, {tilt:.0f} degrees:", json.dumps(score(footage, events)), flush=True)
+    print(f"{number}: {fps} fps, {tier}, {tilt:.0f} degrees:", json.dumps(score(footage, events)), flush=True)
 
 
 def main() -> None:
