@@ -264,11 +264,11 @@ class Benchmark:
         print(f"still table, with MJPG decoding and overlay: {used / passed:.0%} of a core")
 
     def phone(self) -> None:
-        from scripts.benchmark.phone import overlay_delays  # the page's driver needs Playwright
+        from scripts.benchmark.phone import Film, overlay_delays  # the page's driver needs Playwright
 
-        clip = self._film(self._kit)
+        film = Film.of(self._film(self._kit))
         for run in range(self._args.times):
-            delays = overlay_delays(clip, self._rests, PLAYERS, self._work / f"home_{run}")
+            delays = overlay_delays(film, self._rests, PLAYERS, self._work / f"home_{run}")
             print("a phone's frames, from dice at rest to overlay:", ", ".join(f"{delay:.2f} s" for delay in delays))
 
     def effects(self) -> None:

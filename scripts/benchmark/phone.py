@@ -50,9 +50,9 @@ class Film:
         return cls(still + shots, (frame.picture.shape[1], frame.picture.shape[0]))
 
 
-def overlay_delays(clip: Path, rests_s: Sequence[float], players: Sequence[Player], home: Path) -> list[float]:
+def overlay_delays(film: Film, rests_s: Sequence[float], players: Sequence[Player], home: Path) -> list[float]:
     """For each throw, the seconds from the capture of the dice at rest until the laptop has its round's picture."""
-    film, delays = Film.of(clip), list[float]()
+    delays: list[float] = []
     with served(home, "--source", home / "no camera") as laptop, ThreadPoolExecutor(1) as phone:
         _ask(f"{laptop}api/play/start", {"players": [{"name": one.name, "hour": one.hour} for one in players]})
         code = json.loads(_ask(f"{laptop}api/phone/network", {"open": True}))["local_url"]
