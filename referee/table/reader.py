@@ -27,7 +27,7 @@ from referee.vision.naming.namer import TaughtNamer
 _Find = TypeVar("_Find", Proposal, Detection)
 _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides from a known piece's centre
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
-_OVER_A_PIECE = 1.4  # likewise; two tiles side by side are 2 apart
+_OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
@@ -49,7 +49,7 @@ class Known:
         """Spread fingers cut a remembered tile into new shapes."""
         if find.form == Form.DIE or not self.is_hidden(find):
             return False
-        return any(seen.outline.reach(find.outline.centre) < _OVER_A_PIECE for seen in self.kept)
+        return bool(nearest_reach([seen.outline for seen in self.kept], [find.outline.centre])[0] < _OVER_A_PIECE)
 
     def has_doubted(self, outline: Outline) -> bool:
         return any(earlier.reach(outline.centre) < _UNMOVED for earlier in self.doubted)
