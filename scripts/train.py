@@ -12,6 +12,7 @@ from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.difference import DIFFERENCE
 from scripts.training.duel import DUEL
 from scripts.training.hands import HANDS
+from scripts.training.house import HOUSE
 from scripts.training.ranker import RANKER
 from scripts.training.tasks import CLOSE_UP, FINDER
 
@@ -19,6 +20,7 @@ from scripts.training.tasks import CLOSE_UP, FINDER
 RECIPES = {
     "close_up": CLOSE_UP,
     "finder": FINDER,
+    "house": HOUSE,
     "ranker": RANKER,
     "difference": DIFFERENCE,
     "duel": DUEL,

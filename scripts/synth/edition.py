@@ -91,7 +91,7 @@ def invent(rng: Generator, stock: Stock, wild: bool = False) -> Edition:
         die_mm=width * rng.uniform(0.34, 0.48),
         die_rounding=pick(rng, [0.04, 0.1, 0.12, 0.15, 0.2, 0.3]),
         houses=houses,
-        house=_house_style(rng, width, prints, list(houses.values())),
+        house=house_style(rng, width, prints, list(houses.values())),
         tile_edge=tuple(tiles[0][1][2, 80] * 0.95)
         if is_plastic and not border
         else paint.hsv(0.1, 0.2, rng.uniform(0.3, 0.8)),
@@ -109,7 +109,7 @@ def _deck(rng: Generator, gems: list[str]) -> list[Tile]:
     return deck
 
 
-def _house_style(rng: Generator, tile_mm: float, prints: dict[str, glyphs.Glyph], paints: list[Colour]) -> HouseStyle:
+def house_style(rng: Generator, tile_mm: float, prints: dict[str, glyphs.Glyph], paints: list[Colour]) -> HouseStyle:
     panel = paint.pale(rng) if rng.random() < 0.65 else None
     ink = paint.dark(rng) if panel else pick(rng, [paint.pale(rng), paint.dark(rng)])
     if not panel and any(paint.drowns(ink, colour) for colour in paints):

@@ -20,7 +20,7 @@ from referee.vision.form import Form
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.inquiry import Region
 from referee.vision.naming.matcher import Conditions, Matcher
-from referee.vision.naming.namer import visible_region
+from referee.vision.naming.namer import beside, visible_region
 from referee.vision.naming.trial import Trial
 from scripts.synth.edition import invent
 from scripts.synth.materials import glassy, of_any_stuff
@@ -161,13 +161,15 @@ def _play(
         pieces = [piece for piece in play.pieces if piece.form == form]
         count = pick(rng, [25, 25, 25, 10, 3] if form == Form.TILE else [4, 12, 18])
         outlines = [pieces[i].outline for i in rng.permutation(len(pieces))[:count]]
-        found = [d.outline if form == Form.DIE else visible_region(d) for d in _detected(rng, image, outlines)]
-        if form == Form.DIE:  # prints on tiles and the cloth, taken for dice
+        detections = _detected(rng, image, outlines)
+        if form == Form.DIE:  # with prints on tiles and the cloth, taken for dice
             spots = [tile.centre + tile.axes @ rng.uniform(-1.3, 1.3, 2) for tile in tiles[: count // 4]]
             spots += _lures_on_cloth(play, outlines[0].radius)[: count // 2]
-            found += [d.outline for d in _detected(rng, image, [replace(outlines[0], centre=at) for at in spots])]
-            found = [Region(plane.squared(one) if plane else one) for one in found if isinstance(one, Outline)]
-        regions = [replace(one, outline=_slipped(rng, one.outline, error)) for one in found if isinstance(one, Region)]
+            detections += _detected(rng, image, [replace(outlines[0], centre=at) for at in spots])
+            found = [Region(plane.squared(d.outline) if plane else d.outline, beside=beside(d)) for d in detections]
+        else:
+            found = list(filter(None, map(visible_region, detections)))
+        regions = [replace(one, outline=_slipped(rng, one.outline, error)) for one in found]
         if regions and galleries[form].exemplars:
             inquiries = matcher.fitted(galleries[form], regions)
             inquiries = [one for one in inquiries if one.trials and _can_be_told(one.region.outline, play, pieces)]

@@ -8,11 +8,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Homography, Mask
+from referee.arrays import Array, Homography
 from referee.imaging import nets
 from referee.imaging.outline import Outline, turned
 from referee.imaging.pyramid import Pyramid, mapped, unit_from_pixels
-from referee.vision.detect.detection import FORMS, POSSIBLE, Detection, Print, Proposal
+from referee.vision.detect.detection import FORMS, POSSIBLE, Detection, Proposal
+from referee.vision.detect.house import as_house
+from referee.vision.detect.masks import blobs
 from referee.vision.form import Form
 
 CLOSE_UP_PX, CLOSE_UP_RADII = 64, 1.85  # a close-up reaches this many radii from the piece's centre
@@ -22,7 +24,6 @@ _OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the model was trained 
 _SAME_PIECE = 0.55  # half sides between centres; a tile that lies half on its neighbour is further off
 _SAME_HOUSE = 0.95
 _SYMBOL_OF = 1.6  # a ratio of sides from which one may be a symbol on the other; naming tells which is the piece
-_MAY_BE_HOUSE = 0.1  # the chance from which prints are sought
 
 
 def detect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> list[Detection]:
@@ -44,7 +45,7 @@ def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> l
         frames = [Outline(one.centre, turned(up) * one.radius * CLOSE_UP_RADII).matrix for one in batch]
         maps = nets.run("close_up", np.stack([image.patch(frame, CLOSE_UP_PX) for frame in frames]))
         detections += map(_detection, batch, frames, nets.sigmoid(maps[:, :3]), maps)
-    return detections
+    return [as_house(image, one, up) for one in detections]
 
 
 def look_again(image: Pyramid, detections: Sequence[Detection], up: float = 0.0) -> list[Detection]:
@@ -63,11 +64,10 @@ def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detecti
     to_unit, total = unit_from_pixels(_MAP_PX), np.zeros_like(maps[0])
     for view, seen in zip(frames, maps, strict=True):
         seen[:3] = nets.sigmoid(seen[:3])
-        for pair in (slice(3, 5), slice(9, 11)):
-            seen[pair] = np.tensordot(view[:2, :2], seen[pair], 1)
+        seen[9:11] = np.tensordot(view[:2, :2], seen[9:11], 1)
         back = np.linalg.solve(to_unit, view @ to_unit)[:2]
         total += [cv2.warpAffine(plane, back, plane.shape) / len(views) for plane in seen]
-    return _detection(_centred(detection), frame, total[:3], total)
+    return as_house(image, _detection(_centred(detection), frame, total[:3], total), up)
 
 
 def _centred(detection: Detection) -> Proposal:
@@ -80,17 +80,12 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
     middle = maps[5:, 12:20, 12:20].mean((1, 2))
     odds = np.exp(middle[:4] - middle[:4].max())
     chances = dict(zip(FORMS, map(float, odds / odds.sum()), strict=False))
-    if blobs := _blobs(whole):
-        outline = Outline.of_mask(blobs[0]).moved(to_picture)
+    if parts := blobs(whole):
+        outline = Outline.of_mask(parts[0]).moved(to_picture)
     else:
         outline, chances = Outline(proposal.centre, np.eye(2) * proposal.radius), dict.fromkeys(FORMS, 0.0)
     ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
     crispness = float((whole**2).sum() / max(whole.sum(), 1e-6))
-    turn = to_picture[:2, :2] / np.hypot(*to_picture[:2, 0])
-    prints = tuple(
-        Print(Outline.of_mask(ink).moved(to_picture), turn @ (maps[3:5] * ink).sum((1, 2)) / ink.sum())
-        for ink in (_blobs(inked)[:4] if chances[Form.HOUSE] > _MAY_BE_HOUSE else ())
-    )
     return Detection(
         proposal,
         chances,
@@ -102,20 +97,7 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
         whole - visible,
         whole,
         visible - inked,
-        prints,
     )
-
-
-def _blobs(chance: Mask) -> list[Mask]:
-    """The mask's separate parts with their soft edges, largest first."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((chance > 0.5).astype(np.uint8), connectivity=4)
-    order = sorted(range(1, count), key=lambda i: -stats[i, cv2.CC_STAT_AREA])
-    firm = np.clip((chance - 0.1) / 0.8, 0, 1)
-    return [
-        firm * cv2.dilate((labels == i).astype(np.uint8), np.ones((3, 3), np.uint8)) * ((labels == i) | (labels == 0))
-        for i in order
-        if stats[i, cv2.CC_STAT_AREA] >= 5
-    ]
 
 
 def _is_centred(detection: Detection) -> bool:

@@ -28,6 +28,7 @@ class Proposal:
     radius: float
     score: float = 1.0
     form: Form = Form.TILE
+    house_odds: float = 0.0  # as a logarithm: how much likelier than usual a thing at this place is a house
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Generic
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Homography
+from referee.arrays import Array, Homography, Mask
 from referee.vision.naming.gallery import QUARTERS, Label
 from referee.vision.naming.guessing import Guess, Ranked, View
 from referee.vision.naming.patch import FACE_PX, FROM_OPPONENT, TO_OPPONENT, UNMOVED, blur, face_mask, sample
@@ -22,6 +22,8 @@ _VOTES_FROM = 0.0
 _MOST_SECONDS = {False: 1, True: 3}  # of a label: a tile's half turn, and all turns of a blurred symbol
 _RIM_PX, _BETTER_LIE = 6, 0.02  # of a face, left out of its likeness; and a gain in likeness that is no noise
 _INSET = 0.08  # half sides of the rim that are not compared
+_DEEPEST_EDGE = 0.22  # half sides; so much of a rim can hide no whole gem
+_MARGIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # it widens an edge by the inset
 
 
 def may_vote(log_odds: float) -> bool:
@@ -39,12 +41,18 @@ def contenders(piece: Ranked[Label]) -> list[Guess[Label]]:
         key = (guess.exemplar.label, guess.exemplar.source is None)
         if key not in rivals:
             # The box's own picture is always tried: it tells the response, by which all its rivals are judged.
-            if guess.log_odds > piece.least_of_a_rival or key == (best.exemplar.label, True):
+            if piece.is_rival(guess) or key == (best.exemplar.label, True):
                 rivals[key] = [guess]
         elif guess.log_odds > max(best.log_odds - _NEAR_THE_BEST, rivals[key][0].log_odds - _SECOND_WITHIN):
             rivals[key].append(guess)
     seconds = [one for some in rivals.values() for one in some[1 : 1 + _MOST_SECONDS[piece.gallery.are_symbols]]]
     return [*(some[0] for some in rivals.values()), *sorted(seconds, key=lambda one: -one.log_odds)]
+
+
+def _within_its_edge(beside: Mask, is_round: bool) -> Mask:
+    """A picture that was taught too large reaches onto the table, and a neighbour may lie on a tile's rim."""
+    edge = cv2.dilate(np.clip(4 * beside - 1.5, 0, 1), _MARGIN)
+    return np.maximum(1 - edge, face_mask(FACE_PX, is_round, _DEEPEST_EDGE))
 
 
 class Candidate(Generic[Label]):
@@ -58,6 +66,9 @@ class Candidate(Generic[Label]):
         self.mask = face_mask(FACE_PX, self._is_round, _INSET)
         if (visible := patch.visible(self.pose, FACE_PX)) is not None:
             self.mask = self.mask * visible
+        if patch.beside:
+            beside = patch.beside.on_face(patch.frame @ self.pose, FACE_PX)
+            self.mask = self.mask * _within_its_edge(beside, self._is_round)
 
     def compare(self, light: Array) -> Comparison:
         seen = blur(cv2.transform(self._seen, TO_OPPONENT / light @ FROM_OPPONENT), SMOOTHING_PX, SMOOTHING_PX)

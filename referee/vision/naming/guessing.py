@@ -78,18 +78,21 @@ class Ranked(Generic[Label]):
             for exemplar, quarter, odds in zip(*(part.tolist() for part in (*order, best[order])), strict=True)
         ]
 
-    @cached_property
-    def least_of_a_rival(self) -> float:
-        """The log odds from which a picture may still be the right one."""
+    def is_rival(self, guess: Guess[Label]) -> bool:
+        """Whether a picture may still be the right one.
+
+        One that was added at this table leads for its camera alone, so the box's own are held against each other.
+        """
         within = _RIVAL_SYMBOL if self.gallery.are_symbols else _RIVAL_COVERED if self.patch.cover else _RIVAL_TILE
-        return self.guesses[0].log_odds - within
+        is_fair = guess.exemplar.source or not guess.is_hopeful
+        leader = next(one for one in self.guesses if is_fair or not one.exemplar.source)
+        return guess.log_odds > leader.log_odds - within
 
     @cached_property
     def is_plain(self) -> bool:
         """Whether one picture is so far ahead that no other is worth a fit."""
         best, *others = self.guesses
-        rivals = (one for one in others if one.log_odds > self.least_of_a_rival)
-        is_alone = all(one.exemplar.label == best.exemplar.label for one in rivals)
+        is_alone = all(one.exemplar.label == best.exemplar.label for one in filter(self.is_rival, others))
         return is_alone and best.log_odds > _PLAINLY and not (best.exemplar.source or self.patch.cover)
 
     def straighter_views(self) -> list[View]:

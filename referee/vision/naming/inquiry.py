@@ -32,6 +32,7 @@ class Region:
     cover: Cover | None = None
     was_doubted: bool = False
     stranger_odds: float = 0.0  # as a logarithm: how much likelier than usual it is no piece, going by its looks
+    beside: Cover | None = None  # the table and the neighbours
 
 
 @dataclass

@@ -77,7 +77,7 @@ class Matcher:
     def _ranked(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Ranked[Label]]:
         """On the way, the first pieces of a picture tell whether it is mirrored, and the colour of its lamp."""
         flip = MIRROR if self.conditions.mirrored else UNMOVED
-        patches = [Patch.cut(self._image, region.outline.matrix @ flip, region.cover) for region in regions]
+        patches = [Patch.cut(self._image, one.outline.matrix @ flip, one.cover, one.beside) for one in regions]
         views = [list(map(View, gallery.poses(region.outline))) for region in regions]
         pieces = ranked(gallery, patches, views, self.conditions.lighting.light)
         if self.conditions.mirrored is None and not gallery.are_symbols:

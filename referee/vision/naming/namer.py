@@ -91,7 +91,13 @@ class TaughtNamer(Generic[Label]):
 def _top_of(die: Detection) -> Region:
     """A symbol is simple enough for a cloth's flower to match it, so what looks less like a die must match better."""
     chance = float(np.clip(die.substance, *_SUBSTANCE_BOUNDS))
-    return Region(die.outline, None, die.was_doubted, float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance)))
+    stranger_odds = float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance))
+    return Region(die.outline, None, die.was_doubted, stranger_odds, beside(die))
+
+
+def beside(piece: Detection) -> Cover:
+    """All that the close-up does not see as the piece's own face."""
+    return Cover(1 - piece.whole + piece.covered, piece.to_picture)
 
 
 def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region | None:
@@ -106,7 +112,8 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
     if share >= _MOST_COVERED:
         return None
     is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
-    return Region(tile.outline, Cover(mask, tile.to_picture) if is_covered else None, tile.was_doubted)
+    cover = Cover(mask, tile.to_picture) if is_covered else None
+    return Region(tile.outline, cover, tile.was_doubted, beside=beside(tile))
 
 
 def _bitten(tile: Detection) -> Array:

@@ -28,6 +28,9 @@ class Cover:
     mask: Mask
     to_picture: Homography  # from the mask's pixels
 
+    def on_face(self, frame: Homography, side_px: int) -> Mask:
+        return warped(self.mask, np.linalg.solve(self.to_picture, frame @ unit_from_pixels(side_px)), side_px)
+
 
 @dataclass(frozen=True, eq=False)
 class Patch:
@@ -36,19 +39,17 @@ class Patch:
     around: Image
     frame: Homography  # from that square to the picture
     cover: Cover | None = None
+    beside: Cover | None = None  # the table and the neighbours
 
     @classmethod
-    def cut(cls, image: Pyramid, frame: Homography, cover: Cover | None = None) -> Patch:
-        return cls(image.patch(frame @ _MARGIN, AROUND_PX, cv2.BORDER_REPLICATE), frame, cover)
+    def cut(cls, image: Pyramid, frame: Homography, cover: Cover | None = None, beside: Cover | None = None) -> Patch:
+        return cls(image.patch(frame @ _MARGIN, AROUND_PX, cv2.BORDER_REPLICATE), frame, cover, beside)
 
     def face(self, pose: Homography = UNMOVED) -> Image:
         return sample(self.around, pose, FACE_PX)
 
     def visible(self, pose: Homography, side_px: int) -> Mask | None:
-        if self.cover is None:
-            return None
-        to_mask = np.linalg.solve(self.cover.to_picture, self.frame @ pose @ unit_from_pixels(side_px))
-        return 1 - warped(self.cover.mask, to_mask, side_px)
+        return None if self.cover is None else 1 - self.cover.on_face(self.frame @ pose, side_px)
 
     def pixel_size(self, pose: Homography = UNMOVED) -> Array:
         """How far a pixel of the picture reaches across and down the face, in the face's pixels."""

@@ -72,6 +72,7 @@ _SHARED, _OWN = (np.array(column, float) ** 2 + 1e-8 for column in list(zip(*_TE
 _COLOUR_TERMS = slice(2, 15)
 _INNER = slice(FACE_PX // 8, -FACE_PX // 8)  # without the rim, into which the table's colour shines
 _OTHER_HUE = 1.0  # radians; more says no more
+_GREY_SHARE = 0.02  # of a face's variance; less colour than this is the camera's own
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class TemplateFit:
     strain: float  # how far the terms had to leave what was expected, in squared standard deviations
     colour_strain: float  # the part of that which changes colours
     hue_shift: float  # in radians, from the expected colours to the seen ones; less where the face has little colour
+    colour_gap: float  # between the same two, from 0 to 1; it also grows where one is grey and the other is not
 
 
 class Comparison:
@@ -147,22 +149,26 @@ class Comparison:
         cost = (float(np.vdot(residual, residual)) + self._variance * strains.sum()) / (float(self._mask.sum()) + 1)
         strain, colour_strain = strains.sum() / gain**2, abs(strains[_COLOUR_TERMS]).sum() / gain**2
         terms[_COLOUR_TERMS] = gain * response.mean[_COLOUR_TERMS]
-        hue_shift = self._hue_shift((terms @ _FLAT_MIXES).reshape(3, -1))
+        unpainted = self._colour_errors((terms @ _FLAT_MIXES).reshape(3, -1))
         return TemplateFit(
-            predicted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, hue_shift
+            predicted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, *unpainted
         )
 
-    def _hue_shift(self, mix: Array) -> float:
-        """A small red symbol is repainted orange at little cost, so the hue is compared before the fit has done so."""
+    def _colour_errors(self, mix: Array) -> tuple[float, float]:
+        """A small red symbol is repainted orange or black at little cost, so colours are compared before that."""
         weights = self._mask[_INNER, _INNER].ravel()
         weights = weights / (weights.sum() + 1)
         expected = (mix[1:].astype(np.float32) @ self._planes).reshape(2, FACE_PX, FACE_PX)[:, _INNER, _INNER]
         seen = self._seen[_INNER, _INNER].reshape(-1, 3)
         seen = seen - weights @ seen
         # Colours as complex numbers, whose angle is the hue.
-        shared = np.vdot((expected[0] + 1j * expected[1]).ravel(), weights * (seen[:, 1] + 1j * seen[:, 2]))
-        colourfulness = np.sqrt(abs(shared) / (weights @ np.square(seen).sum(1) + _NOISE**4))
-        return float(min(abs(np.angle(shared)), _OTHER_HUE) * colourfulness)
+        wanted, shown = (expected[0] + 1j * expected[1]).ravel(), seen[:, 1] + 1j * seen[:, 2]
+        wanted -= weights @ wanted
+        shared, energy = np.vdot(wanted, weights * shown), weights @ np.square(seen).sum(1) + _NOISE**4
+        hue_shift = min(abs(np.angle(shared)), _OTHER_HUE) * np.sqrt(abs(shared) / energy)
+        both = weights @ (np.abs(wanted) ** 2 + np.abs(shown) ** 2)
+        gap = np.sqrt(max(both - 2 * shared.real, 0) / (2 * both + _GREY_SHARE * energy))
+        return float(hue_shift), float(gap)
 
     def vote(self, fit: TemplateFit, trust: float) -> Vote:
         """`trust` runs from 0 to 1. The piece's own share of each term is integrated out."""

@@ -31,6 +31,7 @@ class Trial(Generic[Label]):
     residuals: Array  # logarithms: overall, at the worst spot in brightness and in colour, and at a usual spot
     strains: Array  # logarithms: how far the fit had to go in all terms, in colour, gain, place and shape
     hue_shift: float
+    colour_gap: float
     setting: Array  # what speaks neither for nor against it, but says how much the rest counts
 
     @classmethod
@@ -54,6 +55,7 @@ class Trial(Generic[Label]):
             np.log(np.array([fit.cost, bright.max(), colour.max(), usual]) + TINY),
             np.log1p(np.abs(strains)),
             fit.hue_shift,
+            fit.colour_gap,
             np.log([fit.contrast + _FLAT, *seen_px, taught_px.max(), 1 + min(votes, 16), fit.mask.mean() + 0.1]),
         )
 
