@@ -36,6 +36,7 @@ _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; co
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
 # From a closed hand to a plainly flat one, with which nobody draws a tile: its reach, and the impact of a sure call.
 _CALL_REACHES, _CALL_IMPACTS = (0.8, 1.4), (0.8, 0.55)
+_STOPPED_BY_THE_STACK = 300.0  # per second squared, 1.4 times gravity; however fast it was, no drawing hand brakes so
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
 _DRAWING_REACH = 1.0  # bent fingers reach less far, although the landmarks may take them for flat
 _PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
@@ -68,7 +69,9 @@ def landing_of(
     player = _owner(touch, plane, centres, players)
     may_draw = False
     if stack_px is not None:
-        [chance], [away] = _aim(touch, plane, plane.on_table(stack_px))
+        tips = [touch.tip] if touch.other_tip is None else [touch.tip, touch.other_tip]
+        aims = [_aim(replace(touch, tip=tip), plane, plane.on_table(stack_px)) for tip in tips]
+        chance, away = aims[0][0][0], min(away for _, [away] in aims)
         if away < _STACK_REACH and chance > chances.max():
             call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s)
             return None if is_drawing_time else _call(touch, plane, call)
@@ -101,6 +104,7 @@ def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
     reach = math.dist(*_lowered(touch, plane))
+    touch = replace(touch, impact=1.0) if touch.braking > _STOPPED_BY_THE_STACK else touch
     if not is_hard(touch) and (reach < _DRAWING_REACH or _is_curled(touch, plane)):
         return None
     is_sure = is_hard(touch, float(np.interp(reach, _CALL_REACHES, _CALL_IMPACTS)))

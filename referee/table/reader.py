@@ -31,7 +31,7 @@ _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough ins
 _OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
-_LACKING_HOUSE = 4.0  # log odds; from above a plain house looks like a toy block, but no block stands in for one
+_LACKING_HOUSE = 4.0  # log odds where no other place is left for it; from above a plain one looks like a toy block
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
 
 
@@ -105,9 +105,9 @@ def _expected(
     image: Pyramid, ring: Sequence[Observation], found: Sequence[Observation], known: Known | None
 ) -> list[Proposal]:
     """A ring says where more must lie than the overview showed: a piece at each place, and three dice inside."""
-    lacks_a_house = sum(seen.form == Form.HOUSE and bool(seen.options) for seen in ring) < HOUSES
     empty = [seen.outline for seen in ring if not seen.found]
-    gaps = [Proposal(gap.centre, gap.radius, LIKELY, house_odds=_LACKING_HOUSE * lacks_a_house) for gap in empty]
+    are_houses = len(empty) + sum(seen.form == Form.HOUSE and bool(seen.options) for seen in ring) <= HOUSES
+    gaps = [Proposal(gap.centre, gap.radius, LIKELY, house_odds=_LACKING_HOUSE * are_houses) for gap in empty]
     proposals = gaps if len(gaps) <= _MOST_EMPTY_PLACES else []
     named = [seen.outline for seen in found if seen.form == Form.DIE and seen.options]
     if ring and (1 if known else 0) < len(named) < len(DICE):

@@ -25,6 +25,7 @@ _PAUSE_SHARE, _PAUSE_SPEED = 0.3, 4.0  # fingers that pick something up slow dow
 _BOUNCE_SPEED = 5.0  # a snatch arrives and leaves again this fast
 _GLANCE_S = 0.075
 _IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
+_BRAKING_S = 0.067  # a frame of a slow camera; over less, a fast one would measure its jitter
 _SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
 _MOST_JITTER = 1.0  # knuckles that are seen sharply do not jump this far by mistake
 _MOST_REPEATED_JITTER = 0.4  # nor this far after a jump in much the same way
@@ -135,14 +136,21 @@ class _Track:
         way = np.sum([hand.way * hand.score for hand in hands], axis=0)
         pose = Pose.POINTING if np.mean([hand.pointing for hand in hands]) > 0.5 else None
         frame_s = float(np.median(np.diff(times)))
-        return Touch(self._landed_t, knuckles, tip, way, frame_s, pose=pose, impact=self._impact_at(stay.start))
+        touch = Touch(self._landed_t, knuckles, tip, way, frame_s, pose=pose, impact=self._impact_at(stay.start))
+        return replace(touch, braking=_braking(*self._since_entry(), self._landed_t))
+
+    def _since_entry(self) -> tuple[Array, Array]:
+        """Near the picture's edge a slap comes in between two frames."""
+        if self.entry is None:
+            return np.array(self.times), np.array(self.path)
+        t, step = self.entry
+        return np.array([t, *self.times]), np.array([self.path[0] - step, *self.path])
 
     def _impact_at(self, landed: int) -> float:
-        """Near the picture's edge a slap comes in between two frames. Steps that were seen are more exact."""
+        """Steps that were seen are more exact than the entry."""
         if self.entry is None or self.times[landed] - self.times[0] >= _IMPACT_S:
             return _impact(np.array(self.times), np.array(self.path), landed)
-        t, step = self.entry
-        return _impact(np.array([t, *self.times]), np.array([self.path[0] - step, *self.path]), landed + 1)
+        return _impact(*self._since_entry(), landed + 1)
 
 
 def _glides(hands: Sequence[Hand]) -> bool:
@@ -163,6 +171,14 @@ def _impact(times: Array, points: Array, landed: int) -> float:
     speeds, before_s = _speeds(times, points)[:landed], times[landed] - times[1 : landed + 1]
     lost = max(0, -np.diff(speeds[-2:]).sum())  # in that step, which after a dropped frame is all of the last moment
     return float(speeds[before_s < _IMPACT_S].max(initial=lost) / speeds[before_s < _REACH_S].max(initial=_SLAP_SPEED))
+
+
+def _braking(times: Array, points: Array, landed_t: float) -> float:
+    """The most speed that it lost in a short while round its landing, over that while."""
+    speeds, middles = _speeds(times, points), (times[1:] + times[:-1]) / 2
+    apart_s = middles - middles[:, None]
+    is_pair = (apart_s > 0) & (np.abs(middles - landed_t) < _IMPACT_S)
+    return float(((speeds[:, None] - speeds) / np.maximum(apart_s, _BRAKING_S))[is_pair].max(initial=0))
 
 
 def _arrival_speed(times: Array, points: Array, landed: int) -> float:

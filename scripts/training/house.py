@@ -114,7 +114,7 @@ def _example(rng: Generator, sample: Sample) -> tuple[Array, Array]:
         fine = np.zeros((_FINE * MAP_PX,) * 2, np.uint8)
         cv2.fillPoly(fine, [np.round(mapped(to_fine, points) * 16).astype(np.int32)], (255,), cv2.LINE_8, 4)
         mask = cv2.resize(fine, (MAP_PX, MAP_PX), interpolation=cv2.INTER_AREA) / 255
-        target[:3, mask > 0] = np.c_[mask[mask > 0], np.tile(turn @ way, (np.count_nonzero(mask), 1))].T
+        target[0], target[1:3, mask > 0] = np.maximum(target[0], mask), (turn @ way)[:, None]
     target[3] = sample.is_house
     return cv2.LUT(picture, tone_curve(rng)), target
 

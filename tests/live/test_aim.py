@@ -235,3 +235,16 @@ def test_fingers_that_fill_a_gap_may_reach_over_its_neighbour(impact, out):
 def test_a_hand_that_has_picked_up_a_die_and_pauses_over_a_tile_is_no_slap(way, impact, out):
     die = table().dice[1].outline.centre
     assert land(Sitting().throw(), die, die).slap(4, way, impact=impact).do().out == out
+
+
+@pytest.mark.parametrize(("braking", "out"), [(200, []), (500, ["Ben"])])
+def test_a_hand_that_the_stack_has_stopped_calls_although_it_was_faster_before(braking, out):
+    game = Sitting(call_at=STACK).throw()
+    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, impact=0.4, braking=braking).out == out
+
+
+@pytest.mark.parametrize(("other_tip", "out"), [(None, []), (STACK, ["Ben"])])
+def test_fingers_that_either_model_sees_on_the_stack_are_a_call(other_tip, out):
+    knuckles = STACK + 1.4 * BEN
+    game = hand(Sitting(call_at=STACK).throw(), knuckles, knuckles + (0.9, 1.1), BEN, other_tip=other_tip)
+    assert game.out == out

@@ -193,3 +193,12 @@ def test_a_hand_that_glides_in_has_not_landed_although_the_flow_sticks_to_the_ta
     detector = KnuckleDetector()
     hands = [Hand(np.array([5, y]), np.array([5, y - 1]), DOWN, step=np.zeros(2)) for y in ys]
     assert sum(len(follow(detector, frame / 30, [hand])) for frame, hand in enumerate(hands)) == touches
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30, 60])
+def test_a_slap_brakes_harder_than_a_hand_that_eases_in_at_any_frame_rate(fps):
+    eased = [(0.8 * s, 5, 19 - 14 * s * s * (3 - 2 * s)) for s in np.linspace(0, 1, 50)]
+    [gentle] = landings_of([*eased, (1.3, 5, 5)], fps)
+    [slap] = landings_of([(0, 5, 19), (0.3, 5, 5), (0.8, 5, 5)], fps)
+    assert gentle.braking < 200
+    assert slap.braking > 300

@@ -46,3 +46,10 @@ def test_a_house_hides_what_is_behind_it_however_little_it_looks_like_one():
 @pytest.mark.parametrize(("bite_px", "is_covered"), [(2, False), (4, True)])
 def test_a_fingertip_that_is_left_out_of_a_tiles_shape_covers_it_and_a_round_corner_does_not(bite_px, is_covered):
     assert (visible_region(tile_without_a_corner(bite_px)).cover is not None) == is_covered
+
+
+@pytest.mark.parametrize(("bite_px", "chance", "is_suspect"), [(4, 0.1, True), (4, 1.0, False), (0, 0.1, False)])
+def test_half_a_tile_that_hardly_looks_like_one_must_match_better(bite_px, chance, is_suspect):
+    tile = tile_without_a_corner(bite_px)
+    tile.chances[Form.TILE] = chance
+    assert (visible_region(tile).stranger_odds > 1) == is_suspect

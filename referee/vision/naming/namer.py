@@ -89,10 +89,13 @@ class TaughtNamer(Generic[Label]):
 
 
 def _top_of(die: Detection) -> Region:
-    """A symbol is simple enough for a cloth's flower to match it, so what looks less like a die must match better."""
-    chance = float(np.clip(die.substance, *_SUBSTANCE_BOUNDS))
-    stranger_odds = float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance))
-    return Region(die.outline, None, die.was_doubted, stranger_odds, beside(die))
+    return Region(die.outline, None, die.was_doubted, _stranger_odds(die.substance), beside(die))
+
+
+def _stranger_odds(substance: float) -> float:
+    """A cloth's pattern may match a symbol or half a tile, so what looks less like a piece must match better."""
+    chance = float(np.clip(substance, *_SUBSTANCE_BOUNDS))
+    return float(np.log(CERTAIN / (1 - CERTAIN) * (1 - chance) / chance))
 
 
 def beside(piece: Detection) -> Cover:
@@ -112,8 +115,10 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
     if share >= _MOST_COVERED:
         return None
     is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
-    cover = Cover(mask, tile.to_picture) if is_covered else None
-    return Region(tile.outline, cover, tile.was_doubted, beside=beside(tile))
+    if not is_covered:
+        return Region(tile.outline, None, tile.was_doubted, beside=beside(tile))
+    odds = _stranger_odds(tile.chances[Form.TILE])
+    return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
 
 
 def _bitten(tile: Detection) -> Array:

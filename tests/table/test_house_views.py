@@ -1,0 +1,22 @@
+"""Houses as they are hardest to read: small prints from a flat angle, and a plain roof from above."""
+
+
+from referee.rules.ring import HOUSES
+from referee.table.reader import read
+from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught
+
+
+def last_reading(edition, tier, scenes):
+    *_, scene = scenes_at_home(edition, tier, scenes)
+    return scene, read(scene.picture, taught(held_out_edition(edition), edition))
+
+
+def test_small_prints_are_read_from_a_flat_angle():
+    scene, reading = last_reading(532, "steep", 3)
+    assert reading.hands.items() <= scene.ring.hands.items()
+    assert scene.roll.house in reading.hands
+
+
+def test_a_plain_house_that_looks_like_a_block_fills_the_only_place_that_is_left():
+    _, reading = last_reading(538, "plain", 4)
+    assert sum(seen.piece.kind == "house" for seen in reading.ring) == HOUSES
