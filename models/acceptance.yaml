@@ -1,5 +1,5 @@
-sha256: 3b55f914fcb71b31755b2b6ba26110926701c294d45489b7d2869ec26a3d966e
+sha256: 19fe1eab28fcbe19d8c1c426d171d96d9c58ef7aeafe50f621bedda965b4622b
 seed: 0
 steps: 3000
 start: random weights
-validation: {taught pieces named: 0.718, taught pieces misnamed: 0.0, untaught pieces named: 0.0374}
+validation: {taught pieces named: 0.6953, taught pieces misnamed: 0.0022, untaught pieces named: 0.0086}

@@ -1,5 +1,5 @@
-sha256: 84c57ec92a45967f1519e59af94169d136cf21a50750d4d750efb555c19fd12a
+sha256: da7486181ebb092a536fccfcf288dde9a2da36cec662d89feeabfa032623c6c3
 seed: 0
-steps: 5000
+steps: 10000
 start: random weights
-validation: {close duels won by the right picture: 0.9164}
+validation: {close duels won by the right picture: 0.9473}

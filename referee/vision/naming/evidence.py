@@ -14,19 +14,19 @@ from referee.vision.naming.gallery import Label
 from referee.vision.naming.trial import TINY, Trial
 
 # A row of evidence begins with its setting. Every later column speaks against the trial as it grows.
-SETTING, AGAINST = 13, 23
+SETTING, AGAINST = 13, 24
 RANK_COLUMNS, STRAIN_COLUMNS = (SETTING + 1, SETTING + 16), range(SETTING + 8, SETTING + 13)
 DIFFERENCE_COLUMNS = (SETTING, SETTING + 13, SETTING + 14)
 RELATIVE_DIFFERENCE_COLUMN = SETTING + 15
 # Whether there is one, whether it was added, and the duel with it.
-RIVAL_COLUMNS = (4, 6, SETTING + 20, SETTING + 21, SETTING + 22)
+RIVAL_COLUMNS = (4, 6, SETTING + 20, SETTING + 21, SETTING + 22, SETTING + 23)
 # The most difference, and strain in colour and in gain, that 99 in 100 named pieces keep to in training.
 # Beyond it the piece shows more than its picture, or the fit has repainted or erased that, and then anything fits.
 _BOUNDED, _BOUNDS = [SETTING, SETTING + 9, SETTING + 10], (4.0, 4.6, 2.7)
 _RELATIVE = 5  # the first measures are also taken relative to the rest of the picture
 _FEWEST_FOR_USUAL, _MOST_FOR_USUAL = 3, 64  # pieces
 _FAR_WORSE = 4.0  # times the cost of the best fitting picture
-_WON_DUEL, _TRUER_HUE = 15.0, 0.3  # log odds, and radians; more says no more
+_WON_DUEL, _TRUER = 15.0, 0.3  # log odds, and either colour error; more says no more
 
 
 def weigh(
@@ -49,14 +49,14 @@ def weigh(
         relative = (rows - (rows if usual is None else usual))[:, :_RELATIVE]
         for i, trial in enumerate(trials):
             rivals = [j for j, other in enumerate(trials) if other.label != trial.label]
-            behind, dearer, falser, is_rival_added = -_WON_DUEL, 1 / _FAR_WORSE, 0.0, False
+            behind, dearer, falser, is_rival_added = -_WON_DUEL, 1 / _FAR_WORSE, np.zeros(2), False
             if rivals:
                 rival = trials[strongest := max(rivals, key=odds.__getitem__)]
                 behind, is_rival_added = odds[strongest] - odds[i], rival.is_added
                 dearer = (trial.cost + TINY) / (rival.cost + TINY)
-                falser = min(max(trial.hue_shift - rival.hue_shift, -_TRUER_HUE), _TRUER_HUE)
+                falser = np.subtract(trial.colour_errors, rival.colour_errors).clip(-_TRUER, _TRUER)
             setting = [True, usual is not None, *flags, bool(rivals), trial.is_added, is_rival_added, *trial.setting]
-            duel = [min(max(behind, -_WON_DUEL), _WON_DUEL), np.arcsinh(4 * np.log(dearer)), falser]
+            duel = [min(max(behind, -_WON_DUEL), _WON_DUEL), np.arcsinh(4 * np.log(dearer)), *falser]
             table[every.index(trial)] = np.concatenate([setting, rows[i], relative[i], duel])
     return evidence, known
 

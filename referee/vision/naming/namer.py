@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.arrays import Array, Mask
 from referee.imaging.pyramid import Pyramid, warped
-from referee.vision.detect.detection import CERTAIN, Detection, Silhouette
+from referee.vision.detect.detection import CERTAIN, POSSIBLE, Detection, Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.gallery import Gallery, Label
 from referee.vision.naming.houses import Paint, by_paint, hand_ways, paint_of
@@ -117,7 +117,7 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
     is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
     if not is_covered:
         return Region(tile.outline, None, tile.was_doubted, beside=beside(tile))
-    odds = _stranger_odds(tile.chances[Form.TILE])
+    odds = _stranger_odds(tile.chances[Form.TILE] / POSSIBLE)  # what covers a tile takes some of its chance
     return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
 
 

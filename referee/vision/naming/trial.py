@@ -60,6 +60,10 @@ class Trial(Generic[Label]):
         )
 
     @property
+    def colour_errors(self) -> tuple[float, float]:
+        return self.hue_shift, self.colour_gap
+
+    @property
     def stretch(self) -> float:
         """The factor by which `pair` is stretched."""
         return float(np.exp(-self.setting[0]))
