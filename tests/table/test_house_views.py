@@ -1,6 +1,5 @@
 """Houses as they are hardest to read: small prints from a flat angle, and a plain roof from above."""
 
-
 from referee.rules.ring import HOUSES
 from referee.table.reader import read
 from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught
