@@ -37,6 +37,12 @@ def test_a_pale_camera_is_no_coloured_lamp_on_tiles_of_one_colour(kit, ink):
     assert abs(cast_found(taught, 0.6 * taught + 0.4 * taught.mean(2, keepdims=True))) < 0.15
 
 
+def test_haze_is_no_bright_blue_lamp_on_tiles_that_were_taught_without_blue(kit):
+    """Under it the blue house is nearest to the orange paint."""
+    taught = row_of_tiles(kit, (0, 30, 190)) * 0.5 + (0, 0, 40)
+    assert abs(cast_found(taught, 0.6 * taught + 90)) < 0.15
+
+
 def test_a_warm_lamp_is_found_on_tiles_of_one_colour(kit):
     taught = row_of_tiles(kit, (200, 90, 30))
     assert cast_found(taught, taught * (0.7, 1, 1.15)) == pytest.approx(np.log(1.15 / 0.7), abs=0.15)

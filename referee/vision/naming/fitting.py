@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from referee.vision.naming.candidates import Candidate, may_vote
 from referee.vision.naming.gallery import Label
 from referee.vision.naming.guessing import Ranked
@@ -15,14 +17,15 @@ _LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may 
 _LAMP_WITNESSES = 8  # pieces that are fitted for the lamp's colour; all of them would hardly say more
 _MOST_VOTERS = 4  # candidates, of which the best fitting one votes for its piece
 _VOTING_GAIN = 1.8  # beyond it the picture was flattened to fit, or lies in deep shade
+_USUAL_GAIN = 1.4  # of most pieces, either way; it leaves each of them room to vote
 _HALF_TRUSTED_AT = 0.3  # a residual, as a share of the picture's contrast
 
 
 def lamp(pieces: Sequence[Ranked[Label]]) -> Lighting | None:
     """The light, from the likeliest pieces and their own taught pictures.
 
-    Their mean colour gives it roughly, but a pale camera turns blue tiles as red as a warm lamp does. So a few are
-    fitted, which tells the two apart.
+    Their mean colour gives it roughly, but a pale camera turns blue tiles as red as a warm lamp does, and its haze
+    passes for more light. So a few are fitted, which tells these apart.
     """
     own = [(one, guess) for one in pieces if (guess := next((g for g in one.guesses if not g.exemplar.source), None))]
     least = max((guess.log_odds for _, guess in own), default=0) - _LAMP_WITHIN
@@ -31,15 +34,18 @@ def lamp(pieces: Sequence[Ranked[Label]]) -> Lighting | None:
         return None
     rough = Lighting.measured([guess.light(one.patch) for one, guess in likely])
     witnesses = sorted(likely, key=lambda pair: -pair[1].log_odds)[:_LAMP_WITNESSES]
-    votes = (_vote([Candidate(one, guess).compare(rough.light)], rough.response) for one, guess in witnesses)
-    return rough.white_balanced([vote for vote in votes if vote])
+    comparisons = [Candidate(one, guess).compare(rough.light) for one, guess in witnesses]
+    gain = float(np.median([one.fit(rough.response).gain for one in comparisons]))
+    excess = gain / np.clip(gain, 1 / _USUAL_GAIN, _USUAL_GAIN)
+    votes = (_vote([one], rough.response, excess) for one in comparisons)
+    return rough.white_balanced([vote for vote in votes if vote], excess)
 
 
-def _vote(comparisons: Sequence[Comparison], response: Response) -> Vote | None:
+def _vote(comparisons: Sequence[Comparison], response: Response, shared_gain: float = 1.0) -> Vote | None:
     """One piece's, by the picture that fits it best."""
     comparison, fit = min(((one, one.fit(response)) for one in comparisons), key=lambda pair: pair[1].cost)
     trust = 1 / (1 + (fit.cost / (_HALF_TRUSTED_AT * fit.contrast + 0.005) ** 2) ** 2)
-    return comparison.vote(fit, trust) if 1 / _VOTING_GAIN < fit.gain < _VOTING_GAIN else None
+    return comparison.vote(fit, trust) if 1 / _VOTING_GAIN < fit.gain / shared_gain < _VOTING_GAIN else None
 
 
 def fit_source(

@@ -32,14 +32,13 @@ class Lighting:
         cast = np.median(logs - levels, axis=0).clip(-_STRONGEST_CAST, _STRONGEST_CAST)
         return cls(np.exp(np.median(levels) + cast * (len(lights) >= _FEWEST_FOR_COLOUR)))
 
-    def white_balanced(self, votes: Sequence[Vote]) -> Lighting:
-        """With the colour that these pieces expect of something grey, and without their votes."""
+    def white_balanced(self, votes: Sequence[Vote], gain: float = 1.0) -> Lighting:
+        """With the colour that these pieces expect of something grey, `gain` times as bright, and without votes."""
         if len(votes) < _FEWEST_FOR_COLOUR:
             return self
         logs = np.log(self.light * np.maximum(Response.of(votes).paint(np.full(3, _LIGHT_GREY)), 0.01))
-        return Lighting(
-            np.exp(np.log(self.light).mean() + (logs - logs.mean()).clip(-_STRONGEST_CAST, _STRONGEST_CAST))
-        )
+        cast = (logs - logs.mean()).clip(-_STRONGEST_CAST, _STRONGEST_CAST)
+        return Lighting(gain * np.exp(np.log(self.light).mean() + cast))
 
     @property
     def has_cast(self) -> bool:
