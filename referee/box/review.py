@@ -57,7 +57,12 @@ def picture_remarks(image: Pyramid, piece: Detection) -> list[str]:
 
 
 def is_whole(image: Pyramid, piece: Detection) -> bool:
-    return _flaw(image, piece) not in ("cut_off", "covered") and piece.confidence > POSSIBLE
+    """Crisp or not: a hand on a tile smears its outline too."""
+    return _flaw(image, piece) != "cut_off" and not _is_covered(piece) and piece.confidence > POSSIBLE
+
+
+def _is_covered(piece: Detection) -> bool:
+    return piece.share_of_face(piece.covered) > _MOST_COVERED
 
 
 def _flaw(image: Pyramid, piece: Detection) -> str | None:
@@ -65,7 +70,7 @@ def _flaw(image: Pyramid, piece: Detection) -> str | None:
     inner = outline.centre + 0.92 * (outline.polygon() - outline.centre)
     if inner.min() < 0 or np.any(inner > image.size_wh):
         return "cut_off"
-    if piece.share_of_face(piece.covered) > _MOST_COVERED and piece.is_crisp:
+    if _is_covered(piece) and piece.is_crisp:
         return "covered"
     return "no_outline" if piece.confidence < POSSIBLE or not piece.is_crisp else None
 

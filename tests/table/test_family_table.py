@@ -15,7 +15,7 @@ from referee.table.confirming import confirmed, in_doubt
 from referee.table.reader import Known, interpret, read
 from referee.table.ruling import rule
 from referee.vision.detect.close_up import inspect
-from referee.vision.detect.detection import FORMS, LIKELY
+from referee.vision.detect.detection import FORMS, LIKELY, Detection
 from scripts.evaluate.photos import after_confirming
 from scripts.synth import paint
 from scripts.synth.response import Response
@@ -110,12 +110,14 @@ def test_a_tile_with_a_scribble_is_asked_about_once(kit, kit_box):
     assert not [seen for seen in read(later.picture, box).ring if isinstance(seen.piece, Unknown)]
 
 
-def test_a_covered_tile_teaches_nothing(kit, kit_box):
+@pytest.mark.parametrize("is_crisp", [True, False])
+def test_a_covered_tile_teaches_nothing(kit, kit_box, monkeypatch, is_crisp):
     played = Round(kit, 0)
     tile = played.places[played.thief]
     played.dice.append(Clutter(tile.xy + 14, 0, paint.oval(0, 0, 16, 16), 10, (60, 160, 220)))
     reading = played.ruled(kit_box).reading
     at = played.stage.camera.project(np.array([*tile.xy, 0]))
+    monkeypatch.setattr(Detection, "is_crisp", is_crisp)
     assert confirmed(played.picture, reading.ring[reading.place_at(at)], tile.label) is None
 
 
