@@ -8,6 +8,7 @@ from itertools import permutations
 
 import numpy as np
 
+from referee.imaging.outline import Outline, nearest_reach
 from referee.imaging.plane import Plane
 from referee.rules.pieces import DICE, Face
 from referee.table.reading import Observation
@@ -56,9 +57,9 @@ def _is_side_of(side: Observation, top: Observation, plane: Plane | None) -> boo
     return bool(top.options) and not (is_above and side.confidence > CERTAIN)
 
 
-def told_apart(dice: Sequence[Observation], plane: Plane | None) -> list[Observation]:
-    """There is one die of each kind, which may say what a blurred one is."""
-    dice = _without_patterns(dice, plane) if plane else list(dice)
+def told_apart(dice: Sequence[Observation], plane: Plane | None, unread: Sequence[Outline] = ()) -> list[Observation]:
+    """There is one die of each kind, which may say what a blurred one is. `unread` are places of the ring."""
+    dice = _without_patterns(dice, plane, unread) if plane else list(dice)
     read = [seen for seen in dice if seen.options]
     deals = [deal for deal in permutations(DICE) if all(die in kinds_of(s) for die, s in zip(deal, read, strict=False))]
     if len(read) != len(DICE) or len(deals) != 1:
@@ -74,17 +75,23 @@ def kinds_of(seen: Observation) -> set[str]:
     return {face.die for face in seen.options if isinstance(face, Face)}
 
 
-def _without_patterns(dice: Sequence[Observation], plane: Plane) -> list[Observation]:
-    """Flowers on a cloth pass for the gem die. What hardly looks like a die counts only if that die is nowhere else."""
-    firm = [seen for seen in dice if seen.confidence > _FIRM]
-    sides = [plane.shape(seen.outline).side for seen in firm if seen.options]
+def _without_patterns(dice: Sequence[Observation], plane: Plane, unread: Sequence[Outline]) -> list[Observation]:
+    """Flowers on a cloth pass for the gem die, and so does the gem of a dark tile on a dark table.
 
-    def is_needed(faint: Observation) -> bool:
+    What hardly looks like a die, or lies where a tile is unread, counts only if that die is nowhere else.
+    """
+    firm = [seen for seen in dice if seen.confidence > _FIRM]
+    reaches = nearest_reach(unread, [seen.outline.centre for seen in firm])
+    clear = [seen for seen, reach in zip(firm, reaches, strict=True) if reach >= 1]
+    sides = [plane.shape(seen.outline).side for seen in clear if seen.options]
+
+    def is_needed(suspect: Observation) -> bool:
+        others = (seen for seen in firm if seen is not suspect)
         is_taken = any(
-            kinds_of(seen) == kinds_of(faint) if seen.options else seen.confidence > CERTAIN for seen in firm
+            kinds_of(seen) == kinds_of(suspect) if seen.options else seen.confidence > CERTAIN for seen in others
         )
         return not is_taken and (
-            not sides or abs(np.log(plane.shape(faint.outline).side / np.median(sides))) < _OTHER_SIZE
+            not sides or abs(np.log(plane.shape(suspect.outline).side / np.median(sides))) < _OTHER_SIZE
         )
 
-    return [seen for seen in dice if seen in firm or is_needed(seen)]
+    return [seen for seen in dice if seen in clear or is_needed(seen)]

@@ -96,14 +96,15 @@ def _is_ring(points: Array, order: list[int], trust: Array, pitch: float) -> boo
 def with_gaps(points: Array, order: list[int], layout_sizes: tuple[int, ...], complete: bool) -> list[Slot]:
     """The ring with a slot wherever a piece could be missing.
 
-    `complete` says that the pieces read make up a whole layout, so that wide spacing is only untidy.
+    `complete` says that the pieces read make up a whole layout, so that wide spacing is only untidy, unless it
+    has room for all that a larger layout adds: the switches look alike, and may be overlooked together.
     """
     loop = points[order]
     steps = np.linalg.norm(np.roll(loop, -1, 0) - loop, axis=1)
     spacing = steps / np.median(steps)
-    missing = np.where(spacing > (_UNTIDY if complete else _GAP_FROM), np.maximum(1, np.round(spacing) - 1), 0).astype(
-        int
-    )
+    missing = np.where(spacing > _GAP_FROM, np.maximum(1, np.round(spacing) - 1), 0).astype(int)
+    if complete and not any(len(order) < size <= len(order) + np.count_nonzero(missing) for size in layout_sizes):
+        missing[spacing <= _UNTIDY] = 0
     if len(order) + missing.sum() + 1 in layout_sizes:
         left = spacing / (missing + 1)
         missing[left.argmax()] += left.max() > _WIDE

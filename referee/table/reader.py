@@ -89,10 +89,11 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
         ring = ring_of(pieces.found, pieces.plane)
     rest = [seen for seen in pieces.found if seen not in ring and (seen.options or seen.confidence > _LISTED)]
     ring = houses.from_first(houses.told_apart(ring))
+    unread = [seen.outline for seen in ring if not seen.options]
     return Reading(
         size_wh=image.size_wh,
         ring=tuple(ring),
-        dice=tuple(dice.told_apart([seen for seen in rest if seen.form == Form.DIE], pieces.plane)),
+        dice=tuple(dice.told_apart([seen for seen in rest if seen.form == Form.DIE], pieces.plane, unread)),
         loose=tuple(seen for seen in rest if seen.form == Form.TILE or houses.is_stray(seen, ring)),
         hands=hands_of(ring, pieces.plane),
         mirrored=bool(namer.conditions.mirrored),

@@ -72,6 +72,8 @@ def tally(scene: Scene, ruling: Ruling) -> Counter[str]:
         counts["right"] += 1
     else:
         counts["unsure" if verdict.status == "unsure" else "WRONG"] += 1
+    if ruling.reading.ring:  # a place that is lost without a gap gives a wrong verdict with other dice
+        counts["PLACES LOST"] = max(0, len(scene.centres_px) - len(ruling.reading.ring))
     for seen in (*ruling.reading.ring, *ruling.reading.dice):
         if len(seen.options) == 1:
             counts["pieces named"] += 1
@@ -89,7 +91,7 @@ def evaluate_edition(number: int, share: float) -> dict[str, Counter[str]]:
             rulings = {one: rule(interpret(*seen, one), one, hands) for one in {box, wiser}}
             for name, ruling in ((tier, rulings[box]), (f"{tier}, confirmed", rulings[wiser])):
                 totals[name].update(counts := tally(scene, ruling))
-                if counts["WRONG"] or counts["MISNAMED"] or counts["unsure"]:
+                if any(counts[fault] for fault in ("WRONG", "MISNAMED", "PLACES LOST", "unsure")):
                     print(f"edition {number}, {name} {i}: {dict(+counts)} {ruling.verdict.doubt or ''}", flush=True)
     return dict(totals)
 

@@ -75,6 +75,14 @@ def test_a_faint_die_counts_if_it_has_the_size_and_no_other_could_be_it(radius, 
     assert (faint.piece in [die.piece for die in dice.told_apart([*others, faint], TILTED)]) == counts
 
 
+@pytest.mark.parametrize(("radius", "rivals", "counts"), [(0.2, 0, True), (0.27, 0, False), (0.2, 1, False)])
+def test_a_gem_on_an_unread_place_is_a_die_only_if_it_has_the_size_and_no_rival(radius, rivals, counts):
+    gem, place = seen(GemFace("red"), "die", 3, 0, radius), seen(Unknown(), "tile", 3.1, 0, 0.5)
+    faces = (StartFace("red", "hand"), FeatureFace("cap"), *[GemFace("blue")] * rivals)
+    told = dice.told_apart([*(seen(face, "die", 0, 0) for face in faces), gem], TILTED, [place.outline])
+    assert {die.piece for die in told} == {*faces, *[gem.piece] * counts}
+
+
 def test_a_faint_die_is_believed_only_where_something_came_to_rest():
     known = Known(Reading((99, 99)), (), lambda outline: True, [np.array([50.0, 50])])
     thrown, flower = (known.credited(Proposal(np.array([x, 50.0]), 10, 0.3, Form.DIE)).score for x in (55, 90))

@@ -42,6 +42,12 @@ def test_missing_pieces_leave_gaps(taken):
     assert [i for i, slot in enumerate(slots) if slot.piece is None] == taken
 
 
+@pytest.mark.parametrize(("wide", "gaps"), [([4], 0), ([4, 12], 0), ([4, 12, 20], 3)])
+def test_a_whole_layout_is_only_untidy_unless_a_larger_one_would_fit(wide, gaps):
+    points = np.delete(circle(21 + len(wide)), wide, axis=0)
+    assert len(with_gaps(points, order_of(points), LAYOUT_SIZES, complete=True)) == 21 + gaps
+
+
 def test_a_piece_that_is_not_named_keeps_a_corner():
     sides = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)]
     points = np.array(sides + [(8 - x, 4 - y) for x, y in sides]) * 1.2
