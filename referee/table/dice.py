@@ -53,8 +53,8 @@ def _is_side_of(side: Observation, top: Observation, plane: Plane | None) -> boo
     if side.options and top.options:
         return is_below and bool(kinds_of(side) & kinds_of(top))
     if side.options:
-        return is_below and top.confidence > CERTAIN
-    return bool(top.options) and not (is_above and side.confidence > CERTAIN)
+        return is_below and top.confidence > min(CERTAIN, side.confidence)
+    return bool(top.options) and not (is_above and side.confidence > min(CERTAIN, top.confidence))
 
 
 def told_apart(dice: Sequence[Observation], plane: Plane | None, unread: Sequence[Outline] = ()) -> list[Observation]:
@@ -83,7 +83,8 @@ def _without_patterns(dice: Sequence[Observation], plane: Plane, unread: Sequenc
     firm = [seen for seen in dice if seen.confidence > _FIRM]
     reaches = nearest_reach(unread, [seen.outline.centre for seen in firm])
     clear = [seen for seen, reach in zip(firm, reaches, strict=True) if reach >= 1]
-    sides = [plane.shape(seen.outline).side for seen in clear if seen.options]
+    unrivalled = [seen for seen in dice if sum(kinds_of(one) == kinds_of(seen) for one in dice) == 1]
+    sides = [plane.shape(seen.outline).side for seen in clear or unrivalled if seen.options]
 
     def is_needed(suspect: Observation) -> bool:
         others = (seen for seen in firm if seen is not suspect)

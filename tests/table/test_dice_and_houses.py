@@ -38,6 +38,14 @@ def test_a_side_never_stands_in_for_the_top(top):
     assert [face.piece for face in dice.tops_only(faces, TILTED)] == [top]
 
 
+def test_a_faint_side_gives_way_to_a_likelier_top_that_cannot_be_read():
+    faces = [
+        seen(StartFace("red", "foot"), "die", 0, 0.3, confidence=0.3),
+        seen(Unknown(), "die", 0, 0, confidence=0.7),
+    ]
+    assert dice.tops_only(faces, TILTED) == faces[1:]
+
+
 @pytest.mark.parametrize(("ground_y", "is_top"), [(0.3, True), (-0.1, False)])
 def test_a_side_is_no_top_even_where_the_top_was_overlooked(ground_y, is_top):
     outline, blank = Outline(np.zeros(2), np.diag([0.2, 0.15])), np.zeros((32, 32))
@@ -81,6 +89,12 @@ def test_a_gem_on_an_unread_place_is_a_die_only_if_it_has_the_size_and_no_rival(
     faces = (StartFace("red", "hand"), FeatureFace("cap"), *[GemFace("blue")] * rivals)
     told = dice.told_apart([*(seen(face, "die", 0, 0) for face in faces), gem], TILTED, [place.outline])
     assert {die.piece for die in told} == {*faces, *[gem.piece] * counts}
+
+
+def test_where_all_dice_are_faint_those_without_a_rival_give_the_size():
+    three = [seen(face, "die", 0, 0, 0.2, 0.6) for face in faces_of(Roll.parse("green,hand,red,cap"))]
+    flower = seen(GemFace("blue"), "die", 3, 0, 0.14, 0.6)
+    assert [die.piece for die in dice.told_apart([*three, flower], TILTED)] == [die.piece for die in three]
 
 
 def test_a_faint_die_is_believed_only_where_something_came_to_rest():
