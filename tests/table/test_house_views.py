@@ -19,3 +19,8 @@ def test_small_prints_are_read_from_a_flat_angle():
 def test_a_plain_house_that_looks_like_a_block_fills_the_only_place_that_is_left():
     _, reading = last_reading(538, "plain", 4)
     assert sum(seen.piece.kind == "house" for seen in reading.ring) == HOUSES
+
+
+def test_a_black_house_that_melts_into_a_dark_table_gives_no_wrong_direction():
+    scene, reading = last_reading(719, "hard", 5)
+    assert reading.hands.items() <= scene.ring.hands.items()

@@ -19,7 +19,7 @@ from referee.vision.naming.houses import Grey, hand_ways, print_frame
 from referee.vision.naming.inquiry import Inquiry, Region
 from referee.vision.naming.matcher import Matcher
 from referee.vision.naming.patch import Cover, Patch
-from scripts.evaluate.photos import held_out_edition
+from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 from scripts.synth import paint
 from scripts.synth.scenes import game_scene, write_lesson
 
@@ -183,3 +183,9 @@ def test_round_twins_that_were_taught_at_any_turn_all_stay_options_of_a_covered_
     off = Outline(outline.centre + (6, -5), outline.axes * 1.1, 0.0)
     (naming,) = Matcher(Pyramid(twins[3])).name(gallery, [Region(off, cover)])
     assert len(naming.labels) in (0, len(twins))
+
+
+def test_a_blurred_foot_that_is_ranked_first_is_not_fitted_into_a_hand():
+    *_, scene = scenes_at_home(736, "hard", 11)
+    dice = read(scene.picture, taught(held_out_edition(736), 736)).dice
+    assert [true_label(scene, die) in die.options for die in dice] == [True] * 3

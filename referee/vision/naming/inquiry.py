@@ -20,6 +20,7 @@ SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
 _LEFT_TO_SYMBOLS = 0.007  # the chance that a die's other faces may keep: every verdict rests on all three dice
 _LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
+_LEFT_TO_FAVOURITE = 0.0003  # the chance of a face that the ranker puts first; a right fit nearly always leaves less
 _AS_LIKELY = 2.0  # in the ranker's log odds
 _ALIKE = 0.2  # the chance of being any taught piece from which a person is asked
 
@@ -72,6 +73,11 @@ class Inquiry(Generic[Label]):
             reason = Reason.COVERED if self.region.cover else Reason.UNCLEAR if is_alike else Reason.UNLIKE
             return Naming(self.region.outline, (), likeliest, reason)
         options = labels[:enough]
+        if self.ranked.gallery.are_symbols:  # the fit may bend a hand into a blurred foot
+            favourite = self.ranked.guesses[0].exemplar.label
+            options += [
+                label for label, chance in totals[enough:] if label == favourite and chance > _LEFT_TO_FAVOURITE
+            ]
         if self.region.cover:  # more pictures may share the visible part than could be tried
             least = min(trial.log_odds for trial in self.trials if trial.label in options) - _AS_LIKELY
             untried = (guess.exemplar.label for guess in self.ranked.guesses if guess.log_odds > least)

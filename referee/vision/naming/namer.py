@@ -27,6 +27,7 @@ _SHORT_OF_A_HOUSE_PX = 3  # of a tile's masks: an outline may stop at the house 
 _LEAST_BITE_PX = 3  # likewise; a rounded corner leaves less of its outline bare
 _SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
 _MAY_OVERLAP = 1.6  # times the sum of two radii
+_SHAPE_SEEN = 0.8  # crispness; below it a house melts into the table, and which way its prints face is a guess
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
 
 
@@ -80,7 +81,10 @@ class TaughtNamer(Generic[Label]):
             by_paint(paint_of(self._image, house, conditions.lighting.light), knowledge.houses, conditions.lightings)
             for house in houses
         ]
-        prints = [house.prints if labels else () for house, (labels, _, _) in zip(houses, paints, strict=True)]
+        prints = [
+            house.prints if labels and house.crispness > _SHAPE_SEEN else ()
+            for house, (labels, _, _) in zip(houses, paints, strict=True)
+        ]
         ways = hand_ways(self._image, prints, knowledge.prints, bool(conditions.mirrored))
         return [
             Naming(house.outline, labels, guesses, reason, way)
