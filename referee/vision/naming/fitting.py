@@ -10,7 +10,7 @@ from referee.vision.naming.candidates import Candidate, may_vote
 from referee.vision.naming.gallery import Label
 from referee.vision.naming.guessing import Ranked
 from referee.vision.naming.lighting import Lighting
-from referee.vision.naming.template_fit import Comparison, Response, Vote
+from referee.vision.naming.template_fit import Comparison, Response, TemplateFit, Vote
 from referee.vision.naming.trial import Trial
 
 _LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may be most of a picture, are further off
@@ -35,15 +35,18 @@ def lamp(pieces: Sequence[Ranked[Label]]) -> Lighting | None:
     rough = Lighting.measured([guess.light(one.patch) for one, guess in likely])
     witnesses = sorted(likely, key=lambda pair: -pair[1].log_odds)[:_LAMP_WITNESSES]
     comparisons = [Candidate(one, guess).compare(rough.light) for one, guess in witnesses]
-    gain = float(np.median([one.fit(rough.response).gain for one in comparisons]))
+    fits = [one.fit(rough.response) for one in comparisons]
+    gain = float(np.median([fit.gain for fit in fits]))
     excess = gain / np.clip(gain, 1 / _USUAL_GAIN, _USUAL_GAIN)
-    votes = (_vote([one], rough.response, excess) for one in comparisons)
+    votes = (_vote(one, fit, excess) for one, fit in zip(comparisons, fits, strict=True))
     return rough.white_balanced([vote for vote in votes if vote], excess)
 
 
-def _vote(comparisons: Sequence[Comparison], response: Response, shared_gain: float = 1.0) -> Vote | None:
-    """One piece's, by the picture that fits it best."""
-    comparison, fit = min(((one, one.fit(response)) for one in comparisons), key=lambda pair: pair[1].cost)
+def _best_fit(comparisons: Sequence[Comparison], response: Response) -> tuple[Comparison, TemplateFit]:
+    return min(((one, one.fit(response)) for one in comparisons), key=lambda pair: pair[1].cost)
+
+
+def _vote(comparison: Comparison, fit: TemplateFit, shared_gain: float = 1.0) -> Vote | None:
     trust = 1 / (1 + (fit.cost / (_HALF_TRUSTED_AT * fit.contrast + 0.005) ** 2) ** 2)
     return comparison.vote(fit, trust) if 1 / _VOTING_GAIN < fit.gain / shared_gain < _VOTING_GAIN else None
 
@@ -66,7 +69,7 @@ def fit_source(
     for i, some in enumerate(() if is_closed else pieces):
         if may_vote(some[0].guess.log_odds):
             comparisons |= {one: one.compare(lighting.light) for one in some[:_MOST_VOTERS]}
-            if vote := _vote([comparisons[one] for one in some[:_MOST_VOTERS]], lighting.response):
+            if vote := _vote(*_best_fit([comparisons[one] for one in some[:_MOST_VOTERS]], lighting.response)):
                 votes[i] = vote
     lighting = lighting.with_votes(list(votes.values())) if votes else lighting
     for i, some in enumerate(pieces):
