@@ -1,8 +1,6 @@
-"""Which pieces form the ring, in what order, and where it has gaps. Positions are on the table."""
+"""Which pieces form the ring, and in what order. Positions are on the table."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -11,20 +9,9 @@ from referee.arrays import Array
 
 FEWEST_PLACES = 10
 _LONGEST_STEP = 1.2  # radians round the middle; a longer one cuts across the ring
-# In usual spacings between two pieces:
-_GAP_FROM, _WHOLE_GAP = 1.58, 1.88  # room for a tile, and what a taken tile leaves at least
-_WIDE = 1.25  # where a tile may hide if the ring is one short
-_PUSHED = 1.15
-_UNTIDY = 2.4  # what is still no gap if no piece is missing
 _LONGEST_DETOUR = 0.9  # spacings; a piece at a right-angled corner makes one of 0.6
 _ROOM = 1.3  # spacings between its neighbours, without which a doubtful piece is taken for clutter
 _CLEAR = 0.6  # the trust from which it keeps its place all the same: it may lie under its neighbour
-
-
-@dataclass(frozen=True)
-class Slot:
-    piece: int | None  # None for a gap
-    at: Array
 
 
 def ring_order(points: Array, trust: Array) -> list[int]:
@@ -91,33 +78,3 @@ def _is_ring(points: Array, order: list[int], trust: Array, pitch: float) -> boo
     )
     round_enough = 4 * np.pi * cv2.contourArea(loop) > 0.55 * length**2
     return bool(round_enough and inside < 0.3 * len(order) and length < 2 * pitch * len(order))
-
-
-def with_gaps(points: Array, order: list[int], layout_sizes: tuple[int, ...], complete: bool) -> list[Slot]:
-    """The ring with a slot wherever a piece could be missing.
-
-    `complete` says that the pieces read make up a whole layout, so that wide spacing is only untidy, unless it
-    has room for all that a larger layout adds: the switches look alike, and may be overlooked together.
-    """
-    loop = points[order]
-    steps = np.linalg.norm(np.roll(loop, -1, 0) - loop, axis=1)
-    spacing = steps / np.median(steps)
-    missing = np.where(spacing > _GAP_FROM, np.maximum(1, np.round(spacing) - 1), 0).astype(int)
-    if complete and not any(len(order) < size <= len(order) + np.count_nonzero(missing) for size in layout_sizes):
-        missing[spacing <= _UNTIDY] = 0
-    if len(order) + missing.sum() + 1 in layout_sizes:
-        left = spacing / (missing + 1)
-        missing[left.argmax()] += left.max() > _WIDE
-    # Beside a narrow gap, a tile may have been pushed out of it and onto the one that is missing.
-    is_narrow = (missing > 0) & (spacing < _WHOLE_GAP)
-    missing[(missing == 0) & (spacing > _PUSHED) & (np.roll(is_narrow, 1) | np.roll(is_narrow, -1))] = 1
-    centre = (loop.max(0) + loop.min(0)) / 2
-    polar = (loop - centre) @ (1, 1j)
-    slots = []
-    for i, piece in enumerate(order):
-        slots.append(Slot(piece, loop[i]))
-        onward = np.log(polar[(i + 1) % len(order)] / polar[i])
-        for share in np.arange(1, missing[i] + 1) / (missing[i] + 1):
-            at = polar[i] * np.exp(onward * share)
-            slots.append(Slot(None, centre + (at.real, at.imag)))
-    return slots

@@ -11,7 +11,8 @@ from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.rules.pieces import House, Thief, Unknown, Way
 from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
-from referee.table.order import FEWEST_PLACES, ring_order, with_gaps
+from referee.table.gaps import with_gaps
+from referee.table.order import FEWEST_PLACES, ring_order
 from referee.table.reading import Observation
 from referee.vision.detect.detection import CERTAIN, LIKELY
 from referee.vision.form import Form
@@ -36,9 +37,10 @@ def ring_of(pieces: Sequence[Observation], plane: Plane | None) -> list[Observat
     labels = [flat[i].options[0] for i in order if flat[i].options]
     counts = [sum(isinstance(piece, kind) for piece in labels) for kind in (Thief, House)]
     complete = len(labels) == len(order) and len(order) in LAYOUT_SIZES and counts == [THIEVES, HOUSES]
+    unproven = [] if complete else [i for i in order if flat[i].form == Form.HOUSE or not flat[i].options]
     return [
         _gap(slot.at, plane) if slot.piece is None else _unless_imagined(flat[slot.piece])
-        for slot in with_gaps(points, order, LAYOUT_SIZES, complete)
+        for slot in with_gaps(points, order, LAYOUT_SIZES, complete, unproven)
     ]
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from referee.rules.ring import LAYOUT_SIZES
-from referee.table.order import ring_order, with_gaps
+from referee.table.gaps import with_gaps
+from referee.table.order import ring_order
 
 
 def circle(count=21):
@@ -60,3 +61,21 @@ def test_a_missing_tile_may_lie_under_the_neighbour_of_its_gap():
     points = np.delete(points, 4, axis=0)
     slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
     assert [slot.piece for slot in slots[3:8]] == [3, None, 4, None, 5]
+
+
+def test_what_matches_no_picture_may_be_the_bare_table_in_such_a_gap():
+    points = circle()
+    points[5] += 0.6 * (points[4] - points[5])
+    points[4] = (points[5] + points[6]) / 2
+    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False, unproven=[4])
+    assert [slot.piece for slot in slots[3:8]] == [3, None, 5, 4, 6]
+
+
+@pytest.mark.parametrize(("hidden", "complete"), [([8], False), ([8, 20], False), ([], True), ([], False)])
+def test_a_hidden_corner_of_a_rectangle_leaves_a_gap_there(hidden, complete):
+    sides = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)]
+    whole = np.array(sides + [(8 - x, 4 - y) for x, y in sides]) * 1.2
+    points = np.delete(whole, hidden, axis=0)
+    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete)
+    assert [i for i, slot in enumerate(slots) if slot.piece is None] == hidden
+    assert np.allclose([slot.at for slot in slots], whole)
