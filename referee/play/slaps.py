@@ -79,8 +79,8 @@ def landing_of(
     is_on_one = (aways[is_tile] < 1).any() and chances[is_tile].max() * _IN_DOUBT >= chances.max()
     on_tiles = (chances + _MISPLACED * (aways < 1)) * is_tile
     places = _places(on_tiles, thief) if is_on_one else ()
-    if places and thief is not None and thief not in places and _may_lie_on(touch, plane, centres[thief]):
-        places = (*places, thief)
+    if places and thief is not None:
+        places = (*places, *_second_opinion(touch, plane, centres, places, thief))
     under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
     may_be_in_the_air = not is_hard(touch, _POINTING_IMPACT if touch.pose is Pose.POINTING else 0)
     return Landing(
@@ -134,9 +134,13 @@ def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:
     return chances, (distances / reaches).min(1)
 
 
-def _may_lie_on(touch: Touch, plane: Plane, target: Array) -> bool:
-    """Spread fingers cover more than one line, and each model may follow another of them."""
-    return touch.other_tip is not None and _aim(replace(touch, tip=touch.other_tip), plane, target[None])[1][0] < 1
+def _second_opinion(touch: Touch, plane: Plane, centres: Array, places: tuple[int, ...], thief: int) -> list[int]:
+    """The place by which the other model would turn the ruling. Each may follow another of the spread fingers."""
+    if touch.other_tip is None:
+        return []
+    chances, aways = _aim(replace(touch, tip=touch.other_tip), plane, centres)
+    place = int(chances.argmax()) if thief in places else thief
+    return [place] if place not in places and aways[place] < 1 else []
 
 
 def _is_ahead(touch: Touch, plane: Plane, targets: Array) -> Array:

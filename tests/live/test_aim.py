@@ -60,6 +60,13 @@ def test_a_hand_that_either_model_sees_on_the_thief_does_not_lose_to_the_next(ot
     assert game.scores == (0, int(correct is False))
 
 
+@pytest.mark.parametrize(("other_tip", "correct"), [(3, None), (2, True)])
+def test_a_hand_that_either_model_sees_on_the_neighbour_does_not_win(other_tip, correct):
+    knuckles = 0.6 * place(2) + 0.6 * place(3)
+    game = hand(Sitting().throw(), knuckles, 1.08 * place(2), other_tip=place(other_tip))
+    assert game.said("slap") == [("Anna", correct)]
+
+
 def test_a_pointing_finger_means_the_tile_under_it():
     assert hand(Sitting().throw(), place(3), place(2), pose=Pose.POINTING).said("slap") == [("Anna", True)]
 
