@@ -1,5 +1,5 @@
-sha256: 19fe1eab28fcbe19d8c1c426d171d96d9c58ef7aeafe50f621bedda965b4622b
+sha256: 379806232209b175d501ca0f709993988193f37883f1b11ea0d16d6761d7226b
 seed: 0
 steps: 3000
 start: random weights
-validation: {taught pieces named: 0.6953, taught pieces misnamed: 0.0022, untaught pieces named: 0.0086}
+validation: {taught pieces named: 0.7246, taught pieces misnamed: 0.001, untaught pieces named: 0.0057}

@@ -14,6 +14,7 @@ from scripts.training.duel import DUEL
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
 from scripts.training.ranker import RANKER
+from scripts.training.symbol import SYMBOL
 from scripts.training.tasks import CLOSE_UP, FINDER
 
 # In this order: the samples of a later model are made with the earlier ones.
@@ -24,6 +25,7 @@ RECIPES = {
     "ranker": RANKER,
     "difference": DIFFERENCE,
     "duel": DUEL,
+    "symbol": SYMBOL,
     "acceptance": ACCEPTANCE,
     "hands": HANDS,
 }

@@ -81,6 +81,15 @@ def game_dice(
     return [start, gem_faces, features]
 
 
+def recut_dice(rng: Generator) -> list[Faces]:
+    """The game's dice with any symbols, in colours that may lie close together."""
+    hues = rng.random() + np.cumsum(rng.uniform(0.06, 0.25, 5))
+    inks = [paint.hsv(hue, rng.uniform(0.6, 0.95), rng.uniform(0.6, 0.95)) for hue in hues]
+    gems, houses = ({str(i): inks[i] for i in rng.permutation(len(inks))[:3]} for _ in range(2))
+    prints: dict[str, Glyph] = {name: glyphs.any_glyph(rng) for name in PRINTS}
+    return game_dice(rng, gems, houses, prints, pick(rng, [glyphs.gem, glyphs.any_glyph])(rng))
+
+
 def wild_dice(rng: Generator) -> list[Faces]:
     """Three dice of other games, with pips, numerals, signs or blank faces. Each picture has a label of its own."""
     radius = rng.uniform(0.09, 0.16)

@@ -82,10 +82,12 @@ class Film:
         return photo
 
 
-def any_film(rng: Generator, size_wh: tuple[int, int], piece_px: float, harshest: float = 1.0) -> Film:
+def any_film(
+    rng: Generator, size_wh: tuple[int, int], piece_px: float, harshest: float = 1.0, mildest: float = 0.0
+) -> Film:
     """Any camera under any lamp, to train on."""
-    film = Film.invent(rng, size_wh, harshest * rng.random())
-    film.response = Response.invent(rng, pick(rng, ["phone", "webcam", "any"]), harshest * rng.random())
+    film = Film.invent(rng, size_wh, rng.uniform(mildest, harshest))
+    film.response = Response.invent(rng, pick(rng, ["phone", "webcam", "any"]), rng.uniform(mildest, harshest))
     return film.dappled(rng, piece_px) if rng.random() < 0.5 * harshest else film
 
 

@@ -61,6 +61,17 @@ def blob(rng: Generator) -> Glyph:
     return parts
 
 
+def any_glyph(rng: Generator) -> Glyph:
+    """Another maker's hand or foot may look like anything, and be a line drawing."""
+    glyph = pick(rng, [hand, hand, foot, foot, blob, gem, lambda _: letters(rng, chr(rng.integers(65, 91)))])(rng)
+    stretch = np.eye(2) * rng.uniform(0.75, 1, 2) + rng.normal(0, 0.08, (2, 2))
+    glyph = [(part - 0.5) @ stretch + 0.5 for part in glyph]
+    if len(glyph) > 6 or rng.random() < 0.8:
+        return glyph
+    width = rng.uniform(0.02, 0.04)
+    return [capsule(a, b, width, width) for part in glyph for a, b in zip(part, np.roll(part, 1, 0), strict=True)]
+
+
 def pips(count: int, radius: float) -> Glyph:
     return [oval(0.17 + 0.33 * (i % 3), 0.17 + 0.33 * (i // 3), radius, radius) for i in _PIPS[count]]
 

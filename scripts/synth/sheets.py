@@ -52,11 +52,17 @@ class Sheet:
 
 
 def sheet(
-    rng: Generator, stock: Stock, edition: Edition, is_lesson: bool, home: int | None = None, is_rough: bool = False
+    rng: Generator,
+    stock: Stock,
+    edition: Edition,
+    is_lesson: bool,
+    home: int | None = None,
+    is_rough: bool = False,
+    mildest: float = 0.0,
 ) -> Sheet:
     """A lesson is taken from above and with care. In play, pieces may be small, far, shaded or partly covered.
 
-    Sheets with the same `home`, a seed, share their table, lamp and camera.
+    Sheets with the same `home`, a seed, share their table, lamp and camera. `mildest` is their least harshness.
     """
     setting = rng if home is None else np.random.default_rng(home)
     width, height, thickness = edition.tile_mm
@@ -77,7 +83,7 @@ def sheet(
             shown.append((Form.DIE, *faces[top]))
     tile_px = setting.uniform(50, 115) if is_lesson else 42 * 2.3 ** setting.random()
     tilt = setting.uniform(*((0, 22) if is_lesson else pick(setting, [(0, 25), (0, 42), (35, 60)])))
-    for under in [] if is_lesson else rng.choice(_TILES, pick(rng, [0, 2, 4]), False):
+    for under in [] if is_lesson else rng.choice(len(edition.tiles[:_TILES]), pick(rng, [0, 2, 4]), False):
         at = things[under].xy + paint.turned(rng.uniform(0, 7))[0] * width * rng.uniform(0.3, 0.9)
         card = Card(at * 1.02, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1], lift_mm=thickness)
         before = things[under].xy + (rng.uniform(-0.6, 0.6) * width, -1.1 * width)
@@ -89,7 +95,7 @@ def sheet(
     camera = layout.camera_on(setting, corners, size, tilt, 1.0)
     stage = layout.empty_stage(setting, stock, camera, plain=setting.random() < 0.55)
     truths = draw_all(stage, things)
-    film = any_film(setting, size, tile_px, 0.45 if is_lesson else pick(setting, [0.5, 1]))
+    film = any_film(setting, size, tile_px, 0.45 if is_lesson else pick(setting, [0.5, 1]), mildest)
     worn = _worn(rng, stage.picture, tile_px)
     picture = film.photograph(rng, _roughened(setting, worn, tile_px) if is_rough else worn)
     return Sheet(picture, stage.owner, [Shown(*one, truth) for one, truth in zip(shown, truths, strict=False)], tilt)

@@ -23,6 +23,7 @@ from referee.vision.naming.evidence import (
     RIVAL_COLUMNS,
     SETTING,
     STRAIN_COLUMNS,
+    SYMBOL_COLUMNS,
     weigh,
 )
 from referee.vision.naming.inquiry import SURE
@@ -33,12 +34,14 @@ _WIDTH, _BATCH = 24, 256
 # Wrong labels count from 1. A right picture that lies askew says nothing of how a right one fits, so it is left out.
 _RIGHT, _NO_TRIAL, _ASKEW = 0, -1, -2
 _DECOY_IN = 3  # of so many backs and spots of cloth one is kept, since the close-up turns most of them away
-# Real pictures mislead the two other models more than rendered ones, and strain a fit in other ways. So the evidence
+# Real pictures mislead the other models more than rendered ones, and strain a fit in other ways. So the evidence
 # is jittered: these columns together, by this standard deviation, anew for each trial or once for the whole piece.
 _JITTER = (
     (RANK_COLUMNS, 2.0, MOST_CANDIDATES),
     ((*DIFFERENCE_COLUMNS, RELATIVE_DIFFERENCE_COLUMN), 0.7, MOST_CANDIDATES),
     (DIFFERENCE_COLUMNS, 1.5, 1),
+    (SYMBOL_COLUMNS, 0.7, MOST_CANDIDATES),
+    (SYMBOL_COLUMNS[:1], 1.5, 1),
     *(((column,), 0.4, MOST_CANDIDATES) for column in STRAIN_COLUMNS),
 )
 

@@ -22,6 +22,7 @@ from referee.vision.naming.inquiry import Region
 from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.namer import beside, visible_region
 from referee.vision.naming.trial import Trial
+from scripts.synth.dice import recut_dice
 from scripts.synth.edition import invent
 from scripts.synth.materials import glassy, of_any_stuff
 from scripts.synth.paint import pick
@@ -32,6 +33,7 @@ from scripts.training.real_difference import lies_askew, real_difference
 from scripts.training.shards import Source
 
 _MOST_PAIRS = 3  # of a piece; further rivals are easy
+_TILES_FOR_DICE = 15
 _PIECE_REACH = {Form.TILE: 1.0, Form.DIE: 2.2}  # half sides; a die's sides lie beside its top
 _ON_THE_PIECE = 0.6  # half sides; an outline that is further off shows something else
 
@@ -48,7 +50,7 @@ class Tried:
 
 
 def render_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
-    pictures = list(_pictures(rng, stock, 20))
+    pictures = list(tried_pictures(rng, stock, 20))
     pairs = [
         (trial.pair, target)
         for picture in pictures
@@ -60,15 +62,20 @@ def render_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
     return {"difference": pairs, "duel": pictures}
 
 
+def _render_fresh_trials(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
+    return {"acceptance": [*tried_pictures(rng, stock, 20), *tried_pictures(rng, stock, 8, for_dice=True)]}
+
+
 TRIALS = Source("trials", render_trials, shards=26)
-# The acceptance model must learn how far to trust the other two on pictures that they have not seen.
-FRESH_TRIALS = Source("fresh_trials", lambda rng, stock: {"acceptance": list(_pictures(rng, stock, 20))}, shards=24)
+# The acceptance model must learn how far to trust the others on pictures that they have not seen.
+FRESH_TRIALS = Source("fresh_trials", _render_fresh_trials, shards=24)
 
 
-def _pictures(rng: Generator, stock: Stock, editions: int) -> Iterator[list[Tried]]:
+def tried_pictures(rng: Generator, stock: Stock, editions: int, for_dice: bool = False) -> Iterator[list[Tried]]:
+    """With `for_dice`, all faces are tried, mostly under a poor camera, and only the tiles that tell its response."""
     for number in range(editions):
-        is_wild = number % 2 > 0
-        lesson, confirmed, plays = _sheets(rng.spawn(1)[0], stock, is_wild)
+        is_wild = number % (4 if for_dice else 2) == 1
+        lesson, confirmed, plays = _sheets(rng.spawn(1)[0], stock, is_wild, for_dice)
         taught = _exemplars(rng, lesson, lesson.pieces, None)
         labels = list(dict.fromkeys(piece.label for piece in taught.values()))
         is_complete = not is_wild and rng.random() < 0.8
@@ -80,20 +87,24 @@ def _pictures(rng: Generator, stock: Stock, editions: int) -> Iterator[list[Trie
         tiles, dice = ([one for one, piece in taught.items() if piece.form == form] for form in (Form.TILE, Form.DIE))
         galleries = {Form.TILE: Gallery(tiles), Form.DIE: Gallery(dice, True, is_complete)}
         for play in plays:
-            yield list(_play(rng, play, galleries, taught, may_lack_tiles=is_wild))
+            yield list(_play(rng, play, galleries, taught, is_wild, for_dice))
 
 
-def _sheets(rng: Generator, stock: Stock, is_wild: bool) -> tuple[Sheet, Sheet | None, list[Sheet]]:
+def _sheets(rng: Generator, stock: Stock, is_wild: bool, for_dice: bool) -> tuple[Sheet, Sheet | None, list[Sheet]]:
     """The lesson; perhaps one of which a person confirms some pieces; and those to read, some from that one's home.
 
     They are rougher than what the ranker has seen, as real pictures are, so that it is not trusted too far.
     """
     edition, depth = of_any_stuff(rng, invent(rng, stock, is_wild), is_wild)
+    if for_dice:
+        dice = pick(rng, [edition.dice, edition.dice, recut_dice(rng)])
+        edition = replace(edition, tiles=edition.tiles[:_TILES_FOR_DICE], dice=dice)
     if not isinstance(edition.dice[0][0][0], StartFace):  # or one die's six would be a stranger beside another's
         edition = replace(edition, dice=edition.dice[:1] * 3)
     home = int(rng.integers(1 << 30)) if rng.random() < 0.3 else None
+    mildest = 0.45 * for_dice
     lesson, first, *others = (
-        sheet(rng, stock, glassy(rng, edition, depth), i == 0, home if 0 < i < 4 else None, is_rough=True)
+        sheet(rng, stock, glassy(rng, edition, depth), i == 0, home if 0 < i < 4 else None, True, mildest * (i > 0))
         for i in range(4 if home is None else 5)
     )
     return (lesson, None, [first, *others]) if home is None else (lesson, first, others)
@@ -151,6 +162,7 @@ def _play(
     galleries: dict[Form, Gallery[object]],
     taught: dict[Exemplar[object], Shown],
     may_lack_tiles: bool,
+    for_dice: bool,
 ) -> Iterator[Tried]:
     image = Pyramid(play.picture)
     matcher, error = Matcher(image, Conditions(mirrored=False)), pick(rng, [0, 0, 0.02, 0.04])
@@ -160,11 +172,13 @@ def _play(
     for form in (Form.TILE, Form.DIE)[not has_tiles :]:
         pieces = [piece for piece in play.pieces if piece.form == form]
         count = pick(rng, [25, 25, 25, 10, 3] if form == Form.TILE else [4, 12, 18])
+        count = len(pieces) if for_dice else count
         outlines = [pieces[i].outline for i in rng.permutation(len(pieces))[:count]]
         detections = _detected(rng, image, outlines)
         if form == Form.DIE:  # with prints on tiles and the cloth, taken for dice
-            spots = [tile.centre + tile.axes @ rng.uniform(-1.3, 1.3, 2) for tile in tiles[: count // 4]]
-            spots += _lures_on_cloth(play, outlines[0].radius)[: count // 2]
+            decoys = 4 if for_dice else count
+            spots = [tile.centre + tile.axes @ rng.uniform(-1.3, 1.3, 2) for tile in tiles[: decoys // 4]]
+            spots += _lures_on_cloth(play, outlines[0].radius)[: decoys // 2]
             detections += _detected(rng, image, [replace(outlines[0], centre=at) for at in spots])
             found = [Region(plane.squared(d.outline) if plane else d.outline, beside=beside(d)) for d in detections]
         else:
@@ -178,7 +192,7 @@ def _play(
                 [
                     real_difference(play, candidate, trial, truth, taught[candidate.exemplar])
                     for candidate, trial in list(zip(one.candidates, one.trials, strict=True))[:_MOST_PAIRS]
-                    if truth
+                    if truth and not for_dice
                 ]
                 for one, truth in zip(inquiries, truths, strict=True)
             ]
@@ -188,5 +202,4 @@ def _play(
             ]
             if inquiries:
                 labels = [truth and truth.label for truth in truths]
-
                 yield Tried(galleries[form].flags, [one.trials for one in inquiries], labels, askew, differences)

@@ -125,6 +125,16 @@ def test_a_piece_that_was_doubted_does_not_pass_by_being_read_often(was_doubted,
     assert inquiry.naming().labels == labels
 
 
+@pytest.mark.parametrize(("left", "labels"), [(0.001, ("hand",)), (0.005, ("hand", "foot"))])
+def test_a_die_keeps_a_rival_face_that_a_tile_would_drop(left, labels):
+    trials = [SimpleNamespace(label=label, pose=np.eye(3)) for label in ("hand", "foot")]
+    guesses, patch = [SimpleNamespace(exemplar=trials[0])], SimpleNamespace(frame=np.eye(3))
+    ranked = SimpleNamespace(patch=patch, guesses=guesses, gallery=Gallery([], are_symbols=True))
+    inquiry = Inquiry(Region(Outline(np.zeros(2), np.eye(2))), ranked, trials=trials)
+    inquiry.chances = np.array([1 - left, left])
+    assert inquiry.naming().labels == labels
+
+
 @pytest.mark.parametrize("table", [(20, 60, 120), (235, 235, 235)])
 def test_alignment_does_not_chase_the_table_round_a_faint_tile(table):
     def faint_tile(ground):

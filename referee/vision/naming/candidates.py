@@ -62,7 +62,7 @@ class Candidate(Generic[Label]):
         self.is_symbol = gallery.are_symbols
         self.pose, drift = gallery.aligner(self.exemplar, patch, guess.pose).align(patch, guess.pose)
         self.drift = np.hypot(guess.view.drift, drift)
-        self._taught, self._seen = gallery.prepared(self.exemplar).face, sample(patch.colours, self.pose, FACE_PX)
+        self.taught, self._seen = gallery.prepared(self.exemplar).face, sample(patch.colours, self.pose, FACE_PX)
         self.mask = face_mask(FACE_PX, self._is_round, _INSET)
         if (visible := patch.visible(self.pose, FACE_PX)) is not None:
             self.mask = self.mask * visible
@@ -73,13 +73,13 @@ class Candidate(Generic[Label]):
     def compare(self, light: Array) -> Comparison:
         seen = blur(cv2.transform(self._seen, TO_OPPONENT / light @ FROM_OPPONENT), SMOOTHING_PX, SMOOTHING_PX)
         coarser = self.patch.pixel_size(self.pose) ** 2 - self.exemplar.patch.pixel_size(UNMOVED) ** 2
-        return Comparison(self._taught, seen, self.mask, self._is_round, np.sqrt(np.maximum(coarser, 0)))
+        return Comparison(self.taught, seen, self.mask, self._is_round, np.sqrt(np.maximum(coarser, 0)))
 
     def likeness(self, pose: Homography) -> float:
         """The correlation of the two faces, if the taught one lay so."""
         inner = np.s_[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX]
         seen = self._seen if pose is self.pose else sample(self.patch.colours, pose, FACE_PX)
-        one, other = (face[inner] - np.array(cv2.mean(face[inner])[:3], np.float32) for face in (seen, self._taught))
+        one, other = (face[inner] - np.array(cv2.mean(face[inner])[:3], np.float32) for face in (seen, self.taught))
         return float(np.vdot(one, other) / np.sqrt(np.vdot(one, one) * np.vdot(other, other) + 1e-12))
 
 

@@ -14,12 +14,13 @@ from referee.vision.naming.gallery import Label
 from referee.vision.naming.trial import TINY, Trial
 
 # A row of evidence begins with its setting. Every later column speaks against the trial as it grows.
-SETTING, AGAINST = 13, 24
+SETTING, AGAINST = 13, 26
 RANK_COLUMNS, STRAIN_COLUMNS = (SETTING + 1, SETTING + 16), range(SETTING + 8, SETTING + 13)
 DIFFERENCE_COLUMNS = (SETTING, SETTING + 13, SETTING + 14)
 RELATIVE_DIFFERENCE_COLUMN = SETTING + 15
+SYMBOL_COLUMNS = (SETTING + 24, SETTING + 25)  # the symbol model's odds, by themselves and behind the best rival's
 # Whether there is one, whether it was added, and the duel with it.
-RIVAL_COLUMNS = (4, 6, SETTING + 20, SETTING + 21, SETTING + 22, SETTING + 23)
+RIVAL_COLUMNS = (4, 6, SETTING + 20, SETTING + 21, SETTING + 22, SETTING + 23, SYMBOL_COLUMNS[1])
 # The most difference, and strain in colour and in gain, that 99 in 100 named pieces keep to in training.
 # Beyond it the piece shows more than its picture, or the fit has repainted or erased that, and then anything fits.
 _BOUNDED, _BOUNDS = [SETTING, SETTING + 9, SETTING + 10], (4.0, 4.6, 2.7)
@@ -47,6 +48,7 @@ def weigh(
     evidence = np.zeros((len(pieces), MOST_CANDIDATES, SETTING + AGAINST), np.float32)
     for table, every, trials, rows, odds in zip(evidence, pieces, running, measured, strengths(running), strict=True):
         relative = (rows - (rows if usual is None else usual))[:, :_RELATIVE]
+        symbols = _symbol_columns(trials)
         for i, trial in enumerate(trials):
             rivals = [j for j, other in enumerate(trials) if other.label != trial.label]
             behind, dearer, falser, is_rival_added = -_WON_DUEL, 1 / _FAR_WORSE, np.zeros(2), False
@@ -57,7 +59,7 @@ def weigh(
                 falser = np.subtract(trial.colour_errors, rival.colour_errors).clip(-_TRUER, _TRUER)
             setting = [True, usual is not None, *flags, bool(rivals), trial.is_added, is_rival_added, *trial.setting]
             duel = [min(max(behind, -_WON_DUEL), _WON_DUEL), np.arcsinh(4 * np.log(dearer)), *falser]
-            table[every.index(trial)] = np.concatenate([setting, rows[i], relative[i], duel])
+            table[every.index(trial)] = np.concatenate([setting, rows[i], relative[i], duel, symbols[i]])
     return evidence, known
 
 
@@ -66,6 +68,15 @@ def _measures(trial: Trial[Label], difference: Array) -> Array:
     return np.concatenate(
         [difference[:1], [-trial.log_odds], trial.residuals, stand_out, trial.strains, difference[1:]]
     )
+
+
+def _symbol_columns(trials: Sequence[Trial[Label]]) -> Array:
+    """Zero for tiles."""
+    if not (pictures := [trial.symbol for trial in trials if trial.symbol is not None]):
+        return np.zeros((len(trials), 2))
+    odds = nets.run_in_batches("symbol", pictures)
+    is_rival = np.array([[other.label != trial.label for other in trials] for trial in trials])
+    return np.c_[-odds, np.where(is_rival, odds, -np.inf).max(1) - odds].clip(-_WON_DUEL, _WON_DUEL)
 
 
 def _is_in_the_running(trial: Trial[Label], trials: Sequence[Trial[Label]]) -> bool:

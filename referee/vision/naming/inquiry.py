@@ -18,7 +18,7 @@ from referee.vision.naming.trial import Trial
 
 SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
-_LEFT_TO_SYMBOLS = 0.007  # the chance that a die's other faces may keep: every verdict rests on all three dice
+_LEFT_TO_SYMBOLS = 0.003  # the chance that a die's other faces may keep; at twice that, one die in 70 was misnamed
 _LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
 _LEFT_TO_FAVOURITE = 0.0003  # the chance of a face that the ranker puts first; a right fit nearly always leaves less
 _AS_LIKELY = 2.0  # in the ranker's log odds

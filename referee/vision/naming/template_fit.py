@@ -114,6 +114,7 @@ class TemplateFit:
     """Pictures are rows, columns and opponent colours."""
 
     predicted: Array
+    unpainted: Array  # the same in the colours that the other pieces expect
     residual: Array  # zero outside the mask
     mask: Mask
     gain: float
@@ -141,28 +142,30 @@ class Comparison:
         terms = cv2.solve(
             self._gram + self._variance * response.stiffness, self._moments[:, None], flags=cv2.DECOMP_CHOLESKY
         )[1][:, 0]
-        mix = (terms @ _FLAT_MIXES).reshape(3, -1).astype(np.float32)
-        predicted = (self._planes.T @ mix.T).reshape(self._seen.shape)
+        predicted = self._mixed(terms)
         residual = (self._seen - predicted) * cv2.merge([self._mask] * 3)
         gain = max(float(terms[0]), 0.1)
         strains = terms * (response.stiffness @ terms)
         cost = (float(np.vdot(residual, residual)) + self._variance * strains.sum()) / (float(self._mask.sum()) + 1)
         strain, colour_strain = strains.sum() / gain**2, abs(strains[_COLOUR_TERMS]).sum() / gain**2
         terms[_COLOUR_TERMS] = gain * response.mean[_COLOUR_TERMS]
-        unpainted = self._colour_errors((terms @ _FLAT_MIXES).reshape(3, -1))
+        errors = self._colour_errors(unpainted := self._mixed(terms))
         return TemplateFit(
-            predicted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, *unpainted
+            predicted, unpainted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, *errors
         )
 
-    def _colour_errors(self, mix: Array) -> tuple[float, float]:
+    def _mixed(self, terms: Array) -> Array:
+        mix = (terms @ _FLAT_MIXES).reshape(3, -1).astype(np.float32)
+        return (self._planes.T @ mix.T).reshape(self._seen.shape)
+
+    def _colour_errors(self, unpainted: Array) -> tuple[float, float]:
         """A small red symbol is repainted orange or black at little cost, so colours are compared before that."""
         weights = self._mask[_INNER, _INNER].ravel()
         weights = weights / (weights.sum() + 1)
-        expected = (mix[1:].astype(np.float32) @ self._planes).reshape(2, FACE_PX, FACE_PX)[:, _INNER, _INNER]
-        seen = self._seen[_INNER, _INNER].reshape(-1, 3)
+        expected, seen = (face[_INNER, _INNER].reshape(-1, 3) for face in (unpainted, self._seen))
         seen = seen - weights @ seen
         # Colours as complex numbers, whose angle is the hue.
-        wanted, shown = (expected[0] + 1j * expected[1]).ravel(), seen[:, 1] + 1j * seen[:, 2]
+        wanted, shown = expected[:, 1] + 1j * expected[:, 2], seen[:, 1] + 1j * seen[:, 2]
         wanted -= weights @ wanted
         shared, energy = np.vdot(wanted, weights * shown), weights @ np.square(seen).sum(1) + _NOISE**4
         hue_shift = min(abs(np.angle(shared)), _OTHER_HUE) * np.sqrt(abs(shared) / energy)

@@ -11,6 +11,7 @@ import numpy as np
 from referee.arrays import Array, Homography, Image
 from referee.vision.naming.candidates import Candidate
 from referee.vision.naming.gallery import Label
+from referee.vision.naming.symbol import symbol_picture
 from referee.vision.naming.template_fit import TemplateFit
 
 SPOTS = 16  # along a face's side; the smallest gem fills one
@@ -28,6 +29,7 @@ class Trial(Generic[Label]):
     cost: float
     spots: Array  # the residual at the size of a small detail
     pair: Image  # for the models: the prediction, the residual, the mask, the contrast, and if it is a symbol
+    symbol: Image | None  # for the symbol model
     residuals: Array  # logarithms: overall, at the worst spot in brightness and in colour, and at a usual spot
     strains: Array  # logarithms: how far the fit had to go in all terms, in colour, gain, place and shape
     hue_shift: float
@@ -52,6 +54,7 @@ class Trial(Generic[Label]):
             fit.cost,
             spots,
             _pair(fit, candidate.is_symbol),
+            symbol_picture(candidate, fit) if candidate.is_symbol else None,
             np.log(np.array([fit.cost, bright.max(), colour.max(), usual]) + TINY),
             np.log1p(np.abs(strains)),
             fit.hue_shift,
