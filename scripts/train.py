@@ -11,6 +11,7 @@ from pathlib import Path
 from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.difference import DIFFERENCE
 from scripts.training.duel import DUEL
+from scripts.training.flatness import FLATNESS
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
 from scripts.training.ranker import RANKER
@@ -28,6 +29,7 @@ RECIPES = {
     "symbol": SYMBOL,
     "acceptance": ACCEPTANCE,
     "hands": HANDS,
+    "flatness": FLATNESS,
 }
 
 

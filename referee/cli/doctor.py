@@ -113,9 +113,11 @@ def _models() -> Finding:
 
     from referee.checking import check
     from referee.vision.hands.arms import find_hands
+    from referee.vision.hands.flatness import flatness
 
     blank = np.zeros((64, 64, 3), np.uint8)
     find_hands(blank, blank)
+    flatness(blank, np.full(2, 32.0), np.ones(2), 32)
     if check(shipped("sample_images/thief.jpg")).verdict.status != "thief":
         raise RefereeError(
             "the sample photo is not read rightly; install referee again",

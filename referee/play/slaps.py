@@ -34,11 +34,12 @@ _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this on
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
-# From a closed hand to a plainly flat one, with which nobody draws a tile: its reach, and the impact of a sure call.
-_CALL_REACHES, _CALL_IMPACTS = (0.8, 1.4), (0.8, 0.55)
+# From a closed hand to a plainly flat one, with which nobody draws a tile: its flatness, and the impact of a sure call.
+# A slap from the next seat falls nearly straight down, and shows the camera little impact.
+_CALL_FLATNESS, _CALL_IMPACTS = (0.1, 0.9, 0.99), (0.95, 0.75, 0.25)
 _STOPPED_BY_THE_STACK = 300.0  # per second squared, 1.4 times gravity; however fast it was, no drawing hand brakes so
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
-_DRAWING_REACH = 1.0  # bent fingers reach less far, although the landmarks may take them for flat
+_CLOSED = 0.2  # a flatness that hardly any flat hand has
 _PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
@@ -105,9 +106,9 @@ def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
     reach = math.dist(*_lowered(touch, plane))
     touch = replace(touch, impact=1.0) if touch.braking > _STOPPED_BY_THE_STACK else touch
-    if not is_hard(touch) and (reach < _DRAWING_REACH or _is_curled(touch, plane)):
+    if not is_hard(touch) and touch.flatness < _CLOSED:
         return None
-    is_sure = is_hard(touch, float(np.interp(reach, _CALL_REACHES, _CALL_IMPACTS)))
+    is_sure = is_hard(touch, float(np.interp(touch.flatness, _CALL_FLATNESS, _CALL_IMPACTS)))
     return Landing(replace(call, is_glancing=not is_sure or (touch.pose is Pose.GRIPPING and reach < _PINCH_REACH)))
 
 

@@ -214,21 +214,22 @@ def test_a_finger_that_comes_gently_can_win_but_puts_nobody_out(at, impact, said
     assert game.said("slap") == said
 
 
-@pytest.mark.parametrize(("reach", "scores"), [(0.8, (0, 0)), (1.4, (0, 1))])
-def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(reach, scores):
+@pytest.mark.parametrize(("flatness", "scores"), [(0.05, (0, 0)), (0.8, (0, 1))])
+def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(flatness, scores):
     game = Sitting(call_at=STACK).throw(table(VANISHED))
-    assert hand(game, STACK, STACK - reach * BEN, BEN, pose=Pose.FLAT, impact=0.4).scores == scores
+    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.4).scores == scores
 
 
-@pytest.mark.parametrize(("reach", "said"), [(1.1, []), (1.5, [("Ben", False)])])
-def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(reach, said):
-    assert hand(Sitting(call_at=STACK).throw(), STACK, STACK - reach * BEN, BEN, impact=0.55).said("call") == said
-
-
-@pytest.mark.parametrize(("impact", "out"), [(0.65, []), (0.85, ["Ben"])])
-def test_a_small_or_closed_hand_on_the_stack_is_a_sure_call_only_at_full_speed(impact, out):
+@pytest.mark.parametrize(("flatness", "said"), [(0.7, []), (0.97, [("Ben", False)])])
+def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(flatness, said):
     game = Sitting(call_at=STACK).throw()
-    assert hand(game, STACK, STACK - 0.7 * BEN, BEN, pose=Pose.GRIPPING, impact=impact).out == out
+    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.3).said("call") == said
+
+
+@pytest.mark.parametrize(("impact", "out"), [(0.85, []), (1, ["Ben"])])
+def test_a_closed_hand_on_the_stack_is_a_sure_call_only_at_full_speed(impact, out):
+    game = Sitting(call_at=STACK).throw()
+    assert hand(game, STACK, STACK - 0.7 * BEN, BEN, flatness=0.05, impact=impact).out == out
 
 
 @pytest.mark.parametrize(("impact", "out"), [(0.4, []), (0.9, ["Ben"])])

@@ -78,19 +78,18 @@ def test_a_pointing_finger_is_not_shortened_by_landmarks_that_overlook_it(monkey
     def flat(picture, knuckles, way, side_px):
         return landmarks.Fingers(landmarks.Pose.FLAT, knuckles - 0.5 * TILE_PX * way)
 
-    monkeypatch.setattr("referee.tracking.fingers.has_model", lambda: True)
     monkeypatch.setattr("referee.tracking.fingers.find_fingers", flat)
     [touch] = touches_in(film(SLAP, pose="point"), TILE_PX, True)
     assert np.hypot(*(touch["at"] - CAMERA.project(np.array([0, 0, 12])))) < 0.5 * TILE_PX
 
 
-@pytest.mark.parametrize("sees_a_hand", [False, True])
-def test_fingers_at_the_edge_have_slapped_only_if_the_landmarks_see_a_hand_and_no_bare_arm(monkeypatch, sees_a_hand):
-    fingers = landmarks.Fingers(landmarks.Pose.FLAT, np.array([320.0, 0])) if sees_a_hand else None
-    monkeypatch.setattr("referee.tracking.fingers.has_model", lambda: True)
+@pytest.mark.parametrize("seen_by", [None, "landmarks", "flatness"])
+def test_fingers_at_the_edge_have_slapped_only_if_a_model_sees_a_hand_and_no_bare_arm(monkeypatch, seen_by):
+    fingers = landmarks.Fingers(landmarks.Pose.FLAT, np.array([320.0, 0])) if seen_by == "landmarks" else None
+    monkeypatch.setattr("referee.tracking.fingers.flatness", lambda *_: 0.99 if seen_by == "flatness" else 0.5)
     monkeypatch.setattr("referee.tracking.fingers.find_fingers", lambda *_: fingers)
     motion, finder, plane = Motion(), FingerFinder(), Plane(np.diag([1 / TILE_PX, 1 / TILE_PX, 1]), np.zeros(2))
     for frame in film(SLAP):
         finder.see(frame, motion.update(frame).people)
     touch = Touch(0.6, np.array([320.0, 45]), np.array([320.0, 2]), np.array([0, 1.0]), 1 / 15, may_be_an_arm=True)
-    assert is_hard(finder.refined(touch, plane)) == sees_a_hand
+    assert is_hard(finder.refined(touch, plane)) == bool(seen_by)
