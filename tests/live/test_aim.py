@@ -220,7 +220,7 @@ def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(flat
     assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.4).scores == scores
 
 
-@pytest.mark.parametrize(("flatness", "said"), [(0.7, []), (0.97, [("Ben", False)])])
+@pytest.mark.parametrize(("flatness", "said"), [(0.9, []), (0.99, [("Ben", False)])])
 def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(flatness, said):
     game = Sitting(call_at=STACK).throw()
     assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.3).said("call") == said
