@@ -12,6 +12,7 @@ from referee.imaging.outline import Outline, derivative
 from referee.imaging.pyramid import mapped
 
 _TILTED_DEG = 22
+_RECEDING = 0.025  # of its distance, by which the table falls back along a tile's side; as at 20° from close by
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,12 @@ class Plane:
     def is_tilted(self) -> bool:
         """Whether the sides of a die show."""
         return self.tilt_deg > _TILTED_DEG
+
+    @property
+    def recedes(self) -> bool:
+        """Whether far tiles are plainly smaller, which proves a tilt whatever their shape."""
+        nearness = self.to_table[2] @ (*self.centre_px, 1)
+        return bool(np.hypot(*self.to_table[2, :2]) * self.tile_px(self.centre_px)[0] > _RECEDING * abs(nearness))
 
     @property
     def up(self) -> Array:

@@ -24,16 +24,17 @@ _OTHER_SIZE = 0.15  # as a logarithm of a die's side
 
 def levelled(die: Detection, plane: Plane | None) -> Detection | None:
     """With the outline that its top must have; None if it cannot be a top."""
+    if plane and _hangs_below_its_cube(die, plane):
+        return None
     if plane is None or not plane.is_measured:
         return die
-    if plane.squash(die.outline) >= _MOST_SQUASHED or _hangs_below_its_cube(die, plane):
-        return None
-    return replace(die, outline=plane.squared(die.outline))
+    return replace(die, outline=plane.squared(die.outline)) if plane.squash(die.outline) < _MOST_SQUASHED else None
 
 
 def _hangs_below_its_cube(face: Detection, plane: Plane) -> bool:
     """Shown a side, the close-up takes the die for upside down, and puts the table above it."""
-    return plane.tilt_deg > _SQUARE_SIDES_DEG and float((face.ground - face.outline.centre) @ plane.up) > 0
+    is_steep = plane.tilt_deg > _SQUARE_SIDES_DEG and (plane.is_measured or plane.recedes)
+    return is_steep and float((face.ground - face.outline.centre) @ plane.up) > 0
 
 
 def tops_only(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:

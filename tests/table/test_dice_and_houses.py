@@ -46,12 +46,19 @@ def test_a_faint_side_gives_way_to_a_likelier_top_that_cannot_be_read():
     assert dice.tops_only(faces, TILTED) == faces[1:]
 
 
-@pytest.mark.parametrize(("ground_y", "is_top"), [(0.3, True), (-0.1, False)])
-def test_a_side_is_no_top_even_where_the_top_was_overlooked(ground_y, is_top):
+RECTANGLE = Plane(np.array([[1, 0, 0], [0, 1.5, 0], [0, 0.08, 1]]), np.zeros(2), is_measured=False)
+OBLONGS_FROM_ABOVE = replace(TILTED, is_measured=False)
+
+
+@pytest.mark.parametrize(
+    ("plane", "ground_y", "is_top"),
+    [(TILTED, 0.3, True), (TILTED, -0.1, False), (RECTANGLE, -0.1, False), (OBLONGS_FROM_ABOVE, -0.1, True)],
+)
+def test_a_side_is_no_top_even_where_the_top_was_overlooked(plane, ground_y, is_top):
     outline, blank = Outline(np.zeros(2), np.diag([0.2, 0.15])), np.zeros((32, 32))
     proposal, ground = Proposal(outline.centre, 0.2, form=Form.DIE), np.array([0, ground_y])
     face = Detection(proposal, {Form.DIE: 1}, 1, outline, ground, 1, np.eye(3), blank, blank, blank)
-    assert (dice.levelled(face, TILTED) is not None) == is_top
+    assert (dice.levelled(face, plane) is not None) == is_top
 
 
 def test_two_dice_that_touch_both_count():

@@ -179,6 +179,13 @@ def test_a_faint_print_is_read_by_one_that_was_taught_in_black_on_white():
     assert [way[0] for way in ways] == [1, -1]
 
 
+def test_a_print_that_the_pictures_edge_cuts_off_gives_no_direction():
+    *_, scene = scenes_at_home(915, "steep", 7)
+    hands = read(scene.picture, taught(held_out_edition(915), 915)).hands
+    assert hands
+    assert hands.items() <= scene.ring.hands.items()
+
+
 def test_round_twins_that_were_taught_at_any_turn_all_stay_options_of_a_covered_tile(kit):
     outline = Outline(np.full(2, 59.5), np.eye(2) * 35, 0.0)
     plain = cv2.copyMakeBorder(cv2.resize(kit.tiles[0][1], (80, 80), interpolation=cv2.INTER_AREA), 20, 20, 20, 20, 0)

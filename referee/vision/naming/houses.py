@@ -116,7 +116,7 @@ def hand_ways(
         (number, seen)
         for number, prints in enumerate(houses)
         for seen in prints
-        if is_hand.is_complete and np.linalg.norm(seen.way) > _FACING and seen.outline.side > _SMALLEST_PRINT_PX
+        if is_hand.is_complete and _is_legible(seen, image)
     ]
     regions = [Region(print_frame(seen.outline)) for _, seen in legible]
     ways: list[list[Array]] = [[] for _ in houses]
@@ -127,3 +127,10 @@ def hand_ways(
             ways[number].append(seen.way / np.linalg.norm(seen.way) * (1 if naming.labels[0] else -1))
     means = (np.mean(some, axis=0) if some else np.zeros(2) for some in ways)
     return [mean if np.linalg.norm(mean) > _AGREEING else None for mean in means]
+
+
+def _is_legible(seen: Print, image: Pyramid) -> bool:
+    """A hand whose fingers are out of the picture looks like a foot."""
+    corners = print_frame(seen.outline).polygon()
+    is_whole = (corners > 0).all() and (corners < image.size_wh).all()
+    return bool(is_whole and np.linalg.norm(seen.way) > _FACING and seen.outline.side > _SMALLEST_PRINT_PX)
