@@ -117,7 +117,7 @@ def _models() -> Finding:
 
     blank = np.zeros((64, 64, 3), np.uint8)
     find_hands(blank, blank)
-    flatness(blank, np.full(2, 32.0), np.ones(2), 32)
+    flatness(blank, np.full(2, 32.0), np.ones(2), 32 * np.eye(2))
     if check(shipped("sample_images/thief.jpg")).verdict.status != "thief":
         raise RefereeError(
             "the sample photo is not read rightly; install referee again",

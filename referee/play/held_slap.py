@@ -34,7 +34,7 @@ class HeldSlap:
         watched = {*under, self.thief}
         in_view = watched & set(visible) if seen_at > self.landed else set()
         taken = tuple(place for place in in_view if not visible[place].found)
-        if len(taken) == 1:
+        if len(taken) == 1 and self.thief in in_view:  # a tile that is carried off may hide its neighbour
             return replace(attempt, places=taken)
         if in_view != watched or not visible[self.thief].options:  # a finger may still lie on him
             return None

@@ -16,6 +16,7 @@ from referee.rules.players import Player
 from referee.table.reading import Reading
 from referee.tracking.events import Touch
 from referee.vision.form import Form
+from referee.vision.hands.flatness import SURELY_FLAT
 from referee.vision.hands.landmarks import Pose
 
 # A flat hand aims with the palm or anywhere along the fingers: shares of the way to the tip, and how often.
@@ -117,7 +118,8 @@ def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:
 
 
 def _is_curled(touch: Touch, plane: Plane) -> bool:
-    return touch.pose is Pose.GRIPPING and math.dist(*_lowered(touch, plane)) < _CURLED_REACH
+    is_bent = touch.pose is Pose.GRIPPING and touch.flatness < SURELY_FLAT
+    return is_bent and math.dist(*_lowered(touch, plane)) < _CURLED_REACH
 
 
 def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:
@@ -140,8 +142,9 @@ def _second_opinion(touch: Touch, plane: Plane, centres: Array, places: tuple[in
     if touch.other_tip is None:
         return []
     chances, aways = _aim(replace(touch, tip=touch.other_tip), plane, centres)
-    place = int(chances.argmax()) if thief in places else thief
-    return [place] if place not in places and aways[place] < 1 else []
+    best = int(chances.argmax())
+    place = best if thief in places else thief
+    return [place] if place not in places and aways[place] < (_GRASP_REACH if place == best == thief else 1) else []
 
 
 def _is_ahead(touch: Touch, plane: Plane, targets: Array) -> Array:

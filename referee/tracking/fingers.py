@@ -15,14 +15,13 @@ from referee.imaging.pyramid import mapped
 from referee.sources.frames import Frame
 from referee.tracking.events import Touch
 from referee.tracking.people import People
-from referee.vision.hands.flatness import flatness
+from referee.vision.hands.flatness import SURELY_FLAT, flatness
 from referee.vision.hands.landmarks import Pose, find_fingers
 
 _KEPT_S = 0.45  # a touch is known by then
 _SETTLED_S = 0.06  # after landing, when the blur has gone
 _CROP_RADII, _LEAST_CROP_TILES = 5.5, 3.0  # the crop's side: by the palm's radius, and at least this
 _HAND_REACH = 2.3  # tile sides from the knuckles, within which a whole hand lies
-_SURELY_FLAT = 0.9  # such a hand shows its fingers, and is no arm
 _PALM_SEARCH_PX = 4  # round the knuckles, in the small frame
 _FARTHEST_TIP = 0.55  # of the crop's side from the knuckles; beyond it the model has found someone else's hand
 _AGREEING = 0.6  # tile sides between the two models' fingertips; their mean is then better than either
@@ -51,7 +50,7 @@ class FingerFinder:
         tile_px = plane.tile_px(touch.knuckles)[0] / from_preview[0, 0]
         table_axes = np.linalg.solve(from_preview[:2, :2], plane.near(touch.knuckles)) * _HAND_REACH
         flat = flatness(preview, knuckles, touch.way, table_axes)
-        touch = replace(touch, flatness=flat, may_be_an_arm=touch.may_be_an_arm and flat < _SURELY_FLAT)
+        touch = replace(touch, flatness=flat, may_be_an_arm=touch.may_be_an_arm and flat < SURELY_FLAT)
         side = max(_CROP_RADII * zoom * _palm_radius(people.mask, knuckles / zoom), _LEAST_CROP_TILES * tile_px)
         fingers = find_fingers(preview, knuckles, touch.way / np.hypot(*touch.way), side)
         if fingers is None or np.hypot(*(fingers.tip - knuckles)) > _FARTHEST_TIP * side:

@@ -135,6 +135,21 @@ def test_a_hand_that_reaches_far_lies_flat_although_its_pose_was_taken_for_a_gri
     assert hand(Sitting().throw(), place(2), far, pose=Pose.GRIPPING).said("slap") == [("Anna", True)]
 
 
+@pytest.mark.parametrize(("flatness", "correct"), [(0.99, True), (0.1, None)])
+def test_a_hand_that_is_surely_flat_aims_with_its_palm_whatever_the_landmarks_say(flatness, correct):
+    tip = place(2) + 0.9 * (place(3) - place(2))
+    assert hand(Sitting().throw(), place(2), tip, pose=Pose.GRIPPING, flatness=flatness).said("slap") == [
+        ("Anna", correct)
+    ]
+
+
+def test_knuckles_just_past_the_thief_do_not_lose_by_fingertips_that_one_model_puts_on_the_next():
+    out = place(2) / np.hypot(*place(2))
+    knuckles = place(2) + 0.95 * out
+    game = hand(Sitting().throw(), knuckles, place(3), pose=Pose.POINTING, other_tip=place(2) + 0.7 * out)
+    assert game.said("slap") == [("Anna", None)]
+
+
 @pytest.mark.parametrize(("towards", "correct"), [(2, None), (0, False)])
 def test_a_fist_beside_the_thief_may_point_at_him_unseen(towards, correct):
     game = Sitting().throw()
@@ -167,6 +182,11 @@ def test_a_hand_that_fits_neither_tile_does_not_win_for_being_a_little_nearer_to
 def test_a_tile_under_the_hand_is_not_taken_for_gone():
     game = soon(land(Sitting().throw(), place(3), place(2)), without(2), hidden={2})
     assert (game.said("slap"), game.do().said("slap")) == ([], [("Anna", None)])
+
+
+def test_a_neighbour_that_seems_gone_while_the_thief_is_hidden_puts_nobody_out():
+    game = soon(land(Sitting().throw(), place(2), place(3)), without(3), hidden={2})
+    assert soon(game, without(2)).said("slap") == [("Anna", True)]
 
 
 def test_a_tile_that_leaves_with_one_of_two_hands_settles_nothing():

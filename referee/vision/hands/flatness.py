@@ -10,6 +10,7 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 
 CROP_PX = 64
+SURELY_FLAT = 0.9  # the chance that one in a hundred closed hands and bare arms reaches
 
 
 def hand_crop(picture: Image, knuckles: Array, way: Array, table_axes: Array) -> Image:
