@@ -145,8 +145,8 @@ def test_a_hand_that_is_surely_flat_aims_with_its_palm_whatever_the_landmarks_sa
 
 def test_knuckles_just_past_the_thief_do_not_lose_by_fingertips_that_one_model_puts_on_the_next():
     outward = place(2) / np.hypot(*place(2))
-    knuckles, tip = place(2) + 1.05 * outward, place(3) + 0.3 * outward
-    game = hand(Sitting().throw(), knuckles, tip, other_tip=place(2) + 1.4 * outward)
+    knuckles = place(2) + 1.05 * outward
+    game = hand(Sitting().throw(), knuckles, place(3), pose=Pose.POINTING, other_tip=place(2) + 0.95 * outward)
     assert game.said("slap") == [("Anna", None)]
 
 
