@@ -12,10 +12,11 @@ from referee.imaging.plane import Plane
 from referee.rules.pieces import House, Piece
 from referee.rules.ring import HOUSES
 from referee.table.reading import Observation
-from referee.vision.detect.detection import LIKELY
+from referee.vision.detect.detection import CERTAIN, LIKELY
 from referee.vision.form import Form
 
 _ROOM_BESIDE_TILE, _ROOM_BESIDE_HOUSE = 0.6, 1.0  # tile sides between the points on which two things stand
+_OUTSIZED = 1.3  # times the other houses' side; a box's houses are alike, and a fist is larger
 _MOST_CLAIMANTS = 7  # with more, the table is strewn with toys
 
 
@@ -35,9 +36,10 @@ def with_room(pieces: Sequence[Observation], plane: Plane | None) -> list[Observ
     return [seen for seen in pieces if seen not in crowded]
 
 
-def told_apart(ring: Sequence[Observation]) -> list[Observation]:
+def told_apart(ring: Sequence[Observation], plane: Plane | None = None) -> list[Observation]:
     """A place is walked over as a house only if it is one in every way to deal the colours. Otherwise it is unknown."""
     firm = [seen for seen in ring if _is_claimant(seen) and seen.confidence > LIKELY]
+    firm = [seen for seen in firm if not (plane and _is_outsized(seen, firm, plane))]
     told = _dealt(firm)
     # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place.
     missing = {option for seen in ring if _is_claimant(seen) for option in seen.options}
@@ -50,6 +52,13 @@ def told_apart(ring: Sequence[Observation]) -> list[Observation]:
 
 def _is_claimant(seen: Observation) -> bool:
     return seen.form == Form.HOUSE and bool(seen.options)
+
+
+def _is_outsized(house: Observation, houses: Sequence[Observation], plane: Plane) -> bool:
+    """Skin is near enough to orange or red paint."""
+    sides = [plane.shape(other.outline).side for other in houses if other is not house]
+    is_larger = bool(sides) and plane.shape(house.outline).side > _OUTSIZED * float(np.median(sides))
+    return is_larger and house.confidence < CERTAIN
 
 
 def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:

@@ -88,7 +88,7 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
         pieces.add(more, were_expected=True)
         ring = ring_of(pieces.found, pieces.plane)
     rest = [seen for seen in pieces.found if seen not in ring and (seen.options or seen.confidence > _LISTED)]
-    ring = houses.from_first(houses.told_apart(ring))
+    ring = houses.from_first(houses.told_apart(ring, pieces.plane))
     unread = [seen.outline for seen in ring if not seen.options]
     return Reading(
         size_wh=image.size_wh,

@@ -161,3 +161,12 @@ def test_no_camera_is_believed_to_turn_red_into_purple():
     red, purple = Paint("red", np.array([0.15, 0.1, 0.9])), Paint("purple", np.array([0.8, 0.05, 0.65]))
     bluish = SimpleNamespace(light=np.ones(3), paint=lambda bgr: 0.5 * bgr + (0.4 * (bgr[2] - bgr[1]), 0.1, 0))
     assert by_paint(np.array([0.44, 0.15, 0.42]), [red, purple], {None: bluish})[0][0] == "purple"
+
+
+@pytest.mark.parametrize(
+    ("radius", "other", "told"), [(0.2, Unknown(), RED), (0.3, THIEF, RED), (0.3, Unknown(), None)]
+)
+def test_a_fist_is_no_house_while_that_house_may_stand_at_an_unread_place(radius, other, told):
+    fist = seen(RED, "house", 0, 0, radius, confidence=0.66)
+    ring = [fist, seen(GREEN, "house", 3, 0), seen(BLUE, "house", 6, 0), seen(other, "tile", 9, 0)]
+    assert houses.told_apart(ring, TILTED)[0].piece == (told or Unknown())
