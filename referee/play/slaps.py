@@ -143,8 +143,9 @@ def _second_opinion(touch: Touch, plane: Plane, centres: Array, places: tuple[in
         return []
     chances, aways = _aim(replace(touch, tip=touch.other_tip), plane, centres)
     best = int(chances.argmax())
-    place = best if thief in places else thief
-    return [place] if place not in places and aways[place] < (_GRASP_REACH if place == best == thief else 1) else []
+    if thief in places:
+        return [best] if best not in places and aways[best] < 1 else []
+    return [thief] if aways[thief] < (_GRASP_REACH if best == thief else 1) else []
 
 
 def _is_ahead(touch: Touch, plane: Plane, targets: Array) -> Array:
