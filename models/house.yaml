@@ -1,6 +1,6 @@
-sha256: 3c696da9a73dfd613d5e37ecf3d8cee4f3dc0daed60ab6f7d9b092128c0f572c
+sha256: 3c9e98d0def4af8ce21b5c5f8845f25910004115f9f071087c73f20b0d71d444
 seed: 0
-steps: 8000
-start: random weights
-validation: {houses known: 0.9536, other things taken for houses: 0.0426, 'prints, intersection over union': 0.8166,
-  pixels of prints that face the wrong way: 0.0188}
+steps: 10000
+start: the weights of commit cbddb5a
+validation: {pixels taken for paint that are: 0.9136, houses known: 0.9518, other things taken for houses: 0.0206,
+  'prints, intersection over union': 0.808, pixels of prints that face the wrong way: 0.019}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import Grey, Paint, print_frame
 from referee.vision.naming.namer import Knowledge
 
+_ALL_TILES = {"thief": 36, "switch": 3, "subway": 3}
 _MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
 
 
@@ -61,6 +63,12 @@ class Box:
     def piece(self, label: Piece) -> TaughtPiece | None:
         return next((piece for piece in self.pieces if piece.label == label), None)
 
+    @property
+    def short_of_tiles(self) -> dict[str, int]:
+        """The kinds of which fewer were taught than the game has, and how many."""
+        counts = Counter(piece.label.kind for piece in self.pieces if not piece.added)
+        return {kind: counts[kind] for kind, full in _ALL_TILES.items() if counts[kind] < full}
+
     @cached_property
     def faces(self) -> list[Face]:
         """All that the dice of this box must show, whether taught or not."""
@@ -94,6 +102,7 @@ class Box:
                 is_complete=len({known.label for known in prints}) == len(PRINTS),
                 any_size=False,
             ),
+            has_all_tiles=not self.short_of_tiles,
         )
 
     def prepare(self) -> None:

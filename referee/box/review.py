@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -28,7 +27,6 @@ from referee.vision.form import Form
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import paint_distance
 
-_FULL_BOX = {"thief": 36, "switch": 3, "subway": 3}
 _SMALLEST_DIE_PX, _SMALLEST_TILE_PX = 20, 44  # sides below which a gem or a finger is lost
 _MOST_COVERED = 0.08  # of a piece
 _ALIKE_PAINT = 0.07  # in `paint_distance`
@@ -80,16 +78,16 @@ def review(box: Box) -> list[Remark]:
 
 
 def _missing(box: Box) -> list[Remark]:
-    counts = Counter(piece.label.kind for piece in box.pieces)
-    remarks = [Remark(f"few_{kind}", count=counts[kind]) for kind, full in _FULL_BOX.items() if counts[kind] < full]
+    remarks = [Remark(f"few_{kind}", count=count) for kind, count in box.short_of_tiles.items()]
     if len(box.house_colours) < HOUSES:
         remarks.append(Remark("few_house", count=len(box.house_colours)))
     expected: list[Piece] = [*map(House, sorted(box.house_colours)), *box.faces]
-    if not counts["die"]:
+    kinds = {label.kind for label in box.labels}
+    if "die" not in kinds:
         expected = [label for label in expected if not isinstance(label, Face)]
         remarks.append(Remark("no_dice"))
     remarks += [Remark("missing", missing=label) for label in expected if label not in box.labels]
-    if counts["house"] and not box.knowledge.prints.is_complete:
+    if "house" in kinds and not box.knowledge.prints.is_complete:
         remarks.append(Remark("no_prints"))
     for i, piece in enumerate(box.pieces):
         if isinstance(piece.label, Switch) and piece.label.to is None and len(box.gem_colours) != 2:

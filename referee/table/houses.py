@@ -40,6 +40,7 @@ def told_apart(ring: Sequence[Observation], plane: Plane | None = None) -> list[
     """A place is walked over as a house only if it is one in every way to deal the colours. Otherwise it is unknown."""
     firm = [seen for seen in ring if _is_claimant(seen) and seen.confidence > LIKELY]
     firm = [seen for seen in firm if not (plane and _is_outsized(seen, firm, plane))]
+    firm = [seen for seen in firm if not _is_outdone(seen, firm)]
     told = _dealt(firm)
     # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place.
     missing = {option for seen in ring if _is_claimant(seen) for option in seen.options}
@@ -59,6 +60,12 @@ def _is_outsized(house: Observation, houses: Sequence[Observation], plane: Plane
     sides = [plane.shape(other.outline).side for other in houses if other is not house]
     is_larger = bool(sides) and plane.shape(house.outline).side > _OUTSIZED * float(np.median(sides))
     return is_larger and house.confidence < CERTAIN
+
+
+def _is_outdone(house: Observation, houses: Sequence[Observation]) -> bool:
+    """A toy, a shadow or a flower may have a house's paint, but hardly its hand and foot."""
+    proven = {seen.piece for seen in houses if seen.hand_way is not None and seen.confidence > CERTAIN}
+    return house.hand_way is None and proven.issuperset(house.options)
 
 
 def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:

@@ -31,7 +31,9 @@ _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough ins
 _OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
-_LACKING_HOUSE = 4.0  # log odds where no other place is left for it; from above a plain one looks like a toy block
+_LACKING_HOUSE = (
+    4.0  # log odds where no other place is left for it; from above a plain one looks like a block or a tile
+)
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
 
 
@@ -106,9 +108,11 @@ def _expected(
     image: Pyramid, ring: Sequence[Observation], found: Sequence[Observation], known: Known | None
 ) -> list[Proposal]:
     """A ring says where more must lie than the overview showed: a piece at each place, and three dice inside."""
-    empty = [seen.outline for seen in ring if not seen.found]
-    are_houses = len(empty) + sum(seen.form == Form.HOUSE and bool(seen.options) for seen in ring) <= HOUSES
-    gaps = [Proposal(gap.centre, gap.radius, LIKELY, house_odds=_LACKING_HOUSE * are_houses) for gap in empty]
+    unread = [seen for seen in ring if not seen.options]
+    houses_left = HOUSES - sum(seen.form == Form.HOUSE and bool(seen.options) for seen in ring)
+    places = unread if len(unread) <= houses_left else [seen for seen in unread if not seen.found]
+    house_odds = _LACKING_HOUSE * (len(places) <= houses_left)
+    gaps = [Proposal(seen.outline.centre, seen.outline.radius, LIKELY, house_odds=house_odds) for seen in places]
     proposals = gaps if len(gaps) <= _MOST_EMPTY_PLACES else []
     named = [seen.outline for seen in found if seen.form == Form.DIE and seen.options]
     if ring and (1 if known else 0) < len(named) < len(DICE):

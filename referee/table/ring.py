@@ -37,11 +37,16 @@ def ring_of(pieces: Sequence[Observation], plane: Plane | None) -> list[Observat
     labels = [flat[i].options[0] for i in order if flat[i].options]
     counts = [sum(isinstance(piece, kind) for piece in labels) for kind in (Thief, House)]
     complete = len(labels) == len(order) and len(order) in LAYOUT_SIZES and counts == [THIEVES, HOUSES]
-    unproven = [] if complete else [i for i in order if flat[i].form == Form.HOUSE or not flat[i].options]
+    unproven = [] if complete else [i for i in order if not _is_proven(flat[i])]
     return [
         _gap(slot.at, plane) if slot.piece is None else _unless_imagined(flat[slot.piece])
         for slot in with_gaps(points, order, LAYOUT_SIZES, complete, unproven)
     ]
+
+
+def _is_proven(seen: Observation) -> bool:
+    """By a taught picture, or by a shape that the bare table hardly ever seems to have."""
+    return (seen.form == Form.TILE and bool(seen.options)) or seen.confidence > CERTAIN
 
 
 def _trust(seen: Observation) -> float:

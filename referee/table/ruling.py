@@ -22,6 +22,7 @@ from referee.vision.detect.detection import CERTAIN
 from referee.vision.form import Form
 
 _MOST_UNREAD = 0.4  # of the ring; beyond it the order of the rest is not to be trusted
+_ONE_DIE = 4.0  # half sides from a face's centre, within which lie its die's other faces, however squashed it is
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
         faces[die] = showing[0].options
     # One strange die among the three may belong to the throw; many are a pattern on the cloth.
     strange = tuple(seen for seen in unread if not seen.options)
-    if len(strange) == 1 and strange[0].confidence > CERTAIN and _is_inside_ring(reading, strange[0]):
+    if len(strange) == 1 and _may_be_thrown(reading, strange[0]):
         return [], unsure("die_extra"), strange
     rolls = [
         Roll(start.house, start.print, gem.gem, feature.feature)
@@ -132,9 +133,13 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
     return rolls, None, unread
 
 
-def _is_inside_ring(reading: Reading, seen: Observation) -> bool:
+def _may_be_thrown(reading: Reading, strange: Observation) -> bool:
+    """Whether a named die may be a flower, or this one's side. Otherwise it is a toy brick."""
     loop = np.array([place.at for place in reading.ring], np.float32)
-    return len(loop) > 2 and cv2.pointPolygonTest(loop, seen.at, False) > 0
+    if strange.confidence <= CERTAIN or len(loop) < 3 or cv2.pointPolygonTest(loop, strange.at, False) <= 0:
+        return False
+    named = (seen for seen in reading.dice if seen.options)
+    return any(seen.confidence <= CERTAIN or seen.outline.reach(strange.outline.centre) < _ONE_DIE for seen in named)
 
 
 def faces_of(roll: Roll) -> list[Face]:

@@ -38,6 +38,7 @@ from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Die, Thing, Truth, draw_all
 
 _PILE = 10  # tiles that the stack is high
+_CLEAR_OF_A_DIE = 1.42  # sides between centres; nearer, two dice may pierce each other
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,12 @@ class Table:
     def throw(self, rng: Generator) -> tuple[Roll, list[Die]]:
         width = self.edition.tile_mm[0]
         taken, inner = [place.xy for place in self.places], self.reach_mm - 2 * self.edition.tile_mm[1]
-        dice = [
-            layout.thrown_die(
-                rng, self.edition, faces, int(rng.integers(6)), layout.free_spot(rng, taken, 0 * inner, inner, width)
-            )
-            for faces in self.edition.dice
-        ]
+        dice: list[Die] = []
+        for faces in self.edition.dice:
+            top, spot = int(rng.integers(6)), layout.free_spot(rng, taken, 0 * inner, inner, width)
+            while any(np.hypot(*(spot - die.xy)) < _CLEAR_OF_A_DIE * self.edition.die_mm for die in dice):
+                spot = taken[-1] = spot + rng.normal(0, 0.2 * width, 2)  # a narrow ring has no free spot
+            dice.append(layout.thrown_die(rng, self.edition, faces, top, spot))
         start, gem, feature = (die.label for die in dice)
         assert isinstance(start, StartFace)
         assert isinstance(gem, GemFace)

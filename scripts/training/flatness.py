@@ -13,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
 from referee.arrays import Array, Image
 from referee.imaging.outline import turned
-from referee.vision.hands.flatness import hand_crop
+from referee.vision.hands.flatness import SURELY_FLAT, hand_crop
 from scripts.synth import layout, people
 from scripts.synth.edition import Edition, invent
 from scripts.synth.film import any_film
@@ -30,7 +30,6 @@ from scripts.training.shards import Source
 _STAGE_PX, _STAGE_MM, _REACH_MM = 160, 420, 125
 _POSES = ("flat",) * 5 + ("grab",) * 4 + ("point", "fist")
 _JOINTED_SHARE, _ARM_SHARE, _CUT_SHARE = 0.5, 0.08, 0.3
-_SURE = 2.2  # log odds: nine in ten
 
 
 @dataclass
@@ -104,7 +103,7 @@ class Flatness(nn.Module):
 
 
 def _figures(odds: Tensor, is_flat: Tensor) -> dict[str, Tensor]:
-    is_sure = odds > _SURE
+    is_sure = odds.sigmoid() > SURELY_FLAT
     return {"flat hands surely flat": is_sure[is_flat > 0], "others surely flat": is_sure[is_flat == 0]}
 
 

@@ -15,9 +15,9 @@ def start_from(network: nn.Module, content: bytes, example: Tensor) -> None:
 
     def load(convolution: nn.Conv2d, _: tuple[Tensor]) -> None:
         weight, bias = next(values), next(values)
-        if convolution.bias is not None:
-            convolution.weight.copy_(weight)
-            convolution.bias.copy_(bias)
+        if convolution.bias is not None:  # a head, which may have gained outputs
+            convolution.weight[: len(bias)] = weight
+            convolution.bias[: len(bias)] = bias
             return
         length = weight.flatten(1).norm(dim=1) + 1e-8
         convolution.weight.copy_(2 * weight / length[:, None, None, None])

@@ -57,7 +57,7 @@ OBLONGS_FROM_ABOVE = replace(TILTED, is_measured=False)
 def test_a_side_is_no_top_even_where_the_top_was_overlooked(plane, ground_y, is_top):
     outline, blank = Outline(np.zeros(2), np.diag([0.2, 0.15])), np.zeros((32, 32))
     proposal, ground = Proposal(outline.centre, 0.2, form=Form.DIE), np.array([0, ground_y])
-    face = Detection(proposal, {Form.DIE: 1}, 1, outline, ground, 1, np.eye(3), blank, blank, blank)
+    face = Detection(proposal, {Form.DIE: 1}, 1, outline, ground, 1, np.eye(3), blank, blank)
     assert (dice.levelled(face, plane) is not None) == is_top
 
 

@@ -14,7 +14,7 @@ def tile_without_a_corner(bite_px=0):
     outline, whole = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.zeros((32, 32), np.float32)
     whole[8:24, 8:24] = 1
     whole[8 : 8 + bite_px, 8 : 8 + bite_px] = 0
-    chances, masks = {Form.TILE: 1.0, Form.DIE: 0.0, Form.HOUSE: 0.0}, (0 * whole, whole, whole)
+    chances, masks = {Form.TILE: 1.0, Form.DIE: 0.0, Form.HOUSE: 0.0}, (0 * whole, whole)
     return Detection(Proposal(outline.centre, 8), chances, 1, outline, outline.centre, 1, np.eye(3), *masks)
 
 
@@ -40,7 +40,7 @@ def test_a_house_hides_what_is_behind_it_however_little_it_looks_like_one():
     outline, mask = Outline(np.array([15.5, 15.5]), np.eye(2) * 8), np.ones((32, 32), np.float32)
     chances = {Form.TILE: 0.0, Form.DIE: 0.0, Form.HOUSE: 0.8}
     faint = Proposal(outline.centre, 8, 0.2, Form.HOUSE)
-    assert Detection(faint, chances, 0.8, outline, outline.centre, 1, np.eye(3), *[mask] * 3).silhouette
+    assert Detection(faint, chances, 0.8, outline, outline.centre, 1, np.eye(3), mask, mask).silhouette
 
 
 @pytest.mark.parametrize(("bite_px", "is_covered"), [(2, False), (4, True)])

@@ -76,7 +76,7 @@ def _centred(detection: Detection) -> Proposal:
 
 def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array) -> Detection:
     to_picture = frame @ unit_from_pixels(_MAP_PX)
-    whole, visible, inked = masks
+    whole, visible = masks[:2]
     middle = maps[5:, 12:20, 12:20].mean((1, 2))
     odds = np.exp(middle[:4] - middle[:4].max())
     chances = dict(zip(FORMS, map(float, odds / odds.sum()), strict=False))
@@ -86,18 +86,8 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
         outline, chances = Outline(proposal.centre, np.eye(2) * proposal.radius), dict.fromkeys(FORMS, 0.0)
     ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
     crispness = float((whole**2).sum() / max(whole.sum(), 1e-6))
-    return Detection(
-        proposal,
-        chances,
-        sum(chances.values()),
-        outline,
-        ground,
-        crispness,
-        to_picture,
-        whole - visible,
-        whole,
-        visible - inked,
-    )
+    substance = sum(chances.values())
+    return Detection(proposal, chances, substance, outline, ground, crispness, to_picture, whole - visible, whole)
 
 
 def _is_centred(detection: Detection) -> bool:

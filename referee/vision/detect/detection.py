@@ -60,7 +60,6 @@ class Detection:
     to_picture: Homography  # from the pixels of the masks
     covered: Mask  # where something lies over it
     whole: Mask  # covered parts included
-    body: Mask  # its visible part without the prints
     prints: tuple[Print, ...] = ()
     was_doubted: bool = False  # in an earlier frame, as it lies now
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from referee.arrays import Array, Homography, Image
 from referee.imaging.outline import Outline
-from referee.imaging.pyramid import Pyramid, unit_from_pixels
+from referee.imaging.pyramid import Pyramid
 from referee.vision.detect.detection import Detection, Print
+from referee.vision.detect.house import painted_pixels
 from referee.vision.naming.gallery import Gallery, Label
 from referee.vision.naming.inquiry import Region
 from referee.vision.naming.lighting import Lighting
@@ -39,17 +40,10 @@ class Paint(Generic[Label]):
 
 
 def paint_of(image: Pyramid, house: Detection, light: Array | float = 1.0) -> Array:
-    """The house's colour as BGR from 0 to 1: the median of its more colourful half, as the `light` shows it."""
-    side = len(house.body)
-    pixels = image.patch(house.to_picture @ np.linalg.inv(unit_from_pixels(side)), side) / 255
-    inner = cv2.erode(house.body, np.ones((3, 3), np.uint8))
-    body = pixels[inner >= min(0.5, float(inner.max()))]
-    strength = np.ptp(body / light, axis=1)
-    half, most = np.quantile(strength, (0.5, 0.88))
-    if most < _PAINTED:  # white, grey or black; the panels of its prints are the brighter half
-        return np.quantile(body, 0.25, axis=0)
-    is_roof_only = most - half > _PAINTED  # its walls are pale, and may fill most of the view
-    return np.median(body[strength >= ((half + most) / 2 if is_roof_only else half)], axis=0)
+    """The house's colour as BGR from 0 to 1: the median of its paint's more colourful half, as the `light` shows it."""
+    pixels = painted_pixels(image, house.outline)
+    strength = np.ptp(pixels / light, axis=1)
+    return np.median(pixels[strength >= np.median(strength)], axis=0)
 
 
 def paint_distance(one: Array, other: Array) -> float:

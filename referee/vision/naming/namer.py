@@ -26,6 +26,7 @@ _LEAST_COVERED = 0.01  # less is the model's doubt about the edge
 _SHORT_OF_A_HOUSE_PX = 3  # of a tile's masks: an outline may stop at the house behind which its tile goes on
 _LEAST_BITE_PX = 3  # likewise; a rounded corner leaves less of its outline bare
 _SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
+_WHOLE_BOX_ODDS = 1.3  # as a logarithm; it names from 0.93, and above that 68 of 68 such rendered pieces were right
 _MAY_OVERLAP = 1.6  # times the sum of two radii
 _SHAPE_SEEN = 0.8  # crispness; below it a house melts into the table, and which way its prints face is a guess
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
@@ -37,6 +38,7 @@ class Knowledge(Generic[Label]):
     dice: Gallery[Label]
     houses: Sequence[Paint[Label]]
     prints: Gallery[bool]  # True for a hand
+    has_all_tiles: bool = False
 
 
 class TaughtNamer(Generic[Label]):
@@ -65,7 +67,7 @@ class TaughtNamer(Generic[Label]):
         return [named[piece] for piece in pieces]
 
     def _tiles(self, tiles: Sequence[Detection]) -> list[Naming[Label]]:
-        regions = [visible_region(tile, self._silhouettes) for tile in tiles]
+        regions = [visible_region(tile, self._silhouettes, self._knowledge.has_all_tiles) for tile in tiles]
         namings = iter(self._matcher.name(self._knowledge.tiles, [region for region in regions if region]))
         return [
             next(namings) if region else Naming(tile.outline, reason=Reason.COVERED)
@@ -73,7 +75,8 @@ class TaughtNamer(Generic[Label]):
         ]
 
     def _dice(self, dice: Sequence[Detection]) -> list[Naming[Label]]:
-        return self._matcher.name(self._knowledge.dice, list(map(_top_of, dice)))
+        faces = self._knowledge.dice
+        return self._matcher.name(faces, [_top_of(die, faces.is_complete) for die in dice])
 
     def _houses(self, houses: Sequence[Detection]) -> list[Naming[Label]]:
         knowledge, conditions = self._knowledge, self.conditions
@@ -92,8 +95,14 @@ class TaughtNamer(Generic[Label]):
         ]
 
 
-def _top_of(die: Detection) -> Region:
-    return Region(die.outline, None, die.was_doubted, _stranger_odds(die.substance), beside(die))
+def _top_of(die: Detection, are_all_taught: bool) -> Region:
+    odds = _stranger_odds(die.substance) - _taught_odds(die, are_all_taught)
+    return Region(die.outline, None, die.was_doubted, odds, beside(die))
+
+
+def _taught_odds(piece: Detection, are_all_taught: bool) -> float:
+    """A whole box leaves no untaught twin that a plain piece could be."""
+    return _WHOLE_BOX_ODDS * (are_all_taught and piece.confidence > CERTAIN)
 
 
 def _stranger_odds(substance: float) -> float:
@@ -107,7 +116,7 @@ def beside(piece: Detection) -> Cover:
     return Cover(1 - piece.whole + piece.covered, piece.to_picture)
 
 
-def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region | None:
+def visible_region(tile: Detection, houses: Sequence[Silhouette] = (), are_all_taught: bool = False) -> Region | None:
     """The tile with what lies on it or stands before it; None if too little of it is left."""
     behind = np.zeros(tile.covered.shape, bool)
     for house in houses:
@@ -120,8 +129,8 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = ()) -> Region
         return None
     is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
     if not is_covered:
-        return Region(tile.outline, None, tile.was_doubted, beside=beside(tile))
-    odds = _stranger_odds(tile.chances[Form.TILE] / POSSIBLE)  # what covers a tile takes some of its chance
+        return Region(tile.outline, None, tile.was_doubted, -_taught_odds(tile, are_all_taught), beside(tile))
+    odds = _stranger_odds(min(tile.confidence, tile.chances[Form.TILE] / POSSIBLE))  # a cover takes some of its chance
     return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
 
 
