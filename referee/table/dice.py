@@ -19,7 +19,8 @@ _MOST_SQUASHED = 1.75  # seen from straight above; beyond it the face is a side,
 _SQUARE_SIDES_DEG = 30  # the tilt from which a die's side is no more squashed than that
 _ONE_CUBE = 0.92  # sides between the centres of two faces; the tops of two dice are at least one side apart
 _FIRM = 0.7  # the confidence that a cloth's pattern hardly ever reaches
-_OTHER_SIZE = 0.15  # as a logarithm of a die's side
+_OTHER_SIZE, _FAR_OTHER_SIZE = 0.15, 0.4  # as logarithms of a side; the second is more than from a sticker to its face
+_PATTERN_FROM = 3  # finds that show one face; two may be a die and a stray flower
 
 
 def levelled(die: Detection, plane: Plane | None) -> Detection | None:
@@ -81,7 +82,7 @@ def _without_patterns(dice: Sequence[Observation], plane: Plane, unread: Sequenc
 
     What hardly looks like a die, or lies where a tile is unread, counts only if that die is nowhere else.
     """
-    firm = [seen for seen in dice if seen.confidence > _FIRM]
+    firm = [seen for seen in dice if _is_firm(seen, dice, plane)]
     reaches = nearest_reach(unread, [seen.outline.centre for seen in firm])
     clear = [seen for seen, reach in zip(firm, reaches, strict=True) if reach >= 1]
     unrivalled = [seen for seen in dice if sum(kinds_of(one) == kinds_of(seen) for one in dice) == 1]
@@ -97,3 +98,12 @@ def _without_patterns(dice: Sequence[Observation], plane: Plane, unread: Sequenc
         )
 
     return [seen for seen in dice if seen in clear or is_needed(seen)]
+
+
+def _is_firm(die: Observation, dice: Sequence[Observation], plane: Plane) -> bool:
+    """Whether it may put fainter rivals aside. Among a hundred flowers one looks more like a die than the die does."""
+    if not _FIRM < die.confidence <= CERTAIN:
+        return die.confidence > CERTAIN
+    sides = [plane.shape(seen.outline).side for seen in dice if seen.options and seen.confidence > _FIRM]
+    is_odd = len(sides) >= len(DICE) and abs(np.log(plane.shape(die.outline).side / np.median(sides))) > _FAR_OTHER_SIZE
+    return not is_odd and sum(bool(set(seen.options) & set(die.options)) for seen in dice) < _PATTERN_FROM

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from referee import Roll
+from referee.box.box import Box
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.rules.pieces import FeatureFace, GemFace, House, StartFace, Thief, Unknown
@@ -14,7 +15,7 @@ from referee.table import dice, houses
 from referee.table.reader import Known
 from referee.table.reading import Observation, Reading
 from referee.table.ring import ring_of
-from referee.table.ruling import faces_of
+from referee.table.ruling import faces_of, rule
 from referee.vision.detect.detection import Detection, Proposal
 from referee.vision.form import Form
 from referee.vision.naming.houses import Paint, by_paint
@@ -170,3 +171,41 @@ def test_a_fist_is_no_house_while_that_house_may_stand_at_an_unread_place(radius
     fist = seen(RED, "house", 0, 0, radius, confidence=0.66)
     ring = [fist, seen(GREEN, "house", 3, 0), seen(BLUE, "house", 6, 0), seen(other, "tile", 9, 0)]
     assert houses.told_apart(ring, TILTED)[0].piece == (told or Unknown())
+
+
+@pytest.mark.parametrize(("flowers", "is_put_aside"), [(1, True), (3, False)])
+def test_the_best_of_many_like_flowers_does_not_put_a_faint_die_aside(flowers, is_put_aside):
+    others = [seen(face, "die", 0, 0) for face in (StartFace("red", "hand"), FeatureFace("cap"))]
+    orange = [seen(GemFace("orange"), "die", 2, 0, confidence=chance) for chance in (0.77, 0.4, 0.3)[:flowers]]
+    faint = seen(GemFace("green"), "die", 1, 0, confidence=0.5)
+    assert (
+        faint.piece not in [die.piece for die in dice.told_apart([*others, *orange, faint], TILTED)]
+    ) == is_put_aside
+
+
+@pytest.mark.parametrize("radius", [0.11, 0.38])
+def test_an_emblem_of_quite_another_size_is_no_fourth_die(radius):
+    three = [seen(face, "die", 0, 0) for face in faces_of(Roll.parse("green,hand,red,cap"))]
+    assert len(dice.told_apart([*three, seen(GemFace("blue"), "die", 2, 0, radius, 0.8)], TILTED)) == 3
+
+
+@pytest.mark.parametrize(("hand_way", "told"), [(None, Unknown()), (np.array([1.0, 0]), RED)])
+def test_a_house_whose_prints_are_read_keeps_its_colour_from_a_toy(hand_way, told):
+    ring = [replace(seen(RED, "house", 0, 0), hand_way=hand_way), seen(RED, "house", 3, 0)]
+    assert [place.piece for place in houses.told_apart(ring)] == [told, Unknown()]
+
+
+@pytest.mark.parametrize(("x", "confidence", "is_doubt"), [(1.5, 0.9, False), (0.4, 0.9, True), (1.5, 0.8, True)])
+def test_a_strange_die_is_a_brick_unless_a_named_one_may_be_its_side_or_a_flower(x, confidence, is_doubt):
+    ring = [seen(THIEF if i else RED, "tile", 3 * np.cos(i / 2), 3 * np.sin(i / 2), 0.5) for i in range(12)]
+    three = [seen(face, "die", 0, 0, confidence=confidence) for face in faces_of(Roll.parse("red,hand,red,cap"))]
+    verdict = rule(Reading((9, 9), tuple(ring), (*three, seen(Unknown(), "die", x, 0))), Box(())).verdict
+    assert (verdict.doubt and verdict.doubt.cause) == ("die_extra" if is_doubt else None)
+
+
+@pytest.mark.parametrize(("confidence", "places"), [(0.7, 14), (0.93, 12)])
+def test_a_plain_tile_under_its_neighbour_is_no_bare_table_beside_a_hidden_one(confidence, places):
+    circle = [2.4 * np.array([np.cos(turn), np.sin(turn)]) for turn in np.r_[0, 1.25, 2, 2.75, 4:12] * np.pi / 6]
+    pieces = [seen(THIEF, "tile", *at, 0.5) for at in circle]
+    pieces[2], pieces[7] = seen(Unknown(), "tile", *circle[2], 0.5, confidence), seen(RED, "house", *circle[7], 0.5)
+    assert len(ring_of(pieces, Plane(np.eye(3), np.zeros(2)))) == places

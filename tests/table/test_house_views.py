@@ -1,8 +1,10 @@
 """Houses as they are hardest to read: small prints from a flat angle, and a plain roof from above."""
 
+import pytest
+
 from referee.rules.ring import HOUSES
 from referee.table.reader import read
-from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught
+from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 
 
 def last_reading(edition, tier, scenes):
@@ -24,3 +26,13 @@ def test_a_plain_house_that_looks_like_a_block_fills_the_only_place_that_is_left
 def test_a_black_house_that_melts_into_a_dark_table_gives_no_wrong_direction():
     scene, reading = last_reading(719, "hard", 5)
     assert reading.hands.items() <= scene.ring.hands.items()
+
+
+@pytest.mark.parametrize(
+    ("edition", "tier", "scenes"),
+    [(970, "steep", 2), (935, "plain", 2), (971, "plain", 5)],
+    ids=["a pale gable under a painted roof", "black round two bright panels", "a plain roof that looks like a tile"],
+)
+def test_a_house_is_named_by_its_paint_however_little_of_it_shows(edition, tier, scenes):
+    scene, reading = last_reading(edition, tier, scenes)
+    assert [true_label(scene, seen) == seen.piece for seen in reading.ring if seen.form == "house"] == [True] * HOUSES

@@ -1,5 +1,7 @@
 """What stands before a tile is left out when the tile is named."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -53,3 +55,16 @@ def test_half_a_tile_that_hardly_looks_like_one_must_match_better(bite_px, chanc
     tile = tile_without_a_corner(bite_px)
     tile.chances[Form.TILE] = chance
     assert (visible_region(tile).stranger_odds > 1) == is_suspect
+
+
+def test_a_faint_find_under_a_tile_must_match_better_too():
+    """Half a flower is much like a switch's emblem."""
+    tile = tile_without_a_corner(4)
+    assert visible_region(replace(tile, proposal=replace(tile.proposal, score=0.2))).stranger_odds > 1
+
+
+@pytest.mark.parametrize(
+    ("bite_px", "are_all_taught", "is_trusted"), [(0, True, True), (0, False, False), (4, True, False)]
+)
+def test_a_whole_box_vouches_for_a_tile_in_plain_view_alone(bite_px, are_all_taught, is_trusted):
+    assert (visible_region(tile_without_a_corner(bite_px), (), are_all_taught).stranger_odds < -1) == is_trusted

@@ -14,6 +14,7 @@ from referee.imaging.pyramid import Pyramid
 from referee.table.reader import read
 from referee.vision.detect.detection import Print
 from referee.vision.naming.alignment import Aligner
+from referee.vision.naming.evidence import AGAINST, SETTING, chances
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import Grey, hand_ways, print_frame
 from referee.vision.naming.inquiry import Inquiry, Region
@@ -206,3 +207,11 @@ def test_a_blurred_foot_that_is_ranked_first_is_not_fitted_into_a_hand():
     *_, scene = scenes_at_home(736, "hard", 11)
     dice = read(scene.picture, taught(held_out_edition(736), 736)).dice
     assert [true_label(scene, die) in die.options for die in dice] == [True] * 3
+
+
+@pytest.mark.parametrize(("second", "total"), [("shirt", 1.0), ("cap", 0.9)])
+def test_a_face_is_not_doubted_for_fitting_worse_at_another_turn(monkeypatch, second, total):
+    monkeypatch.setattr("referee.imaging.nets.run", lambda *_: np.array([[np.log([0.9, 0.1])], [[20.0, -20.0]]]))
+    trials = [SimpleNamespace(label=label) for label in ("shirt", second)]
+    (row,) = chances([trials], np.zeros((1, 2, SETTING + AGAINST)), np.zeros(1))
+    assert row.sum() == pytest.approx(total)
