@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Protocol
 
 from referee.arrays import Image
+from referee.imaging.pyramid import Pyramid
 from referee.sources.shrunk import Shrunk
 
 _BLACK_MEAN, _BLACK_PEAK = 5, 40  # grey levels
@@ -23,6 +24,10 @@ class Frame:
     @cached_property
     def shrunk(self) -> Shrunk:
         return Shrunk.of(self.picture)
+
+    @cached_property
+    def pyramid(self) -> Pyramid:
+        return Pyramid(self.picture)
 
 
 def is_black(sample: Image) -> bool:

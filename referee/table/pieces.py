@@ -51,6 +51,7 @@ class Pieces:
         if self.up:
             rest = [look_again(self._image, [one], self.up)[0] if one.form != Form.TILE else one for one in rest]
         tries = [(one, taken) for one in rest for taken in self._other_forms(one, is_tried=one in tiles)]
+        tries = [(one, taken) for one, taken in tries if not self._is_printed_on(taken, named)]
         readings = {one: [first[one]] if one in first else [] for one in rest}
         for (one, _), seen in zip(tries, self._named([taken for _, taken in tries]), strict=True):
             readings[one].append(seen)

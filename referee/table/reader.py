@@ -30,6 +30,7 @@ _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides f
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
 _OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
+_MARGIN = 2.0  # radii of the largest piece, which the finder needs to see round a centre
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
 _LACKING_HOUSE = (
     4.0  # log odds where no other place is left for it; from above a plain one looks like a block or a tile
@@ -48,6 +49,18 @@ class Known:
     is_rolling: Callable[[Detection], bool] = lambda _: False  # such a die is not worth naming
     doubted: Sequence[Outline] = ()  # pieces that were left in doubt although nothing was in the way
     is_hidden: Callable[[Detection], bool] = lambda _: False  # by a person, at least in part
+    moving_px: Sequence[Array] = ()  # where something moves that nobody holds
+
+    @property
+    def part(self) -> Array | None:
+        """The corners between which all pieces and all changes lie; None unless the ring is where it was."""
+        ring = self.reading.ring
+        if not ring or len(self.kept) < len(ring) / 2:
+            return None
+        pieces = (*ring, *self.reading.dice, *self.reading.loose, *self.kept)
+        points = np.array([*(seen.outline.centre for seen in pieces), *self.changed_px, *self.moving_px])
+        margin = _MARGIN * max(seen.outline.radius for seen in ring)
+        return np.array([points.min(0) - margin, points.max(0) + margin])
 
     def is_made_by_fingers(self, find: Detection) -> bool:
         """Spread fingers cut a remembered tile into new shapes."""
@@ -73,7 +86,7 @@ def read(picture: Image, box: Box, known: Known | None = None) -> Reading:
 def sight(picture: Image, known: Known | None = None) -> tuple[Pyramid, list[Detection]]:
     """The first half of reading, which needs no box."""
     image, kept = Pyramid(picture), known.kept if known else ()
-    return image, _new(image, propose(image, (1.0,) if kept else ()), kept, known)
+    return image, _new(image, propose(image, (1.0,) if kept else (), known.part if known else None), kept, known)
 
 
 def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Known | None = None) -> Reading:

@@ -56,7 +56,7 @@ class TableMemory:
         self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None
     ) -> Snapshot:
         """`picture` is the moment's, or a cleaner one. Where hands have stopped, a tile may have been swapped."""
-        pyramid = Pyramid(picture)
+        pyramid = moment.frame.pyramid if picture is moment.frame.picture else Pyramid(picture)
         if camera_shift is not None:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
             self._doubted = [outline.moved(camera_shift) for outline in self._doubted]
@@ -87,7 +87,11 @@ class TableMemory:
         changed = [at for _, at in reversed(self._changes)]
         held, is_hidden = [seen for seen, _ in kept], partial(_is_hidden, moment)
         last = self._reading
-        known = Known(last, held, is_worth_a_look, changed, is_rolling, self._doubted, is_hidden) if last else None
+        known = (
+            Known(last, held, is_worth_a_look, changed, is_rolling, self._doubted, is_hidden, moment.loose_px)
+            if last
+            else None
+        )
         self._reading = reading = read(picture, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.imaging.pyramid import Pyramid, mapped
+from referee.imaging.pyramid import mapped
 from referee.sources.frames import Frame
 from referee.tracking.background import CHANGE, FAINT_CHANGE, Background, NoiseLevel, differs, grown
 from referee.tracking.people import People, find_people
@@ -32,7 +33,7 @@ class Moment:
     moved: Array  # in the small frame: what differs from `before`
     least_change: int  # in grey levels. `moved` goes by contrast, and in dark spots noise alone has enough of that
 
-    @property
+    @cached_property
     def loose_px(self) -> list[Array]:
         """Where something moves that no one holds, such as a rolling die."""
         changed = differs(self.frame.shrunk.small, self.before.shrunk.small, self.least_change)
@@ -97,7 +98,9 @@ class Motion:
 def _middles(mask: Array, to_picture: Array) -> list[Array]:
     if cv2.countNonZero(mask) < 4:
         return []
-    return list(mapped(to_picture, cv2.connectedComponentsWithStats(grown(mask, 1))[3][1:]))
+    left, top, width, height = cv2.boundingRect(spots := grown(mask, 1))  # labelling a whole frame is slow
+    middles = cv2.connectedComponentsWithStats(spots[top : top + height, left : left + width])[3][1:]
+    return list(mapped(to_picture, middles + (left, top)))
 
 
 def _in_picture(hand: Hand, to_picture: Array) -> Hand:
@@ -109,7 +112,7 @@ def _in_picture(hand: Hand, to_picture: Array) -> Hand:
 
 def lies_still(moment: Moment, frame_of_piece: Array) -> bool:
     """Whether a piece looks the same, in full detail, as a moment ago."""
-    now, before = (Pyramid(frame.picture).patch(frame_of_piece, 32) for frame in (moment.frame, moment.before))
+    now, before = (frame.pyramid.patch(frame_of_piece, 32) for frame in (moment.frame, moment.before))
     return moment.frame.t - moment.before.t >= STILL_S and difference(now, before) < 0.09
 
 

@@ -126,12 +126,15 @@ def test_a_piece_that_was_doubted_does_not_pass_by_being_read_often(was_doubted,
     assert inquiry.naming().labels == labels
 
 
-@pytest.mark.parametrize(("left", "labels"), [(0.001, ("hand",)), (0.005, ("hand", "foot"))])
-def test_a_die_keeps_a_rival_face_that_a_tile_would_drop(left, labels):
+@pytest.mark.parametrize(
+    ("side_px", "left", "labels"),
+    [(40, 0.002, ("hand",)), (40, 0.005, ("hand", "foot")), (20, 0.002, ("hand", "foot"))],
+)
+def test_a_die_keeps_a_rival_face_that_a_tile_would_drop(side_px, left, labels):
     trials = [SimpleNamespace(label=label, pose=np.eye(3)) for label in ("hand", "foot")]
     guesses, patch = [SimpleNamespace(exemplar=trials[0])], SimpleNamespace(frame=np.eye(3))
     ranked = SimpleNamespace(patch=patch, guesses=guesses, gallery=Gallery([], are_symbols=True))
-    inquiry = Inquiry(Region(Outline(np.zeros(2), np.eye(2))), ranked, trials=trials)
+    inquiry = Inquiry(Region(Outline(np.zeros(2), np.eye(2) * side_px / 2)), ranked, trials=trials)
     inquiry.chances = np.array([1 - left, left])
     assert inquiry.naming().labels == labels
 

@@ -22,10 +22,13 @@ _MOST_PROPOSALS = 160  # bounds the time that a patterned cloth takes
 _SAME_SIZE, _SAME_PLACE = 1.6, 0.6  # a ratio of radii, and a distance in radii, within which two proposals are one
 
 
-def propose(image: Pyramid, zooms: Sequence[float] = ()) -> list[Proposal]:
-    """Best first. Unless zooms are given, a second, coarser look is taken where pieces may be large."""
+def propose(image: Pyramid, zooms: Sequence[float] = (), part: Array | None = None) -> list[Proposal]:
+    """Best first. Unless zooms are given, a second, coarser look is taken where pieces may be large.
+
+    `part` is two corners, beyond which nothing is sought.
+    """
     area = _inside_black_bars(image)
-    proposals = [proposal for zoom in zooms or (1.0,) for proposal in propose_within(image, area, zoom)]
+    proposals = [proposal for zoom in zooms or (1.0,) for proposal in propose_within(image, area, zoom, part=part)]
     largest = _LARGEST_RADIUS_PX * np.sqrt(np.prod(area[1] - area[0]) / _OVERVIEW_PIXELS)
     if not zooms and sum(one.score > LIKELY and one.radius < largest for one in proposals) < _RING_PIECES:
         proposals += propose_within(image, area, _COARSE_ZOOM)
@@ -41,10 +44,12 @@ def propose(image: Pyramid, zooms: Sequence[float] = ()) -> list[Proposal]:
     return kept[:_MOST_PROPOSALS]
 
 
-def propose_within(image: Pyramid, area: Array, zoom: float = 1.0, least: float = LEAST_PROPOSAL) -> list[Proposal]:
-    """Between two corners. The smaller the area, the finer it is looked at."""
+def propose_within(
+    image: Pyramid, area: Array, zoom: float = 1.0, least: float = LEAST_PROPOSAL, part: Array | None = None
+) -> list[Proposal]:
+    """Between two corners. The smaller the area, the finer it is looked at; a `part` of it is no finer."""
     scale = min(2.0, zoom * float(np.sqrt(_OVERVIEW_PIXELS / np.prod(area[1] - area[0]))))
-    small, back = image.whole(scale, area)
+    small, back = image.whole(scale, area if part is None else np.clip(part, 0, image.size_wh))
     padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_CONSTANT)
     maps = nets.run("finder", padded[None])[0]
     heat = maps[:3].max(0)

@@ -19,6 +19,7 @@ from referee.vision.naming.trial import Trial
 SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
 _LEFT_TO_SYMBOLS = 0.003  # the chance that a die's other faces may keep; at twice that, one die in 70 was misnamed
+_LEFT_IF_SMALL, _SMALL_PX = 0.001, 26  # between the two, 2 of 11 dice with a shorter side were misnamed
 _LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
 _LEFT_TO_FAVOURITE = 0.0003  # the chance of a face that the ranker puts first; a right fit nearly always leaves less
 _AS_LIKELY = 2.0  # in the ranker's log odds
@@ -50,6 +51,13 @@ class Inquiry(Generic[Label]):
     def sure(self) -> float:
         return _SURE_AT_RETRY if self.region.was_doubted else SURE
 
+    @property
+    def _left_to_others(self) -> float:
+        """The chance that the labels which are no options may keep."""
+        if self.ranked.gallery.are_symbols:
+            return _LEFT_IF_SMALL if self.region.outline.side < _SMALL_PX else _LEFT_TO_SYMBOLS
+        return _LEFT_IF_COVERED if self.region.cover else 1
+
     def by_label(self) -> list[tuple[Label, float]]:
         """The likeliest first."""
         totals: dict[Label, float] = {}
@@ -65,8 +73,7 @@ class Inquiry(Generic[Label]):
         totals = self.by_label()
         labels = [label for label, _ in totals]
         likeliest = tuple(dict.fromkeys([*labels, *(guess.exemplar.label for guess in self.ranked.guesses)]))
-        left = _LEFT_IF_COVERED if self.region.cover else _LEFT_TO_SYMBOLS if self.ranked.gallery.are_symbols else 1
-        wanted = max(self.sure, self.chances.sum() - left)
+        wanted = max(self.sure, self.chances.sum() - self._left_to_others)
         enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), wanted)) + 1
         if enough > len(labels):
             is_alike = self.chances.sum() > _ALIKE
