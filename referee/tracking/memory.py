@@ -20,7 +20,7 @@ from referee.table.reading import Observation, Reading
 from referee.tracking.motion import UNCHANGED, Moment, difference, lies_still
 from referee.tracking.scenery import Scenery
 from referee.tracking.snapshot import Snapshot
-from referee.vision.detect.detection import Detection
+from referee.vision.detect.detection import CERTAIN, Detection
 from referee.vision.form import Form
 
 _SAME_OUTLINE_PX = 2.0
@@ -103,7 +103,9 @@ class TableMemory:
         if not reading.ring:
             self._scenery = None
         elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and is_clear):
-            self._scenery = Scenery(pyramid, [*reading.ring, *(seen for seen in dice if seen.options)])
+            # A die that is all but at rest, or not yet named, would be passed over as cloth from now on.
+            thrown = [seen for seen in dice if seen.options or seen.confidence > CERTAIN]
+            self._scenery = Scenery(pyramid, [*reading.ring, *thrown, *rolling])
         return Snapshot(
             moment.frame.t,
             moment.before.t,

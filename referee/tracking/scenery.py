@@ -15,6 +15,7 @@ from referee.imaging.pyramid import Pyramid
 from referee.table.dice import kinds_of
 from referee.table.reading import Observation
 from referee.tracking.motion import UNCHANGED, difference
+from referee.vision.detect.detection import Detection
 
 _PATCH_PX, _SLACK_PX = 24, 4  # a knocked camera is followed only so exactly
 _SAME_PATTERN = 0.93  # a correlation, which another lamp or a shadow hardly lowers
@@ -23,7 +24,7 @@ _SAME_PATTERN = 0.93  # a correlation, which another lamp or a shadow hardly low
 @dataclass(frozen=True)
 class Scenery:
     pyramid: Pyramid
-    pieces: Sequence[Observation]
+    pieces: Sequence[Observation | Detection]
     from_now: Homography = field(default_factory=lambda: np.eye(3))
 
     def moved(self, camera_shift: Homography) -> Scenery:
@@ -42,7 +43,7 @@ class Scenery:
         false = [piece for seen in patterns for piece in self._pieces_at(seen.outline)]
         return replace(self, pieces=[piece for piece in self.pieces if piece not in false])
 
-    def _pieces_at(self, outline: Outline) -> list[Observation]:
+    def _pieces_at(self, outline: Outline) -> list[Observation | Detection]:
         centre = outline.moved(self.from_now).centre.tolist()
         return [seen for seen in self.pieces if math.dist(seen.outline.centre.tolist(), centre) < seen.outline.radius]
 

@@ -129,3 +129,23 @@ def test_fingers_over_a_remembered_tile_are_no_second_tile(monkeypatch, kit_box,
     monkeypatch.setattr(reader, "detect", lambda *_: [replace(tile, outline=outline)])
     known = reader.Known(first, kept, lambda outline: True, [], is_hidden=lambda find: is_hidden)
     assert len(reader.sight(picture, known)[1]) == is_new
+
+
+def test_a_die_that_was_all_but_at_rest_when_the_cloth_was_learnt_is_not_taken_for_it(monkeypatch, kit_box, samples):
+    picture, motion, table = cv2.imread(str(samples / "thief.jpg")), Motion(), memory.TableMemory(kit_box)
+    moment = [motion.update(Frame(t, picture)) for t in (0, 0.2)][-1]
+    table.read(moment, np.zeros_like(picture), [], None)
+    with monkeypatch.context() as patch:
+        patch.setattr(memory, "_die_rests", lambda *_: False)
+        assert table.read(moment, picture, [], None).dice_moving
+    assert len(table.read(moment, picture, [], None).reading.dice) == 3
+
+
+def test_pieces_are_sought_round_the_ring_and_wherever_something_has_changed(kit_box, samples):
+    sample = cv2.imread(str(samples / "thief.jpg"))
+    picture = cv2.copyMakeBorder(sample, 0, 0, 0, 400, cv2.BORDER_REPLICATE)
+    first, stray = read(picture, kit_box), np.array([picture.shape[1] - 100, 300])
+    (x, y), known = first.dice[0].at, reader.Known(first, first.ring, lambda outline: True, [])
+    picture[250:350, -150:-50] = sample[y - 50 : y + 50, x - 50 : x + 50]
+    assert known.part[1, 0] < stray[0] - 50
+    assert len(read(picture, kit_box, replace(known, changed_px=[stray])).dice) == 4
