@@ -212,9 +212,19 @@ def test_a_blurred_foot_that_is_ranked_first_is_not_fitted_into_a_hand():
     assert [true_label(scene, die) in die.options for die in dice] == [True] * 3
 
 
-@pytest.mark.parametrize(("second", "total"), [("shirt", 1.0), ("cap", 0.9)])
-def test_a_face_is_not_doubted_for_fitting_worse_at_another_turn(monkeypatch, second, total):
+def test_a_trial_that_fits_badly_neither_casts_doubt_on_the_best_nor_ceases_to_be_its_rival(monkeypatch):
     monkeypatch.setattr("referee.imaging.nets.run", lambda *_: np.array([[np.log([0.9, 0.1])], [[20.0, -20.0]]]))
-    trials = [SimpleNamespace(label=label) for label in ("shirt", second)]
-    (row,) = chances([trials], np.zeros((1, 2, SETTING + AGAINST)), np.zeros(1))
-    assert row.sum() == pytest.approx(total)
+    assert chances(np.zeros((1, 2, SETTING + AGAINST)), np.zeros(1))[0] == pytest.approx([0.9, 0.1])
+
+
+@pytest.mark.parametrize(
+    ("edition", "tier", "number"),
+    [(1112, "hard", 10), (1126, "hard", 10), (1130, "heaped", 3)],
+    ids=["a hand of eight pixels", "a gem whose colour is smeared away", "a gem under a neighbour of the same colour"],
+)
+def test_what_cannot_be_seen_is_not_named(edition, tier, number):
+    *_, scene = scenes_at_home(edition, tier, number + 1)
+    reading = read(scene.picture, taught(held_out_edition(edition), edition))
+    named = [seen for seen in (*reading.ring, *reading.dice) if seen.options]
+    assert len(named) > 20
+    assert all(true_label(scene, seen) in seen.options for seen in named)

@@ -84,19 +84,13 @@ def _is_in_the_running(trial: Trial[Label], trials: Sequence[Trial[Label]]) -> b
     return all(trial.cost <= _FAR_WORSE * other.cost for other in trials if other.is_added == trial.is_added)
 
 
-def chances(pieces: Sequence[Sequence[Trial[Label]]], evidence: Array, taught_odds: Array) -> list[Array]:
+def chances(evidence: Array, taught_odds: Array) -> Array:
     """By piece and trial. What is missing to 1 is the chance that the piece is none of its trials.
 
-    `taught_odds` is how much likelier than in training each piece is a taught one, as a logarithm.
+    `taught_odds` is how much likelier than in training each piece is a taught one, as a logarithm. Whether it is one
+    is asked of its likeliest trial: the same face fits worse at another turn, and a rival that fits badly is still one.
     """
     among_taught, is_taught = nets.run("acceptance", evidence)
     is_intact = (evidence[..., _BOUNDED] < _BOUNDS).all(2)
     matches = nets.sigmoid(is_taught + taught_odds[:, None]) * is_intact
-    return list(map(_by_leaders, pieces, np.exp(among_taught), matches))
-
-
-def _by_leaders(trials: Sequence[Trial[Label]], shares: Array, matches: Array) -> Array:
-    """A label matches as well as its likeliest picture does. That it fits worse at another turn says nothing."""
-    shares = shares[: len(trials)]
-    is_same = np.array([[other.label == trial.label for other in trials] for trial in trials])
-    return shares * matches[(is_same * shares).argmax(1)]
+    return np.exp(among_taught) * np.take_along_axis(matches, among_taught.argmax(1)[:, None], 1)

@@ -18,8 +18,9 @@ from referee.vision.naming.trial import Trial
 
 SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
-_LEFT_TO_SYMBOLS = 0.003  # the chance that a die's other faces may keep; at twice that, one die in 70 was misnamed
-_LEFT_IF_SMALL, _SMALL_PX = 0.001, 26  # between the two, 2 of 11 dice with a shorter side were misnamed
+# The chance that a die's other faces may keep, by its side. At twice the most, one die in 70 was misnamed.
+# The models are far too sure of the smallest: of those that left between the two, one in 20 was.
+_SYMBOL_SIDES_PX, _LEFT_TO_SYMBOLS = (21, 27), (0.0001, 0.003)
 _LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
 _LEFT_TO_FAVOURITE = 0.0003  # the chance of a face that the ranker puts first; a right fit nearly always leaves less
 _AS_LIKELY = 2.0  # in the ranker's log odds
@@ -55,7 +56,7 @@ class Inquiry(Generic[Label]):
     def _left_to_others(self) -> float:
         """The chance that the labels which are no options may keep."""
         if self.ranked.gallery.are_symbols:
-            return _LEFT_IF_SMALL if self.region.outline.side < _SMALL_PX else _LEFT_TO_SYMBOLS
+            return float(np.exp(np.interp(self.region.outline.side, _SYMBOL_SIDES_PX, np.log(_LEFT_TO_SYMBOLS))))
         return _LEFT_IF_COVERED if self.region.cover else 1
 
     def by_label(self) -> list[tuple[Label, float]]:

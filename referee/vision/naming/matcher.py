@@ -50,11 +50,10 @@ class Matcher:
             return [Naming(region.outline, reason=Reason.UNLIKE) for region in regions]
         inquiries = self.fitted(gallery, regions)
         if tried := [inquiry for inquiry in inquiries if inquiry.trials]:
-            pieces = [one.trials for one in tried]
-            evidence, measured = weigh(pieces, self.conditions.measured, gallery.flags)
+            evidence, measured = weigh([one.trials for one in tried], self.conditions.measured, gallery.flags)
             taught_odds = np.array([self._taught_odds - one.region.stranger_odds for one in tried])
-            for inquiry, row in zip(tried, chances(pieces, evidence, taught_odds), strict=True):
-                inquiry.chances = row
+            for inquiry, row in zip(tried, chances(evidence, taught_odds), strict=True):
+                inquiry.chances = row[: len(inquiry.trials)]
             if not gallery.are_symbols:
                 self.conditions = replace(self.conditions, measured=measured)
         return [one.naming() for one in inquiries]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
 import cv2
 import numpy as np
 
 from referee.arrays import Array, Mask
+from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid, warped
 from referee.vision.detect.detection import CERTAIN, POSSIBLE, Detection, Silhouette
 from referee.vision.form import Form
@@ -28,6 +29,7 @@ _LEAST_BITE_PX = 3  # likewise; a rounded corner leaves less of its outline bare
 _SUBSTANCE_BOUNDS = (0.2, CERTAIN)  # of the close-up's chance; being surely a die makes no face a taught one
 _WHOLE_BOX_ODDS = 1.3  # as a logarithm; it names from 0.93, and above that 68 of 68 such rendered pieces were right
 _MAY_OVERLAP = 1.6  # times the sum of two radii
+_INSIDE_ITS_RIM, _UNSEEN = 0.85, 0.1  # of a tile's half side, and of what lies within; a poor outline leaves out less
 _SHAPE_SEEN = 0.8  # crispness; below it a house melts into the table, and which way its prints face is a guess
 _SAME_THING = 0.4  # half sides between a tile's centre and a house's
 
@@ -68,11 +70,20 @@ class TaughtNamer(Generic[Label]):
 
     def _tiles(self, tiles: Sequence[Detection]) -> list[Naming[Label]]:
         regions = [visible_region(tile, self._silhouettes, self._knowledge.has_all_tiles) for tile in tiles]
-        namings = iter(self._matcher.name(self._knowledge.tiles, [region for region in regions if region]))
-        return [
-            next(namings) if region else Naming(tile.outline, reason=Reason.COVERED)
-            for tile, region in zip(tiles, regions, strict=True)
-        ]
+        seen = {tile: region for tile, region in zip(tiles, regions, strict=True) if region}
+        named = self._matched(seen)
+        # Only a taught picture tells how far a tile reaches, where its outline stops at a like neighbour.
+        named |= self._matched(
+            {
+                tile: replace(region, outline=named[tile].outline, cover=beside(tile), stranger_odds=0.0)
+                for tile, region in seen.items()
+                if named[tile].labels and not region.cover and reaches_under_something(tile, named[tile].outline)
+            }
+        )
+        return [named.get(tile) or Naming(tile.outline, reason=Reason.COVERED) for tile in tiles]
+
+    def _matched(self, tiles: dict[Detection, Region]) -> dict[Detection, Naming[Label]]:
+        return dict(zip(tiles, self._matcher.name(self._knowledge.tiles, list(tiles.values())), strict=True))
 
     def _dice(self, dice: Sequence[Detection]) -> list[Naming[Label]]:
         faces = self._knowledge.dice
@@ -132,6 +143,12 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = (), are_all_t
         return Region(tile.outline, None, tile.was_doubted, -_taught_odds(tile, are_all_taught), beside(tile))
     odds = _stranger_odds(min(tile.confidence, tile.chances[Form.TILE] / POSSIBLE))  # a cover takes some of its chance
     return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
+
+
+def reaches_under_something(tile: Detection, fitted: Outline) -> bool:
+    """Whether its taught picture goes on where the close-up no longer sees the tile."""
+    inner = replace(fitted, axes=fitted.axes * _INSIDE_ITS_RIM)
+    return bool(np.mean(beside(tile).on_face(inner.matrix, 16) > 0.5) > _UNSEEN)
 
 
 def _bitten(tile: Detection) -> Array:
