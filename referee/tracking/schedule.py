@@ -9,7 +9,8 @@ from referee.tracking.motion import STILL_S
 _URGENT_S, _BUSY_S = 0.06, 0.3  # between reads of a changing table: while a throw is awaited, and among moving hands
 _ROLLING_S = 0.7  # between reads while dice seem to roll; it may be a shadow that moves
 _SHORT_THROW_S = 0.2  # while the third die is sought
-_RETRIES_S = (0.15, 0.25, 0.4, 0.8, 1.0, 1.5)  # while something is unread and nothing changes
+# While something is unread and nothing changes. Three fall into the second within which players expect an answer.
+_RETRIES_S = (0.15, 0.25, 0.3, 0.8, 1.0, 1.5)
 _RINGLESS_READS = 2  # in a row are put down to arms; with no ring to remember, each read costs as much as a photo
 _RINGLESS_S, _LONGEST_LAYING_S, _LONGEST_FOREIGN_S = 1.0, 2.0, 8.0  # the first pause, and where doubling it stops
 
