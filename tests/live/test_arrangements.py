@@ -68,7 +68,7 @@ def test_a_tile_that_is_laid_behind_a_remembered_house_is_known_to_be_covered(ki
     monkeypatch.setattr(
         namer,
         "visible_region",
-        lambda tile, houses, real=namer.visible_region: covers.append(houses) or real(tile, houses),
+        lambda tile, houses, whole, real=namer.visible_region: covers.append(houses) or real(tile, houses, whole),
     )
     houses = [seen for seen in first.ring if seen.form == "house"]
     again = read(picture, kit_box, Known(first, houses, lambda outline: True, []))
