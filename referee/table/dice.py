@@ -66,6 +66,11 @@ def told_apart(dice: Sequence[Observation], plane: Plane | None, unread: Sequenc
     deals = [deal for deal in permutations(DICE) if all(die in kinds_of(s) for die, s in zip(deal, read, strict=False))]
     if len(read) != len(DICE) or len(deals) != 1:
         return dice
+    # A die that looks most like another kind says as much against the other two as they say against it.
+    if any(
+        getattr(face, "die", die) != die for die, seen in zip(deals[0], read, strict=True) for face in seen.guesses[:1]
+    ):
+        return dice
     told = [
         seen.narrowed([face for face in seen.options if isinstance(face, Face) and face.die == die])
         for die, seen in zip(deals[0], read, strict=True)

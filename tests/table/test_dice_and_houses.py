@@ -209,3 +209,9 @@ def test_a_plain_tile_under_its_neighbour_is_no_bare_table_beside_a_hidden_one(c
     pieces = [seen(THIEF, "tile", *at, 0.5) for at in circle]
     pieces[2], pieces[7] = seen(Unknown(), "tile", *circle[2], 0.5, confidence), seen(RED, "house", *circle[7], 0.5)
     assert len(ring_of(pieces, Plane(np.eye(3), np.zeros(2)))) == places
+
+
+def test_a_die_is_not_forced_into_a_faint_option_by_a_misread_neighbour():
+    cap, hand = FeatureFace("cap"), StartFace("red", "hand")
+    real = replace(seen(either(cap, hand), "die", 0, 0), guesses=(cap, hand))
+    assert dice.told_apart([real, seen(cap, "die", 1, 0), seen(GemFace("red"), "die", 2, 0)], None)[0] is real
