@@ -32,9 +32,7 @@ _OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _MARGIN = 2.0  # radii of the largest piece, which the finder needs to see round a centre
 _LISTED = 0.7  # the confidence from which a piece outside the ring is listed though it has no name
-_LACKING_HOUSE = (
-    4.0  # log odds where no other place is left for it; from above a plain one looks like a block or a tile
-)
+_LACKING_HOUSE = 4.0  # log odds where no other place is left; from above a plain one looks like a block or a tile
 _MOST_EMPTY_PLACES = 8  # that are looked at; with more, something lies over the table
 
 

@@ -44,7 +44,7 @@ def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> l
         batch = proposals[first : first + _BATCH]
         frames = [Outline(one.centre, turned(up) * one.radius * CLOSE_UP_RADII).matrix for one in batch]
         maps = nets.run("close_up", np.stack([image.patch(frame, CLOSE_UP_PX) for frame in frames]))
-        detections += map(_detection, batch, frames, nets.sigmoid(maps[:, :3]), maps)
+        detections += map(_detection, batch, frames, nets.sigmoid(maps[:, :2]), maps)
     return [as_house(image, one, up) for one in detections]
 
 
@@ -63,11 +63,11 @@ def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detecti
     maps = nets.run("close_up", np.stack([image.patch(frame @ view, CLOSE_UP_PX) for view in frames]))
     to_unit, total = unit_from_pixels(_MAP_PX), np.zeros_like(maps[0])
     for view, seen in zip(frames, maps, strict=True):
-        seen[:3] = nets.sigmoid(seen[:3])
+        seen[:2] = nets.sigmoid(seen[:2])
         seen[9:11] = np.tensordot(view[:2, :2], seen[9:11], 1)
         back = np.linalg.solve(to_unit, view @ to_unit)[:2]
         total += [cv2.warpAffine(plane, back, plane.shape) / len(views) for plane in seen]
-    return as_house(image, _detection(_centred(detection), frame, total[:3], total), up)
+    return as_house(image, _detection(_centred(detection), frame, total[:2], total), up)
 
 
 def _centred(detection: Detection) -> Proposal:
@@ -76,7 +76,7 @@ def _centred(detection: Detection) -> Proposal:
 
 def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array) -> Detection:
     to_picture = frame @ unit_from_pixels(_MAP_PX)
-    whole, visible = masks[:2]
+    whole, visible = masks
     middle = maps[5:, 12:20, 12:20].mean((1, 2))
     odds = np.exp(middle[:4] - middle[:4].max())
     chances = dict(zip(FORMS, map(float, odds / odds.sum()), strict=False))

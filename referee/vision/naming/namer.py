@@ -75,9 +75,9 @@ class TaughtNamer(Generic[Label]):
         # Only a taught picture tells how far a tile reaches, where its outline stops at a like neighbour.
         named |= self._matched(
             {
-                tile: replace(region, outline=named[tile].outline, cover=beside(tile), stranger_odds=0.0)
+                tile: replace(region, outline=named[tile].outline, cover=region.beside, stranger_odds=0.0)
                 for tile, region in seen.items()
-                if named[tile].labels and not region.cover and reaches_under_something(tile, named[tile].outline)
+                if named[tile].labels and not region.cover and _reaches_under_something(region, named[tile].outline)
             }
         )
         return [named.get(tile) or Naming(tile.outline, reason=Reason.COVERED) for tile in tiles]
@@ -145,10 +145,10 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = (), are_all_t
     return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
 
 
-def reaches_under_something(tile: Detection, fitted: Outline) -> bool:
+def _reaches_under_something(tile: Region, fitted: Outline) -> bool:
     """Whether its taught picture goes on where the close-up no longer sees the tile."""
     inner = replace(fitted, axes=fitted.axes * _INSIDE_ITS_RIM)
-    return bool(np.mean(beside(tile).on_face(inner.matrix, 16) > 0.5) > _UNSEEN)
+    return bool(tile.beside and np.mean(tile.beside.on_face(inner.matrix, 16) > 0.5) > _UNSEEN)
 
 
 def _bitten(tile: Detection) -> Array:
