@@ -10,6 +10,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
+from referee.play.calls import is_slapped
 from referee.play.seats import owner
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
@@ -35,10 +36,6 @@ _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this on
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
-# From a closed hand to a plainly flat one, with which nobody draws a tile: its flatness, and the impact of a sure call.
-# A slap from the next seat falls nearly straight down, and shows the camera little impact.
-_CALL_FLATNESS, _CALL_IMPACTS = (0.1, 0.9, 0.99), (0.95, 0.75, 0.25)
-_STOPPED_BY_THE_STACK = 300.0  # per second squared, 1.4 times gravity; however fast it was, no drawing hand brakes so
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
 _CLOSED = 0.2  # a flatness that hardly any flat hand has
 _PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
@@ -105,21 +102,18 @@ def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
 
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
     """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
-    reach = math.dist(*_lowered(touch, plane))
-    touch = replace(touch, impact=1.0) if touch.braking > _STOPPED_BY_THE_STACK else touch
-    if not is_hard(touch) and touch.flatness < _CLOSED:
-        return None
-    is_sure = is_hard(touch, float(np.interp(touch.flatness, _CALL_FLATNESS, _CALL_IMPACTS)))
-    return Landing(replace(call, is_glancing=not is_sure or (touch.pose is Pose.GRIPPING and reach < _PINCH_REACH)))
+    if is_slapped(touch) and not _is_curled(touch, plane, _PINCH_REACH):
+        return Landing(call)
+    return Landing(replace(call, is_glancing=True)) if is_hard(touch) or touch.flatness >= _CLOSED else None
 
 
 def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:
     return _under(plane, touch.knuckles, _KNUCKLE_HEIGHT), _under(plane, touch.tip, _TIP_HEIGHT)
 
 
-def _is_curled(touch: Touch, plane: Plane) -> bool:
+def _is_curled(touch: Touch, plane: Plane, within: float = _CURLED_REACH) -> bool:
     is_bent = touch.pose is Pose.GRIPPING and touch.flatness < SURELY_FLAT
-    return is_bent and math.dist(*_lowered(touch, plane)) < _CURLED_REACH
+    return is_bent and math.dist(*_lowered(touch, plane)) < within
 
 
 def _aim(touch: Touch, plane: Plane, targets: Array) -> tuple[Array, Array]:

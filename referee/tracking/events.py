@@ -81,8 +81,9 @@ class Touch:
     other_tip: Array | None = None  # by the other hand model, where the two disagree
     way_under: Array | None = None  # of another arm, whose hand was there a moment earlier
     may_be_an_arm: bool = False  # one that reaches out of the picture, where its hand seems to stop dead
-    braking: float = 0.0  # the hardest, as it landed, in tile sides per second squared
+    braking: float = 500.0  # the hardest, as it landed, in tile sides per second squared
     flatness: float = 0.5  # the chance that its fingers are stretched
+    approach_s: float = 0.2  # for how long it was seen on its way
 
 
 TableEvent = FrameSeen | FramesLost | CameraMoved | DiceLifted | DiceFound | DiceRested | TableRead | TileGone | Touch

@@ -25,6 +25,7 @@ _PAUSE_SHARE, _PAUSE_SPEED = 0.3, 4.0  # fingers that pick something up slow dow
 _BOUNCE_SPEED = 5.0  # a snatch arrives and leaves again this fast
 _GLANCE_S = 0.075
 _IMPACT_S, _REACH_S = 0.09, 0.6  # before landing: where a hand brakes if it does, and where it is fastest
+_HOVERING_SHARE = 0.1  # of its top speed
 _BRAKING_S = 0.067  # a frame of a slow camera; over less, a fast one would measure its jitter
 _SLAP_SPEED = 25.0  # about a metre a second; a hand that was never this fast has little to brake
 _MOST_JITTER = 1.0  # knuckles that are seen sharply do not jump this far by mistake
@@ -137,7 +138,8 @@ class _Track:
         pose = Pose.POINTING if np.mean([hand.pointing for hand in hands]) > 0.5 else None
         frame_s = float(np.median(np.diff(times)))
         touch = Touch(self._landed_t, knuckles, tip, way, frame_s, pose=pose, impact=self._impact_at(stay.start))
-        return replace(touch, braking=_braking(*self._since_entry(), self._landed_t))
+        braking = _braking(*self._since_entry(), self._landed_t)
+        return replace(touch, braking=braking, approach_s=_approach_s(times, points, stay.start))
 
     def _since_entry(self) -> tuple[Array, Array]:
         """Near the picture's edge a slap comes in between two frames."""
@@ -179,6 +181,15 @@ def _braking(times: Array, points: Array, landed_t: float) -> float:
     apart_s = middles - middles[:, None]
     is_pair = (apart_s > 0) & (np.abs(middles - landed_t) < _IMPACT_S)
     return float(((speeds[:, None] - speeds) / np.maximum(apart_s, _BRAKING_S))[is_pair].max(initial=0))
+
+
+def _approach_s(times: Array, points: Array, landed: int) -> float:
+    """Since it set out: a hand may hover in view for long, and then slap."""
+    if not landed:
+        return 0.0
+    speeds = _speeds(times, points)[:landed]
+    hovering = np.flatnonzero(speeds[: speeds.argmax()] < _HOVERING_SHARE * speeds.max())
+    return float(times[landed] - times[hovering.max(initial=-1) + 1])
 
 
 def _arrival_speed(times: Array, points: Array, landed: int) -> float:

@@ -21,9 +21,11 @@ from referee.rules.moves import STACK, Choice
 from referee.rules.players import Player
 from scripts.evaluate.photos import held_out_edition, taught
 from scripts.evaluate.setting_up import set_up
+from scripts.synth.film import Film
 from scripts.synth.footage import Footage, bring_stack_into_view
 from scripts.synth.games import STORIES, Round, Script, Slap
-from scripts.synth.scenes import TIERS, Conditions, lay_table
+from scripts.synth.scenes import TIERS, Conditions, Table, lay_table
+from scripts.synth.stage import Stage
 
 Event = dict[str, Any]
 PLAYERS = (Player("Anna", 6), Player("Ben", 9), Player("Cem", 12), Player("Dora", 3))
@@ -127,17 +129,20 @@ def _score_hands(
     return counts
 
 
-def simulated(number: int, fps: int, tier: str, rounds: int, box: Box) -> Footage:
-    """A hard game has a knock on the camera and a change of lamp; every game drops one frame in twenty.
-
-    The family first does what set-up advises.
-    """
-    rng = np.random.default_rng([number, fps])
+def table_set_up(rng: np.random.Generator, number: int, tier: str, box: Box) -> tuple[Table, Stage, Film]:
+    """The family has done what set-up advises."""
     table = lay_table(rng, held_out_edition(number))
     bare, film = table.stage(rng, _CONDITIONS[tier])
     bring_stack_into_view(rng, table, bare.camera)
     bare = set_up(table, bare, film, box)
     bring_stack_into_view(rng, table, bare.camera)  # a camera that was moved back leaves it more room
+    return table, bare, film
+
+
+def simulated(number: int, fps: int, tier: str, rounds: int, box: Box) -> Footage:
+    """A hard game has a knock on the camera and a change of lamp; every game drops one frame in twenty."""
+    rng = np.random.default_rng([number, fps])
+    table, bare, film = table_set_up(rng, number, tier, box)
     script = Script(rng, table, PLAYERS, [STORIES[(number + i) % len(STORIES)] for i in range(rounds)], _BY_FINGERS)
     knock, lamp = (script.seconds * share if tier == "hard" else np.inf for share in (0.3, 0.6))
     return Footage(script, bare, film, fps, 0.05, knock, lamp)

@@ -103,6 +103,14 @@ class Script:
             self._round(players[number % len(players)], story)
         self.seconds += 0.8
 
+    def touch_stack(self, player: Player, is_slap: bool) -> float:
+        """After all else, and at any pace. Gives the time when the hand is there."""
+        seconds, height = self._rng.uniform(*(0.28, 0.4) if is_slap else (0.6, 1)), _LOW_MM + self.table.stack_mm
+        xy, start = self.table.extras[0].xy + self._rng.normal(0, 5, 2), self.seconds
+        stops = [(seconds, xy, height), (self._rng.uniform(0.2, 0.5), xy, height)]
+        self.seconds = self._reach(player, start, stops, "flat" if is_slap else "grab", 0.5, is_slap) + 0.35
+        return start + seconds
+
     def _lay(self, t: float) -> None:
         places = [place for i, place in enumerate(self.table.places) if i != self._gap]
         self.layouts.append((t, [*places, *self._dice, *self.table.extras]))

@@ -21,6 +21,7 @@ from scripts.synth.stage import Camera
 from tests.live.tabletop import ANNA, BEN, Sitting, table
 
 STACK, VANISHED = np.array([-4.5, 0.0]), "thief:blue:cap thief:blue:cap"
+GENTLE = {"impact": 0.4, "braking": 120}
 
 
 def hand(game, knuckles, tip, way=ANNA, **more):
@@ -108,7 +109,7 @@ def test_a_pile_of_tiles_won_does_not_become_the_stack():
 
 
 def test_drawing_a_tile_is_no_call():
-    assert call(Sitting(call_at=STACK).throw(), impact=0.3).said("call") == []
+    assert call(Sitting(call_at=STACK).throw(), **GENTLE).said("call") == []
     assert call(Sitting(call_at=STACK).throw().slap((1, 2), ANNA)).said("call") == []  # that slap may have won
     game = Sitting(call_at=STACK).throw().slap(2, ANNA).throw(table("thief:red:cap ?"))  # thrown before the refill
     assert call(game).said("call") == []
@@ -237,19 +238,24 @@ def test_a_finger_that_comes_gently_can_win_but_puts_nobody_out(at, impact, said
 @pytest.mark.parametrize(("flatness", "scores"), [(0.05, (0, 0)), (0.8, (0, 1))])
 def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(flatness, scores):
     game = Sitting(call_at=STACK).throw(table(VANISHED))
-    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.4).scores == scores
+    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, **GENTLE).scores == scores
 
 
-@pytest.mark.parametrize(("flatness", "said"), [(0.9, []), (0.99, [("Ben", False)])])
+@pytest.mark.parametrize(("flatness", "said"), [(0.6, []), (0.99, [("Ben", False)])])
 def test_a_plainly_flat_hand_on_the_stack_need_not_be_as_hard(flatness, said):
     game = Sitting(call_at=STACK).throw()
-    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, impact=0.3).said("call") == said
+    assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, **GENTLE).said("call") == said
 
 
-@pytest.mark.parametrize(("impact", "out"), [(0.85, []), (1, ["Ben"])])
-def test_a_closed_hand_on_the_stack_is_a_sure_call_only_at_full_speed(impact, out):
+@pytest.mark.parametrize(("approach_s", "out"), [(0.2, ["Ben"]), (0.6, [])])
+def test_a_hand_that_was_long_on_its_way_to_the_stack_puts_nobody_out(approach_s, out):
+    assert call(Sitting(call_at=STACK).throw(), flatness=0.9, braking=300, approach_s=approach_s).out == out
+
+
+@pytest.mark.parametrize(("braking", "out"), [(300, []), (800, ["Ben"])])
+def test_a_closed_hand_on_the_stack_is_a_sure_call_only_at_full_speed(braking, out):
     game = Sitting(call_at=STACK).throw()
-    assert hand(game, STACK, STACK - 0.7 * BEN, BEN, flatness=0.05, impact=impact).out == out
+    assert hand(game, STACK, STACK - 0.7 * BEN, BEN, flatness=0.05, braking=braking).out == out
 
 
 @pytest.mark.parametrize(("impact", "out"), [(0.4, []), (0.9, ["Ben"])])

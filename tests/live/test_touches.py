@@ -202,3 +202,9 @@ def test_a_slap_brakes_harder_than_a_hand_that_eases_in_at_any_frame_rate(fps):
     [slap] = landings_of([(0, 5, 19), (0.3, 5, 5), (0.8, 5, 5)], fps)
     assert gentle.braking < 200
     assert slap.braking > 300
+    assert slap.approach_s < 0.45 < gentle.approach_s
+
+
+def test_a_hand_that_has_hovered_in_view_is_on_its_way_only_since_it_set_out():
+    [slap] = landings_of([(0, 5, 12), (0.9, 7, 12), (1.1, 5, 5), (1.6, 5, 5)], 30)
+    assert slap.approach_s == pytest.approx(0.2, abs=0.05)
