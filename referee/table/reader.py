@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -51,12 +52,15 @@ class Known:
 
     @property
     def part(self) -> Array | None:
-        """The corners between which all pieces and all changes lie; None unless the ring is where it was."""
-        ring = self.reading.ring
-        if not ring or len(self.kept) < len(ring) / 2:
+        """The corners between which all changes lie, and all pieces that are not kept. None for the whole picture."""
+        ring, dice = self.reading.ring, self.reading.dice
+        pieces = (*ring, *dice, *self.reading.loose)
+        centres = [seen.outline.centre for seen in pieces]
+        is_open = nearest_reach([seen.outline for seen in self.kept], centres) > _UNMOVED
+        is_die_lost = 0 < sum(seen.form == Form.DIE for seen in self.kept) < len(DICE)  # its coming may not have shown
+        points = np.array([*compress(centres, is_open | is_die_lost), *self.changed_px, *self.moving_px])
+        if not ring or len(self.kept) < len(ring) / 2 or not len(points):
             return None
-        pieces = (*ring, *self.reading.dice, *self.reading.loose, *self.kept)
-        points = np.array([*(seen.outline.centre for seen in pieces), *self.changed_px, *self.moving_px])
         margin = _MARGIN * max(seen.outline.radius for seen in ring)
         return np.array([points.min(0) - margin, points.max(0) + margin])
 
