@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 
 from scripts.training.acceptance import ACCEPTANCE
+from scripts.training.die import DIE
 from scripts.training.difference import DIFFERENCE
 from scripts.training.duel import DUEL
 from scripts.training.flatness import FLATNESS
@@ -23,6 +24,7 @@ RECIPES = {
     "close_up": CLOSE_UP,
     "finder": FINDER,
     "house": HOUSE,
+    "die": DIE,
     "ranker": RANKER,
     "difference": DIFFERENCE,
     "duel": DUEL,

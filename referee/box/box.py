@@ -12,6 +12,7 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, House, Piece, StartFace, Switch, Tile
 from referee.rules.ring import HOUSES
+from referee.vision.detect.die import top_near
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import Grey, Paint, print_frame
 from referee.vision.naming.namer import Knowledge
@@ -22,6 +23,12 @@ _MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
 
 def picture_pyramid(jpeg: bytes) -> Pyramid:
     return Pyramid(decode_photo(jpeg, "a picture of the box").pixels)
+
+
+def _top_of(image: Pyramid, stored: Outline) -> Outline:
+    """An earlier release may have outlined a sticker or the whole cube, and that face would lose to its rivals."""
+    top = top_near(image, stored).outline
+    return stored if stored.has_corners and top.is_about(stored.centre, stored.radius) else top
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +90,10 @@ class Box:
         houses: list[Paint[Piece]] = []
         for piece in self.pieces:
             image = piece.pyramid()
-            if not isinstance(piece.label, House):
-                exemplars = tiles if isinstance(piece.label, Tile) else dice
-                exemplars.append(Exemplar.cut(piece.label, image, piece.outline, piece.added))
+            if isinstance(piece.label, Tile):
+                tiles.append(Exemplar.cut(piece.label, image, piece.outline, piece.added))
+            elif isinstance(piece.label, Face):
+                dice.append(Exemplar.cut(piece.label, image, _top_of(image, piece.outline), piece.added))
             elif piece.paint is not None:
                 houses.append(Paint(piece.label, piece.paint, piece.added))
                 for name, outline in piece.prints:

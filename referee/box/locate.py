@@ -12,6 +12,7 @@ from referee.box.trimming import trimmed
 from referee.imaging.pyramid import Pyramid
 from referee.vision.detect.close_up import detect, inspect, look_again, scrutinise
 from referee.vision.detect.detection import LIKELY, Detection, Proposal
+from referee.vision.detect.die import as_die
 from referee.vision.detect.finder import propose
 from referee.vision.form import Form
 
@@ -113,5 +114,6 @@ def settled(image: Pyramid, detections: Sequence[Detection]) -> list[Detection]:
         scrutinise(image, again.taken_for(first.form)).taken_for(first.form)
         for first, again in zip(detections, look_again(image, detections), strict=True)
     ]
+    pieces = [as_die(image, one) if one.form == Form.DIE else one for one in pieces]
     outlines = iter(trimmed(image, [one.outline for one in pieces if one.form == Form.TILE]))
     return [replace(one, outline=next(outlines)) if one.form == Form.TILE else one for one in pieces]

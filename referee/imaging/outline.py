@@ -13,6 +13,7 @@ import numpy as np
 from referee.arrays import Array
 
 _CORNERED = 0.4  # the squareness between a disc and a card with well rounded corners
+_OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the models outline best from a start that is this good
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ class Outline:
     def surroundings(self, radii: float) -> Array:
         """The frame of an upright square that reaches this many radii from the centre."""
         return Outline(self.centre, np.eye(2) * self.radius * radii).matrix
+
+    def is_about(self, centre: Array, radius: float) -> bool:
+        """Whether a look from here would show no more than one from there did."""
+        is_near = math.dist(self.centre, centre) < _OFF_CENTRE * radius
+        return is_near and 1 / _OFF_SIZE < self.radius / radius < _OFF_SIZE
 
     def reach(self, point: Array) -> float:
         """0 at the centre and about 1 at the edge."""

@@ -12,7 +12,8 @@ from referee.rules.pieces import Piece, Unknown
 from referee.table import dice, houses
 from referee.table.reading import Observation
 from referee.vision.detect.close_up import look_again
-from referee.vision.detect.detection import CERTAIN, FORMS, LIKELY, Detection
+from referee.vision.detect.detection import CERTAIN, FORMS, LIKELY, POSSIBLE, Detection
+from referee.vision.detect.die import as_die
 from referee.vision.form import Form
 from referee.vision.naming.naming import PieceNamer, Reason
 
@@ -52,6 +53,7 @@ class Pieces:
             rest = [look_again(self._image, [one], self.up)[0] if one.form != Form.TILE else one for one in rest]
         tries = [(one, taken) for one in rest for taken in self._other_forms(one, is_tried=one in tiles)]
         tries = [(one, taken) for one, taken in tries if not self._is_printed_on(taken, named)]
+        tries = [(one, top) for one, taken in tries if (top := self._top_of(taken))]
         readings = {one: [first[one]] if one in first else [] for one in rest}
         for (one, _), seen in zip(tries, self._named([taken for _, taken in tries]), strict=True):
             readings[one].append(seen)
@@ -85,9 +87,14 @@ class Pieces:
             least = _OTHER_FORM[form] if self.plane or form == Form.HOUSE else 0
             if one.chances[form] >= least and self._fits(one.outline, form):
                 chances = dict.fromkeys(FORMS, 0.0) | {form: one.chances[form]}
-                taken = replace(one, proposal=replace(one.proposal, form=form), chances=chances)
-                if level := dice.levelled(taken, self.plane) if form == Form.DIE else taken:
-                    yield level
+                yield replace(one, proposal=replace(one.proposal, form=form), chances=chances)
+
+    def _top_of(self, one: Detection) -> Detection | None:
+        if one.form != Form.DIE:
+            return one
+        die = as_die(self._image, one, self.up)
+        may_be_one = die.confidence > POSSIBLE and self._fits(die.outline, Form.DIE)
+        return dice.levelled(die, self.plane) if may_be_one else None
 
     def _is_printed_on(self, one: Detection, named: dict[Detection, Observation]) -> bool:
         at = one.outline.centre

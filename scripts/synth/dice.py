@@ -90,10 +90,9 @@ def recut_dice(rng: Generator) -> list[Faces]:
     return game_dice(rng, gems, houses, prints, pick(rng, [glyphs.gem, glyphs.any_glyph])(rng))
 
 
-def wild_dice(rng: Generator) -> list[Faces]:
-    """Three dice of other games, with pips, numerals, signs or blank faces. Each picture has a label of its own."""
+def _any_symbols(rng: Generator) -> list[Glyph]:
     radius = rng.uniform(0.09, 0.16)
-    symbols = pick(
+    return pick(
         rng,
         [
             [glyphs.pips(count, radius) for count in range(1, 7)],
@@ -102,6 +101,25 @@ def wild_dice(rng: Generator) -> list[Faces]:
             [[], glyphs.hand(rng), glyphs.foot(rng), glyphs.gem(rng), glyphs.blob(rng), glyphs.blob(rng)],
         ],
     )
+
+
+def resin_die(rng: Generator) -> Faces:
+    """Of one vivid colour, perhaps swirled, with nothing on it that would tell where a face ends."""
+    body = paint.hsv(rng.random(), rng.uniform(0.55, 1), rng.uniform(0.25, 1))
+    ink, side = pick(rng, [paint.pale(rng), paint.contrasting(rng, body)]), rng.uniform(0.4, 0.85)
+    swirl, cells = pick(rng, [0, 0, rng.uniform(0.1, 0.4)]), int(rng.integers(3, 12))
+    faces: Faces = []
+    for number, symbol in enumerate(_any_symbols(rng)):
+        shade = 1 + swirl * paint.clouds(rng, (FACE_PX, FACE_PX), (cells, cells))
+        picture = np.clip(np.array(body) * shade[..., None], 0, 255).astype(np.uint8)
+        glyphs.stamp(picture, glyphs.placed(symbol, 0.5, 0.5, side), ink)
+        faces.append((GemFace(str(number)), picture))
+    return faces
+
+
+def wild_dice(rng: Generator) -> list[Faces]:
+    """Three dice of other games, with pips, numerals, signs or blank faces. Each picture has a label of its own."""
+    symbols = _any_symbols(rng)
     dice: list[Faces] = []
     for number in range(3):
         style = DieStyle(rng, [], wild=True)

@@ -28,9 +28,20 @@ class Camera:
     def position(self) -> Array:
         return self.distance_mm * np.array([0, -np.sin(self.tilt), np.cos(self.tilt)])
 
-    def project(self, points_mm: Array) -> Array:
+    @property
+    def _axes(self) -> Array:
+        """Right, down and ahead."""
         sin, cos = np.sin(self.tilt), np.cos(self.tilt)
-        seen = (points_mm - self.position) @ np.array([[1, 0, 0], [0, -cos, -sin], [0, sin, -cos]]).T
+        return np.array([[1, 0, 0], [0, -cos, -sin], [0, sin, -cos]])
+
+    def rays(self, points_px: Array) -> Array:
+        """Unit vectors from the camera."""
+        flat = (points_px - np.array(self.size_wh) / 2 - self.shift_px) @ turned(self.roll) / self.focal_px
+        ways = np.c_[flat, np.ones(len(flat))] @ self._axes
+        return ways / np.linalg.norm(ways, axis=1, keepdims=True)
+
+    def project(self, points_mm: Array) -> Array:
+        seen = (points_mm - self.position) @ self._axes.T
         flat = self.focal_px * seen[..., :2] / np.maximum(seen[..., 2:], 0.1 * self.distance_mm)
         return flat @ turned(self.roll).T + np.array(self.size_wh) / 2 + self.shift_px
 

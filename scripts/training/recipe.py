@@ -42,6 +42,7 @@ class Recipe:
     weight_decay: float = 0.03
     share_of_start: float = 0.0  # in the weights that are written
     may_use_bfloat16: bool = False  # where the processor has it, which saves a third of the time
+    first_weights: str = "random weights"  # what `network` begins with, unless `STARTS` has earlier ones
     digest: Callable[[list[Any]], list[Any]] = list  # makes samples of what was rendered, once earlier models exist
 
     def train(self, work: Path, seed: int, out: Path) -> None:
@@ -104,7 +105,7 @@ class Recipe:
             "sha256": hashlib.sha256(model).hexdigest(),
             "seed": seed,
             "steps": self.steps,
-            "start": f"the weights of commit {STARTS[self.name].commit}" if self.name in STARTS else "random weights",
+            "start": f"the weights of commit {STARTS[self.name].commit}" if self.name in STARTS else self.first_weights,
             "validation": {name: round(float(np.mean(some)), 4) for name, some in values.items()},
         }
         write_bytes(out / f"{self.name}.onnx", model)

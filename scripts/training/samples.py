@@ -126,7 +126,7 @@ def piece_samples(
         if not (np.all(outline.centre > 0) and np.all(outline.centre < SCENE_WH)) or outline.radius < 5:
             continue
         view = camera.position - (*thing.xy, 0)
-        crop = _close_up(picture, stage, truth, outline.centre, outline.radius, view[2] < 0.92 * np.linalg.norm(view))
+        crop = close_up(picture, stage, truth, outline.centre, outline.radius, view[2] < 0.92 * np.linalg.norm(view))
         visible = 1.0 if truth.kind == "clutter" else crop.masks[..., 1].sum() / max(1, crop.masks[..., 0].sum())
         if truth.kind != "clutter":
             rows.append([crop.kind, *(outline.centre * OVERVIEW_SCALE), outline.radius * OVERVIEW_SCALE, visible])
@@ -137,7 +137,7 @@ def piece_samples(
     anywhere = [(rng.random(2) * SCENE_WH, 9 * 5 ** rng.random()) for _ in range(2)]
     pieces = [Outline.of_polygon(truth.outline_px) for truth in truths]
     decoys = [spot for spot in (*anywhere, *lures(picture, pick(rng, [OVERVIEW_SCALE, 1]))) if _is_bare(*spot, pieces)]
-    close_ups += [_close_up(picture, stage, None, centre, radius, False) for centre, radius in decoys[:_MOST_DECOYS]]
+    close_ups += [close_up(picture, stage, None, centre, radius, False) for centre, radius in decoys[:_MOST_DECOYS]]
     return Overview(small, np.array(rows, np.float32).reshape(-1, 5)), close_ups
 
 
@@ -146,14 +146,22 @@ def _is_bare(centre: Array, radius: float, pieces: list[Outline]) -> bool:
     return all(one.reach(centre) > 1.9 or radius < _DETAIL_BELOW * one.radius for one in pieces)
 
 
-def _close_up(
-    picture: Array, stage: Stage, truth: Truth | None, centre: Array, radius: float, upright: bool
+def close_up(
+    picture: Array,
+    stage: Stage,
+    truth: Truth | None,
+    centre: Array,
+    radius: float,
+    upright: bool,
+    size: tuple[int, float] = (CROP_PX, CROP_RADII),
 ) -> CloseUp:
-    fine, scale = 2 * CROP_PX, CROP_PX / (CROP_RADII * radius)
+    """`size` is the crop's side in pixels, and how many radii it reaches."""
+    side_px, radii = size
+    fine, scale = 2 * side_px, side_px / (radii * radius)
     to_fine = np.c_[np.eye(2) * scale, (fine - 1) / 2 - centre * scale]
 
     def shrunk(layer: Array) -> Array:
-        return cv2.resize(layer, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
+        return cv2.resize(layer, (side_px, side_px), interpolation=cv2.INTER_AREA)
 
     def fill(layer: Array, outline_px: Array, value: float) -> None:
         # fillPoly paints every pixel that an edge touches, so the outline is drawn a little small.

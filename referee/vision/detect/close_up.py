@@ -14,25 +14,31 @@ from referee.imaging.outline import Outline, turned
 from referee.imaging.pyramid import Pyramid, mapped, unit_from_pixels
 from referee.vision.detect.detection import FORMS, POSSIBLE, Detection, Proposal
 from referee.vision.detect.house import as_house
-from referee.vision.detect.masks import blobs
+from referee.vision.detect.masks import blobs, crispness_of
 from referee.vision.form import Form
 
 CLOSE_UP_PX, CLOSE_UP_RADII = 64, 1.85  # a close-up reaches this many radii from the piece's centre
 _MAP_PX = CLOSE_UP_PX // 2
 _BATCH = 16
-_OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the model was trained on proposals that are this good
+_HINT = 0.01  # the chance of a die that the close-up may give a dark or a clear one
 _SAME_PIECE = 0.55  # half sides between centres; a tile that lies half on its neighbour is further off
 _SAME_HOUSE = 0.95
 _SYMBOL_OF = 1.6  # a ratio of sides from which one may be a symbol on the other; naming tells which is the piece
 
 
 def detect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> list[Detection]:
-    """What looks like a piece from close up, surest first. Some of it will be cloth or clutter."""
-    first = [one for one in inspect(image, proposals, up) if one.confidence > POSSIBLE]
-    second = look_again(image, [one for one in first if not _is_centred(one)], up)
+    """What looks like a piece from close up, surest first. Some of it will be cloth or clutter.
+
+    What only hints at a die is left for the die model to judge.
+    """
+    first = inspect(image, proposals, up)
+    rough = [one for one in first if one.confidence > POSSIBLE and not _is_centred(one)]
+    found = [*(one for one in first if one not in rough), *look_again(image, rough, up)]
+    faint = [one.taken_for(Form.DIE) for one in found if one.confidence <= POSSIBLE and one.chances[Form.DIE] > _HINT]
+    clear = sorted((one for one in found if one.confidence > POSSIBLE), key=lambda one: -one.confidence * one.crispness)
     kept: list[Detection] = []
-    for one in sorted([*filter(_is_centred, first), *second], key=lambda one: -one.confidence * one.crispness):
-        if one.confidence > POSSIBLE and not any(_same_piece(one, other) for other in kept):
+    for one in (*clear, *faint):
+        if not any(_same_piece(one, other) for other in kept):
             kept.append(one)
     return kept
 
@@ -85,15 +91,12 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
     else:
         outline, chances = Outline(proposal.centre, np.eye(2) * proposal.radius), dict.fromkeys(FORMS, 0.0)
     ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
-    crispness = float((whole**2).sum() / max(whole.sum(), 1e-6))
-    substance = sum(chances.values())
+    substance, crispness = sum(chances.values()), crispness_of(whole)
     return Detection(proposal, chances, substance, outline, ground, crispness, to_picture, whole - visible, whole)
 
 
 def _is_centred(detection: Detection) -> bool:
-    proposal, outline = detection.proposal, detection.outline
-    is_near = np.hypot(*(outline.centre - proposal.centre)) < _OFF_CENTRE * proposal.radius
-    return is_near and 1 / _OFF_SIZE < outline.radius / proposal.radius < _OFF_SIZE
+    return detection.outline.is_about(detection.proposal.centre, detection.proposal.radius)
 
 
 def _same_piece(one: Detection, surer: Detection) -> bool:

@@ -20,3 +20,8 @@ def blobs(chance: Mask) -> list[Mask]:
         for i in order
         if stats[i, cv2.CC_STAT_AREA] >= _SMALLEST_PX
     ]
+
+
+def crispness_of(chance: Mask) -> float:
+    """1 if the model is sure of every pixel."""
+    return float((chance**2).sum() / max(chance.sum(), 1e-6))

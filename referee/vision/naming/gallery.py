@@ -56,8 +56,9 @@ class Gallery(Generic[Label]):
     ) -> None:
         """Symbols, as on dice, may lie at any turn in their outline. A complete gallery has every one that exists."""
         self.exemplars, self.are_symbols, self.is_complete = list(exemplars), are_symbols, is_complete
-        self.is_round = are_symbols or 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
-        self._scales = _SYMBOL_SCALES if are_symbols and any_size else (1.0,)
+        self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
+        scales = _SYMBOL_SCALES if are_symbols and any_size else (1.0,)
+        self.all_poses = [turn * (scale, scale, 1) for turn in TURNS for scale in scales]
         self.has_round_faces = self.is_round and not are_symbols
         self.prepared = lru_cache(_MOST_PREPARED)(
             partial(_prepared, is_round=self.has_round_faces, is_symbol=are_symbols)
@@ -88,9 +89,8 @@ class Gallery(Generic[Label]):
         return Aligner(exemplar.patch, self.has_round_faces, self.are_symbols, visible)
 
     def poses(self, outline: Outline) -> list[Homography]:
-        """The poses at which a piece with this outline is shown to the ranker."""
-        turns = TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else TURNS[:1]
-        return [turn * (scale, scale, 1) for turn in turns for scale in self._scales]
+        """The usual ones, at which a piece with this outline is first shown to the ranker."""
+        return TURNS if self.is_round or outline.squareness < _SURELY_SQUARE else TURNS[:1]
 
 
 def _prepared(exemplar: Exemplar[Label], is_round: bool, is_symbol: bool) -> Prepared:

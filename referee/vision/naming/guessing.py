@@ -25,6 +25,7 @@ _PLAINLY = 7.0  # one picture of a label without rivals is enough
 _RIVAL_SYMBOL, _RIVAL_TILE, _RIVAL_COVERED = 6.0, 8.0, 9.0
 _STRAIGHT_FIRST = 4.0  # twins start from one pose, or the wrong one wins by lying better
 _OTHER_TURN = 4.0  # below the best; a picture with one big emblem also bends into place when it is turned wrongly
+_RARE_POSE = 3.5  # of a symbol against its face's corners, as on a sticker; a wrong one would fit at some turn or size
 _MOST_STRAIGHTENERS = 3
 _OFF = 0.5  # standard deviations of an outline's error; the ranker forgives less
 
@@ -33,6 +34,7 @@ _OFF = 0.5  # standard deviations of an outline's error; the ranker forgives les
 class View:
     pose: Homography
     drift: Array = field(default_factory=lambda: np.zeros(8))  # how far alignment took it from the outline
+    rarity: float = 0.0  # in the ranker's log odds: how much better than the usual view it must match
 
 
 @dataclass(frozen=True)
@@ -97,8 +99,13 @@ class Ranked(Generic[Label]):
 
     def straighter_views(self) -> list[View]:
         best, views = self.guesses[0], []
-        # A symbol is tried at many poses anyway, and is simple enough to be bent into another.
-        if self.gallery.are_symbols or best.log_odds < _WORTH_STRAIGHTENING or self.is_plain:
+        if self.is_plain:
+            return []
+        if self.gallery.are_symbols:  # it is simple enough to be bent into another, so it is only turned and scaled
+            usual = [view.pose for view in self.views]
+            rare = (pose for pose in self.gallery.all_poses if not any(np.array_equal(pose, one) for one in usual))
+            return [View(pose, rarity=_RARE_POSE) for pose in rare]
+        if best.log_odds < _WORTH_STRAIGHTENING:
             return []
         # Round twins were taught at any turn, and what is hidden may be all that tells them apart.
         turns = TURNS if self.gallery.is_round and self.patch.cover else TURNS[:1]
@@ -126,6 +133,7 @@ def ranked(
     for patch, some in zip(patches, views, strict=True):
         visible = None if patch.cover is None else np.stack([_visible_cells(patch, view.pose) for view in some], 1)
         odds = ranking.log_odds(seen[:, first : (first := first + len(some))], gallery.features, visible)
+        odds -= np.array([view.rarity for view in some], np.float32)[:, None]
         results.append(Ranked(gallery, patch, some, odds.reshape(len(some), -1, len(QUARTERS)).transpose(1, 2, 0)))
     return results
 

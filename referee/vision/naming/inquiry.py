@@ -18,9 +18,9 @@ from referee.vision.naming.trial import Trial
 
 SURE = 0.98  # the chance that a label, or a few together, must reach
 _SURE_AT_RETRY = 0.996  # for a piece that was in doubt before: tried often enough, it would pass by chance
-# The chance that a die's other faces may keep, by its side. At twice the most, one die in 70 was misnamed.
-# The models are far too sure of the smallest: of those that left between the two, one in 20 was.
-_SYMBOL_SIDES_PX, _LEFT_TO_SYMBOLS = (21, 27), (0.0001, 0.003)
+# The chance that a die's other faces may keep, by its side. Of 8,500 rendered dice from 18 pixels up that left less
+# than the most, none was misnamed. The models are too sure of smaller ones.
+_SYMBOL_SIDES_PX, _LEFT_TO_SYMBOLS = (17, 21), (0.0001, 0.003)
 _LEFT_IF_COVERED = 0.004  # likewise; the rim of what covers a tile may favour one of its twins
 _LEFT_TO_FAVOURITE = 0.0003  # the chance of a face that the ranker puts first; a right fit nearly always leaves less
 _AS_LIKELY = 2.0  # in the ranker's log odds

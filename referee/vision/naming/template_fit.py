@@ -20,6 +20,7 @@ SMOOTHING_PX = 0.7  # of the face; it evens out resampling and sharpening
 _LENS_PX = 0.75  # the blur of a usual lens, in the picture's pixels
 # The residual that is worth one standard deviation of a term: the errors of the model grow with the face's contrast.
 _NOISE, _NOISE_PER_CONTRAST = 0.04, 0.8
+_BLANK = 0.12  # the contrast that a blank face counts for, or the fit would repaint it to be rid of its glints
 
 # The planes of which a prediction is mixed.
 _FACE, _HUMP, _ESS, _ACROSS, _DOWN, _SMEAR, _INK = (slice(first, first + 3) for first in range(0, 21, 3))
@@ -133,7 +134,7 @@ class Comparison:
         """`pixel_size` is by how much the seen face is coarser, across and down, in pixels of the face."""
         self._planes, self._seen, self._mask = _planes_of(taught, is_round, pixel_size), seen, mask
         self._contrast = contrast(seen)
-        self._variance = (_NOISE + _NOISE_PER_CONTRAST * self._contrast) ** 2
+        self._variance = (_NOISE + _NOISE_PER_CONTRAST * max(self._contrast, _BLANK - contrast(taught))) ** 2
         weighted = self._planes * mask.ravel()
         self._gram = (_MIXES @ (weighted @ self._planes.T)).reshape(len(_TERMS), -1) @ _FLAT_MIXES.T
         self._moments = _FLAT_MIXES @ (weighted @ seen.reshape(-1, 3)).T.ravel()
