@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from referee.imaging.outline import Outline
+from referee.imaging.outline import Outline, nearest_reach
 from referee.imaging.plane import Plane
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Piece, Unknown
@@ -21,6 +21,7 @@ _SIDES = {Form.TILE: (0.62, 1.5), Form.DIE: (0.15, 0.85), Form.HOUSE: (0.55, 2.8
 _OTHER_FORM = {Form.TILE: 0.02, Form.DIE: 0.02, Form.HOUSE: 0.1}  # the chance from which a form is tried
 _FEWEST_NAMED, _FEWEST_UNNAMED = 6, 12  # tiles that give a plane
 _SIDEWAYS = 0.4  # radians between the picture's top and the scene's, beyond what the models were trained on
+_BEHIND_A_HOUSE = 1.3  # half sides from its centre
 _SAME_PLACE = 0.55  # half sides
 
 
@@ -53,6 +54,7 @@ class Pieces:
             rest = [look_again(self._image, [one], self.up)[0] if one.form != Form.TILE else one for one in rest]
         tries = [(one, taken) for one in rest for taken in self._other_forms(one, is_tried=one in tiles)]
         tries = [(one, taken) for one, taken in tries if not self._is_printed_on(taken, named)]
+        tries = [(one, taken) for one, taken in tries if not self._borrows_paint(one, taken, rest)]
         tries = [(one, top) for one, taken in tries if (top := self._top_of(taken))]
         readings = {one: [first[one]] if one in first else [] for one in rest}
         for (one, _), seen in zip(tries, self._named([taken for _, taken in tries]), strict=True):
@@ -100,6 +102,14 @@ class Pieces:
         at = one.outline.centre
         kept = [seen for seen in self.found if seen.form == Form.TILE and seen.options and seen.outline.reach(at) < 1]
         return one.form == Form.DIE and _is_print(one.outline, named, bool(kept))
+
+    def _borrows_paint(self, one: Detection, taken: Detection, others: Sequence[Detection]) -> bool:
+        """The outline of a tile behind a house holds little but that house's roof."""
+        if taken.form != Form.HOUSE or one.form == Form.HOUSE:
+            return False
+        pieces: list[Detection | Observation] = [*others, *self.found]
+        likely = [other.outline for other in pieces if other.form == Form.HOUSE and other.confidence > LIKELY]
+        return bool(nearest_reach(likely, [one.outline.centre])[0] < _BEHIND_A_HOUSE)
 
     def _place(self, new: Observation) -> None:
         """Of two sightings of one piece, the one that tells more stays."""

@@ -21,6 +21,7 @@ CLOSE_UP_PX, CLOSE_UP_RADII = 64, 1.85  # a close-up reaches this many radii fro
 _MAP_PX = CLOSE_UP_PX // 2
 _BATCH = 16
 _HINT = 0.01  # the chance of a die that the close-up may give a dark or a clear one
+_SQUASHED_FROM = 1.5  # a tile's long side over its short one; below it, a second look costs as many tiles as it gains
 _SAME_PIECE = 0.55  # half sides between centres; a tile that lies half on its neighbour is further off
 _SAME_HOUSE = 0.95
 _SYMBOL_OF = 1.6  # a ratio of sides from which one may be a symbol on the other; naming tells which is the piece
@@ -32,7 +33,7 @@ def detect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> li
     What only hints at a die is left for the die model to judge.
     """
     first = inspect(image, proposals, up)
-    rough = [one for one in first if one.confidence > POSSIBLE and not _is_centred(one)]
+    rough = [one for one in first if one.confidence > POSSIBLE and (_is_squashed(one) or not _is_centred(one))]
     found = [*(one for one in first if one not in rough), *look_again(image, rough, up)]
     faint = [one.taken_for(Form.DIE) for one in found if one.confidence <= POSSIBLE and one.chances[Form.DIE] > _HINT]
     clear = sorted((one for one in found if one.confidence > POSSIBLE), key=lambda one: -one.confidence * one.crispness)
@@ -48,7 +49,7 @@ def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> l
     detections: list[Detection] = []
     for first in range(0, len(proposals), _BATCH):
         batch = proposals[first : first + _BATCH]
-        frames = [Outline(one.centre, turned(up) * one.radius * CLOSE_UP_RADII).matrix for one in batch]
+        frames = [Outline(one.centre, one.squash @ turned(up) * one.radius * CLOSE_UP_RADII).matrix for one in batch]
         maps = nets.run("close_up", np.stack([image.patch(frame, CLOSE_UP_PX) for frame in frames]))
         detections += map(_detection, batch, frames, nets.sigmoid(maps[:, :2]), maps)
     return [as_house(image, one, up) for one in detections]
@@ -77,7 +78,16 @@ def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detecti
 
 
 def _centred(detection: Detection) -> Proposal:
-    return replace(detection.proposal, centre=detection.outline.centre, radius=detection.outline.radius)
+    outline, squash = detection.outline, np.eye(2)
+    if _is_squashed(detection):
+        ways, (long, short), _ = np.linalg.svd(outline.axes)
+        squash = ways @ np.diag([1, short / long]) @ ways.T
+    return replace(detection.proposal, centre=outline.centre, radius=outline.radius, squash=squash)
+
+
+def _is_squashed(detection: Detection) -> bool:
+    """Seen from a low camera, a tile is a few pixels high in the masks, and loses its corners."""
+    return detection.form == Form.TILE and (2 * detection.outline.radius / detection.outline.side) ** 2 > _SQUASHED_FROM
 
 
 def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array) -> Detection:

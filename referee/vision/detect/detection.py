@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class Proposal:
     score: float = 1.0
     form: Form = Form.TILE
     house_odds: float = 0.0  # as a logarithm: how much likelier than usual a thing at this place is a house
+    squash: Array = field(default_factory=lambda: np.eye(2))  # that the close-up undoes before it looks
 
 
 @dataclass(frozen=True)
