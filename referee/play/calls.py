@@ -12,7 +12,7 @@ from referee.tracking.events import Touch
 _SUREST_FLATNESS = 0.997
 _JITTER_BRAKING = 50.0  # tile sides per second squared, which a hand at rest may show
 _LONGEST_APPROACH_S = 0.5  # no slap takes longer
-# Log odds of a call for each part of `call_evidence`, fitted on 600 rendered landings. scripts.evaluate.calls fits anew.
+# Log odds of a call for each part of `call_evidence`, fitted on 600 rendered landings (see scripts.evaluate.calls).
 _WEIGHTS = np.array([0.87, 1.37, 3.66, -11.83, -19.66])
 _CALL_ODDS = 0.5  # over theirs: in an open round, players slap the stack more often than they finger it
 

@@ -87,7 +87,10 @@ class Pieces:
         for form in FORMS[is_tried:]:
             # With no plane, a picture is cheaply tried and safely refused; paint is not.
             least = _OTHER_FORM[form] if self.plane or form == Form.HOUSE else 0
-            if one.chances[form] >= least and self._fits(one.outline, form):
+            is_proposed = (
+                form == one.proposal.form == Form.DIE
+            )  # the overview knows its size, and the close-up does not
+            if (is_proposed or one.chances[form] >= least) and self._fits(one.outline, form):
                 chances = dict.fromkeys(FORMS, 0.0) | {form: one.chances[form]}
                 yield replace(one, proposal=replace(one.proposal, form=form), chances=chances)
 
