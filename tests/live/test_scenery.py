@@ -149,3 +149,12 @@ def test_pieces_are_sought_round_the_ring_and_wherever_something_has_changed(kit
     picture[250:350, -150:-50] = sample[y - 50 : y + 50, x - 50 : x + 50]
     assert known.part[1, 0] < stray[0] - 50
     assert len(read(picture, kit_box, replace(known, changed_px=[stray])).dice) == 4
+
+
+def test_while_all_dice_lie_only_what_has_changed_is_searched(kit_box, samples):
+    first = read(cv2.imread(str(samples / "thief.jpg")), kit_box)
+    laid, *others = first.ring
+    known = reader.Known(replace(first, loose=()), (*others, *first.dice), lambda outline: True, [])
+    assert known.part.mean(0) == pytest.approx(laid.outline.centre)
+    assert np.ptp(known.part, axis=0).max() < 4 * laid.outline.side
+    assert np.ptp(replace(known, kept=known.kept[:-1]).part, axis=0).min() > 6 * laid.outline.side

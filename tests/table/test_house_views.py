@@ -36,3 +36,8 @@ def test_a_black_house_that_melts_into_a_dark_table_gives_no_wrong_direction():
 def test_a_house_is_named_by_its_paint_however_little_of_it_shows(edition, tier, scenes):
     scene, reading = last_reading(edition, tier, scenes)
     assert [true_label(scene, seen) == seen.piece for seen in reading.ring if seen.form == "house"] == [True] * HOUSES
+
+
+def test_a_tile_behind_a_house_is_no_second_house_of_its_paint():
+    _, reading = last_reading(924, "steep", 8)
+    assert sum(seen.piece.kind == "house" for seen in reading.ring) == HOUSES
