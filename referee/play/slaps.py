@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
-from referee.play.calls import is_slapped
+from referee.play.calls import is_slapped, may_be_slapped
 from referee.play.seats import owner
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
@@ -34,10 +34,10 @@ _IN_DOUBT = 10.0  # a tile that is less than this many times likelier than anoth
 _THIEF_ODDS = 7.0  # players aim at the thief far more often than at his neighbour
 _ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this one, and the palm on that
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
+_CALL_REACH = 1.5  # likewise; nobody slaps the bare table beside the stack
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
-_CLOSED = 0.2  # a flatness that hardly any flat hand has
 _PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
@@ -71,7 +71,7 @@ def landing_of(
         tips = [touch.tip] if touch.other_tip is None else [touch.tip, touch.other_tip]
         aims = [_aim(replace(touch, tip=tip), plane, plane.on_table(stack_px)) for tip in tips]
         chance, away = aims[0][0][0], min(away for _, [away] in aims)
-        if away < _STACK_REACH and chance > chances.max():
+        if away < _CALL_REACH and chance > chances.max():
             call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s)
             return None if is_drawing_time else _call(touch, plane, call)
         may_draw = is_drawing_time and bool(away < _STACK_REACH)
@@ -101,10 +101,10 @@ def is_hard(touch: Touch, least_impact: float = _SLAP_IMPACT) -> bool:
 
 
 def _call(touch: Touch, plane: Plane, call: Attempt) -> Landing | None:
-    """A hand that comes gently, or closes, may be drawing a tile. One that does both surely is."""
+    """Glancing if the hand may be drawing a tile, and None if it surely is."""
     if is_slapped(touch) and not _is_curled(touch, plane, _PINCH_REACH):
         return Landing(call)
-    return Landing(replace(call, is_glancing=True)) if is_hard(touch) or touch.flatness >= _CLOSED else None
+    return Landing(replace(call, is_glancing=True)) if may_be_slapped(touch) else None
 
 
 def _lowered(touch: Touch, plane: Plane) -> tuple[Array, Array]:

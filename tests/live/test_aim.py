@@ -209,6 +209,13 @@ def test_a_slap_that_is_held_back_is_not_lost(end):
     assert game.view.question.round == 1
 
 
+@pytest.mark.parametrize(("beside", "out"), [(1.2, ["Ben"]), (1.6, [])])
+def test_a_slap_that_is_seen_just_beside_the_stack_is_a_call(beside, out):
+    assert call(Sitting(call_at=STACK).throw(), at=STACK + (0, beside), way=np.array([0, -0.3])).said("call") == [
+        (name, False) for name in out
+    ]
+
+
 def test_a_hand_that_grips_the_stack_puts_nobody_out():
     assert hand(Sitting(call_at=STACK).throw(), STACK, STACK + (0, 0.4), BEN, pose=Pose.GRIPPING).out == []
 
@@ -235,7 +242,7 @@ def test_a_finger_that_comes_gently_can_win_but_puts_nobody_out(at, impact, said
     assert game.said("slap") == said
 
 
-@pytest.mark.parametrize(("flatness", "scores"), [(0.05, (0, 0)), (0.8, (0, 1))])
+@pytest.mark.parametrize(("flatness", "scores"), [(0.05, (0, 0)), (0.6, (0, 0)), (0.92, (0, 1))])
 def test_a_gentle_hand_on_the_stack_calls_only_if_its_fingers_are_stretched(flatness, scores):
     game = Sitting(call_at=STACK).throw(table(VANISHED))
     assert hand(game, STACK, STACK - 1.2 * BEN, BEN, flatness=flatness, **GENTLE).scores == scores
@@ -280,5 +287,5 @@ def test_a_hand_that_the_stack_has_stopped_calls_although_it_was_faster_before(b
 @pytest.mark.parametrize(("other_tip", "out"), [(None, []), (STACK, ["Ben"])])
 def test_fingers_that_either_model_sees_on_the_stack_are_a_call(other_tip, out):
     knuckles = STACK + 1.4 * BEN
-    game = hand(Sitting(call_at=STACK).throw(), knuckles, knuckles + (0.9, 1.1), BEN, other_tip=other_tip)
+    game = hand(Sitting(call_at=STACK).throw(), knuckles, knuckles + (1.3, 0.6), BEN, other_tip=other_tip)
     assert game.out == out
