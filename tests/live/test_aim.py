@@ -287,5 +287,5 @@ def test_a_hand_that_the_stack_has_stopped_calls_although_it_was_faster_before(b
 @pytest.mark.parametrize(("other_tip", "out"), [(None, []), (STACK, ["Ben"])])
 def test_fingers_that_either_model_sees_on_the_stack_are_a_call(other_tip, out):
     knuckles = STACK + 1.4 * BEN
-    game = hand(Sitting(call_at=STACK).throw(), knuckles, knuckles + (1.3, 0.6), BEN, other_tip=other_tip)
+    game = hand(Sitting(call_at=STACK).throw(), knuckles, knuckles + (1.1, 0.9), BEN, other_tip=other_tip)
     assert game.out == out
