@@ -51,6 +51,11 @@ class Gaps:
 
 
 def in_view(placed: Reading, event: TableRead) -> dict[int, Observation]:
-    """What now lies at the round's places, where nobody is in the way."""
-    visible = (seen for i, seen in enumerate(event.reading.ring) if i not in event.hidden)
-    return {place: seen for seen in visible if (place := placed.place_at(seen.outline.centre, SAME_PLACE)) is not None}
+    """What now lies at the round's places, where nobody is in the way.
+
+    A tile among fingers is outlined askew, which makes room for a gap beside it. Both are then at one place.
+    """
+    places = {seen: placed.place_at(seen.outline.centre, SAME_PLACE) for seen in event.reading.ring}
+    hidden = {places[seen] for i, seen in enumerate(places) if i in event.hidden}
+    gaps_first = sorted(places.items(), key=lambda entry: entry[0].found)
+    return {place: seen for seen, place in gaps_first if place is not None and place not in hidden}

@@ -185,6 +185,15 @@ def test_a_tile_under_the_hand_is_not_taken_for_gone():
     assert (game.said("slap"), game.do().said("slap")) == ([], [("Anna", None)])
 
 
+@pytest.mark.parametrize("hidden", [{3, 4}, {4}])
+def test_a_gap_that_is_read_beside_a_tile_among_fingers_is_not_its_place_lying_bare(hidden):
+    ring, gap = table().ring, without(2).ring[2]
+    askew = replace(ring[2], piece=Unknown(), outline=replace(gap.outline, centre=0.8 * place(2) + 0.2 * place(3)))
+    game = land(Sitting().throw(), place(3), place(2))
+    soon(game, replace(table(), ring=(*ring[:2], gap, askew, *ring[3:])), hidden=hidden)
+    assert (game.said("slap"), game.do().said("slap")) == ([], [("Anna", None)])
+
+
 def test_a_neighbour_that_seems_gone_while_the_thief_is_hidden_puts_nobody_out():
     game = soon(land(Sitting().throw(), place(2), place(3)), without(3), hidden={2})
     assert soon(game, without(2)).said("slap") == [("Anna", True)]
