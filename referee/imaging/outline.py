@@ -13,6 +13,7 @@ import numpy as np
 from referee.arrays import Array
 
 _CORNERED = 0.4  # the squareness between a disc and a card with well rounded corners
+_DISC = 1.15  # its radius, in half sides of its outline
 _OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the models outline best from a start that is this good
 
 
@@ -89,6 +90,11 @@ class Outline:
         x, y = float(point[0]) - left, float(point[1]) - top
         return max(abs(d * x - b * y), abs(a * y - c * x)) / (abs(a * d - b * c) + 1e-12)
 
+    def holds(self, points: Array) -> Array:
+        """For each point, whether it lies on the piece."""
+        unit = (points - self.centre) @ np.linalg.inv(self.axes).T
+        return np.abs(unit).max(1) < 1 if self.has_corners else np.linalg.norm(unit, axis=1) < _DISC
+
     @cached_property
     def _numbers(self) -> list[list[float]]:
         return list(self.matrix.tolist())
@@ -102,7 +108,7 @@ class Outline:
             unit = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         else:
             angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-            unit = 1.15 * np.c_[np.cos(angles), np.sin(angles)]
+            unit = _DISC * np.c_[np.cos(angles), np.sin(angles)]
         return unit @ self.axes.T + self.centre
 
 

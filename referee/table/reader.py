@@ -96,7 +96,8 @@ def interpret(image: Pyramid, detections: list[Detection], box: Box, known: Know
     is_same_light = len(kept) > sum(one.form == Form.TILE and one.confidence > LIKELY for one in detections)
     conditions = known.reading.conditions if known and is_same_light else None
     silhouettes = [one.silhouette for one in detections] + [seen.silhouette for seen in kept]
-    namer = TaughtNamer(image, box.knowledge, [one for one in silhouettes if one], conditions)
+    tiles = [seen.outline for seen in kept if seen.form == Form.TILE]
+    namer = TaughtNamer(image, box.knowledge, [one for one in silhouettes if one], conditions, tiles)
     pieces = Pieces(image, namer, kept)
     pieces.add(detections)
     ring = ring_of(pieces.found, pieces.plane)

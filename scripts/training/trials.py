@@ -20,7 +20,7 @@ from referee.vision.form import Form
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.inquiry import Region
 from referee.vision.naming.matcher import Conditions, Matcher
-from referee.vision.naming.namer import beside, visible_region
+from referee.vision.naming.regions import beside, visible_region
 from referee.vision.naming.trial import Trial
 from scripts.synth.dice import recut_dice
 from scripts.synth.edition import invent

@@ -8,7 +8,8 @@ import pytest
 from referee.imaging.outline import Outline
 from referee.vision.detect.detection import Detection, Proposal, Silhouette
 from referee.vision.form import Form
-from referee.vision.naming.namer import visible_region
+from referee.vision.naming.inquiry import Region
+from referee.vision.naming.regions import beside, reaches_under_something, visible_region
 
 
 def tile_without_a_corner(bite_px=0):
@@ -68,3 +69,17 @@ def test_a_faint_find_under_a_tile_must_match_better_too():
 )
 def test_a_whole_box_vouches_for_a_tile_in_plain_view_alone(bite_px, are_all_taught, is_trusted):
     assert (visible_region(tile_without_a_corner(bite_px), (), are_all_taught).stranger_odds < -1) == is_trusted
+
+
+@pytest.mark.parametrize(("neighbour_at", "is_covered"), [(5.5, True), (-1.5, False)])
+def test_a_corner_that_is_not_seen_is_covered_if_another_tile_lies_there(neighbour_at, is_covered):
+    """On a like neighbour the close-up marks no cover, and ends the tile a little early."""
+    tile = tile_without_a_corner(5)
+    tiles = [tile.outline, Outline(np.full(2, neighbour_at), np.eye(2) * 8)]
+    assert reaches_under_something(Region(tile.outline, beside=beside(tile)), tile.outline, tiles) == is_covered
+
+
+def test_the_tile_that_lies_on_top_is_not_covered():
+    tile = tile_without_a_corner()
+    tiles = [Outline(np.full(2, 5.5), np.eye(2) * 8)]
+    assert not reaches_under_something(Region(tile.outline, beside=beside(tile)), tile.outline, tiles)
