@@ -87,9 +87,7 @@ class Pieces:
         for form in FORMS[is_tried:]:
             # With no plane, a picture is cheaply tried and safely refused; paint is not.
             least = _OTHER_FORM[form] if self.plane or form == Form.HOUSE else 0
-            is_proposed = (
-                form == one.proposal.form == Form.DIE
-            )  # the overview knows its size, and the close-up does not
+            is_proposed = form == one.proposal.form == Form.DIE  # only the overview sees how small it is
             if (is_proposed or one.chances[form] >= least) and self._fits(one.outline, form):
                 chances = dict.fromkeys(FORMS, 0.0) | {form: one.chances[form]}
                 yield replace(one, proposal=replace(one.proposal, form=form), chances=chances)

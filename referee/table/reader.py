@@ -131,7 +131,7 @@ def _expected(
     gaps = [Proposal(seen.outline.centre, seen.outline.radius, LIKELY, house_odds=house_odds) for seen in places]
     proposals = gaps if len(gaps) <= _MOST_EMPTY_PLACES else []
     named = [seen.outline for seen in found if seen.form == Form.DIE and seen.options]
-    if ring and (1 if known else 0) < len(named) < len(DICE):
+    if ring and (len(DICE) - 1 if known else 0) <= len(named) < len(DICE):  # in a game they are often in a hand
         centres = np.array([seen.outline.centre for seen in ring])
         area = np.clip([centres.min(0), centres.max(0)], 0, image.size_wh)
         faint = [one for one in propose_within(image, area, least=_FAINT_DIE) if one.form == Form.DIE]
@@ -153,9 +153,7 @@ def _new(
     """What is found at the proposals, apart from the pieces that are settled."""
     free = _apart_from(settled, proposals, [one.centre for one in proposals])
     if known:
-        free = [
-            known.credited(one) for one in free if known.is_worth_a_look(Outline(one.centre, np.eye(2) * one.radius))
-        ]
+        free = [known.credited(one) for one in free if known.is_worth_a_look(one.outline)]
     found = detect(image, free, up)
     found = _apart_from(settled, found, [one.outline.centre for one in found])
     if known is None:

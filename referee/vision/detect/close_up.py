@@ -99,7 +99,7 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
     if parts := blobs(whole):
         outline = Outline.of_mask(parts[0]).moved(to_picture)
     else:
-        outline, chances = Outline(proposal.centre, np.eye(2) * proposal.radius), dict.fromkeys(FORMS, 0.0)
+        outline, chances = proposal.outline, dict.fromkeys(FORMS, 0.0)
     ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
     substance, crispness = sum(chances.values()), crispness_of(whole)
     return Detection(proposal, chances, substance, outline, ground, crispness, to_picture, whole - visible, whole)

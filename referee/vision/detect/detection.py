@@ -31,6 +31,10 @@ class Proposal:
     house_odds: float = 0.0  # as a logarithm: how much likelier than usual a thing at this place is a house
     squash: Array = field(default_factory=lambda: np.eye(2))  # that the close-up undoes before it looks
 
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.centre, np.eye(2) * self.radius)
+
 
 @dataclass(frozen=True)
 class Print:
