@@ -81,13 +81,13 @@ class Known:
         )
 
 
-def read(picture: Image, box: Box, known: Known | None = None) -> Reading:
+def read(picture: Image | Pyramid, box: Box, known: Known | None = None) -> Reading:
     return interpret(*sight(picture, known), box, known)
 
 
-def sight(picture: Image, known: Known | None = None) -> tuple[Pyramid, list[Detection]]:
+def sight(picture: Image | Pyramid, known: Known | None = None) -> tuple[Pyramid, list[Detection]]:
     """The first half of reading, which needs no box."""
-    image, kept = Pyramid(picture), known.kept if known else ()
+    image, kept = picture if isinstance(picture, Pyramid) else Pyramid(picture), known.kept if known else ()
     return image, _new(image, propose(image, (1.0,) if kept else (), known.part if known else None), kept, known)
 
 

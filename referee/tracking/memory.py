@@ -92,7 +92,7 @@ class TableMemory:
             if last
             else None
         )
-        self._reading = reading = read(picture, self._box, known)
+        self._reading = reading = read(pyramid, self._box, known)
         dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
         if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
             self._scenery, dice = self._scenery.without(false), [seen for seen in dice if seen not in false]

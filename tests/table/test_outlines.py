@@ -1,4 +1,4 @@
-"""Pieces that the first close-up outlines badly, or takes for something else."""
+"""Pieces that the first look overlooks, outlines badly, or takes for something else."""
 
 import pytest
 
@@ -9,8 +9,12 @@ from scripts.evaluate.photos import held_out_edition, scenes_at_home, tally, tau
 
 @pytest.mark.parametrize(
     ("edition", "tier", "scenes"),
-    [(939, "steep", 2), (901, "plain", 13)],
-    ids=["a tile that a low camera squashes", "a white die that looks like a tile from close up"],
+    [(939, "steep", 2), (901, "plain", 13), (1216, "busy", 3)],
+    ids=[
+        "a tile that a low camera squashes",
+        "a white die that looks like a tile from close up",
+        "dice on a checked cloth",
+    ],
 )
 def test_the_verdict_is_not_kept_back_by(edition, tier, scenes):
     (*_, scene), box = scenes_at_home(edition, tier, scenes), taught(held_out_edition(edition), edition)
