@@ -32,7 +32,6 @@ _PALM_REACH, _TIP_REACH = 0.85, 0.6  # from a tile's middle; farther off, the ha
 _KNUCKLE_HEIGHT, _TIP_HEIGHT = 0.3, 0.22
 _IN_DOUBT = 10.0  # a tile that is less than this many times likelier than another may not be the one meant
 _THIEF_ODDS = 7.0  # players aim at the thief far more often than at his neighbour
-_ALSO_UNDER = 0.25  # of the likeliest tile's chance: the fingers lie on this one, and the palm on that
 _STACK_REACH, _GRASP_REACH = 1.18, 1.3  # times those reaches: a stack is tall, and fingers may be longer than they seem
 _CALL_REACH = 1.5  # likewise; nobody slaps the bare table beside the stack
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
@@ -80,7 +79,7 @@ def landing_of(
     places = _places(on_tiles, thief) if is_on_one else ()
     if places and thief is not None:
         places = (*places, *_second_opinion(touch, plane, centres, places, thief))
-    under = np.flatnonzero(on_tiles > _ALSO_UNDER * on_tiles.max()).tolist() if is_on_one else []
+    under = np.flatnonzero(on_tiles * _IN_DOUBT > on_tiles.max()).tolist() if is_on_one else []
     may_be_in_the_air = not is_hard(touch, _POINTING_IMPACT if touch.pose is Pose.POINTING else 0)
     return Landing(
         Attempt(round_number, touch.t, How.SLAP, player, places, touch.frame_s, may_be_in_the_air or may_draw),

@@ -175,6 +175,11 @@ def test_a_hand_on_the_thief_and_his_neighbour_means_the_tile_that_it_takes(knuc
     assert soon(game, then).said("slap") == [("Anna", correct)]
 
 
+def test_a_palm_on_the_thief_does_not_win_at_once_while_its_fingers_lie_on_the_edge_of_his_neighbour():
+    game = land(Sitting().throw(), place(2), 1.17 * place(3))
+    assert soon(game, table()).said("slap") == [("Anna", None)]
+
+
 def test_a_hand_that_fits_neither_tile_does_not_win_for_being_a_little_nearer_to_the_thief():
     between = 1.17 * (0.57 * place(2) + 0.43 * place(3))
     assert soon(land(Sitting().throw(), between, 1.5 * between), table()).said("slap") == [("Anna", None)]
