@@ -37,6 +37,7 @@ _CALL_REACH = 1.5  # likewise; nobody slaps the bare table beside the stack
 _LONGEST_FINGER, _AHEAD = 2.5, 0.8  # an adult's, to a small tile's far edge; cosine of how far fingers may be off
 _SLAP_IMPACT = 0.6  # a hand that draws a tile brakes more than this
 _POINTING_IMPACT = 0.45  # below it a finger may be following the trail in the air
+_SNATCH_IMPACT = 0.2  # half that of the gentlest rendered snatch; below it a hand has only turned back in the air
 _PINCH_REACH = 0.6  # a child's flat hand, seen from its end, reaches farther
 _ARM_RISE = 0.2  # of its length, from the hand to the shoulder
 
@@ -74,7 +75,8 @@ def landing_of(
             call = Attempt(round_number, touch.t, How.CALL, player, (), touch.frame_s)
             return None if is_drawing_time else _call(touch, plane, call)
         may_draw = is_drawing_time and bool(away < _STACK_REACH)
-    is_on_one = (aways[is_tile] < 1).any() and chances[is_tile].max() * _IN_DOUBT >= chances.max()
+    is_passing = touch.is_glancing and touch.impact < _SNATCH_IMPACT
+    is_on_one = not is_passing and (aways[is_tile] < 1).any() and chances[is_tile].max() * _IN_DOUBT >= chances.max()
     on_tiles = (chances + _MISPLACED * (aways < 1)) * is_tile
     places = _places(on_tiles, thief) if is_on_one else ()
     if places and thief is not None:

@@ -180,6 +180,12 @@ def test_a_palm_on_the_thief_does_not_win_at_once_while_its_fingers_lie_on_the_e
     assert soon(game, table()).said("slap") == [("Anna", None)]
 
 
+@pytest.mark.parametrize(("impact", "said"), [(0.05, []), (0.5, [("Anna", True)])])
+def test_a_finger_that_slowly_turns_back_over_the_thief_has_not_snatched_him(impact, said):
+    game = hand(Sitting().throw(), 1.5 * place(2), place(2), pose=Pose.POINTING, is_glancing=True, impact=impact)
+    assert game.do().said("slap") == said
+
+
 def test_a_hand_that_fits_neither_tile_does_not_win_for_being_a_little_nearer_to_the_thief():
     between = 1.17 * (0.57 * place(2) + 0.43 * place(3))
     assert soon(land(Sitting().throw(), between, 1.5 * between), table()).said("slap") == [("Anna", None)]
