@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.imaging.plane import Plane
 from referee.rules.pieces import House, Piece
-from referee.rules.ring import HOUSES
+from referee.rules.ring import HOUSES, LAYOUT_SIZES
 from referee.table.reading import Observation
 from referee.vision.detect.detection import CERTAIN, LIKELY
 from referee.vision.form import Form
@@ -42,11 +42,13 @@ def told_apart(ring: Sequence[Observation], plane: Plane | None = None) -> list[
     firm = [seen for seen in firm if not (plane and _is_outsized(seen, firm, plane))]
     firm = [seen for seen in firm if not _is_outdone(seen, firm)]
     told = _dealt(firm)
-    # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place.
+    # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place or at
+    # one that the ring has lost.
     missing = {option for seen in ring if _is_claimant(seen) for option in seen.options}
     missing -= {option for seen in firm for option in seen.options}
     unread = [seen for seen in ring if not seen.options or (seen.form == Form.HOUSE and seen not in firm)]
-    if all(_is_claimant(seen) and missing.issuperset(seen.options) for seen in unread):
+    is_one_short = len(ring) + 1 in LAYOUT_SIZES
+    if not is_one_short and all(_is_claimant(seen) and missing.issuperset(seen.options) for seen in unread):
         told |= _dealt(unread)
     return [seen.narrowed(told.get(seen, ())) if seen.form == Form.HOUSE else seen for seen in ring]
 

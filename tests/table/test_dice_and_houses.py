@@ -143,6 +143,13 @@ def test_what_hardly_looks_like_a_house_is_one_only_if_that_house_can_be_nowhere
     assert [place.piece for place in told] == [faint, other.piece]
 
 
+@pytest.mark.parametrize(("places", "faint"), [(23, Unknown()), (24, GREEN)])
+def test_what_hardly_looks_like_a_house_is_none_in_a_ring_that_has_lost_a_place(places, faint):
+    """A hand lay on a corner tile, and the cloth between its fingers passed for the house beside it."""
+    tiles = [seen(THIEF, "tile", x, 0) for x in range(1, places)]
+    assert houses.told_apart([seen(GREEN, "house", 0, 0, confidence=0.4), *tiles])[0].piece == faint
+
+
 @pytest.mark.parametrize(("nearest", "told"), [((GREEN, BLUE), GREEN), ((GREEN, GREEN), either(GREEN, BLUE))])
 def test_two_like_paints_are_told_apart_if_each_house_is_nearest_to_its_own(nearest, told):
     claims = zip([RED, either(GREEN, BLUE), either(GREEN, BLUE)], [RED, *nearest], strict=True)
