@@ -18,7 +18,7 @@ from referee.sources.frames import Frame
 from referee.sources.turns import TrueSize
 
 MOST_FRAME_PIXELS = 36_000_000  # 8K video has 33 million
-_PIXELS_AHEAD = 6_500_000  # decoded and waiting: three frames of 1080p
+_PIXELS_AHEAD = 10_500_000  # five frames of 1080p, which the decoder gets on with while the table is read
 _MOST_DAMAGED = 300  # packets in a row; OpenCV reports damage and the file's end alike
 _MOST_LATE_S = 0.25  # a paced file catches up this much, and goes on from where it is after a longer stall
 _log = logging.getLogger(__name__)
