@@ -14,8 +14,9 @@ from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, H
 from referee.rules.ring import HOUSES
 from referee.vision.detect.die import top_near
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import Grey, Paint, print_frame
+from referee.vision.naming.houses import Paint
 from referee.vision.naming.namer import Knowledge
+from referee.vision.naming.prints import Ink, print_frame
 
 _ALL_TILES = {"thief": 36, "switch": 3, "subway": 3}
 _MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
@@ -98,7 +99,7 @@ class Box:
                 houses.append(Paint(piece.label, piece.paint, piece.added))
                 for name, outline in piece.prints:
                     if sum(known.label == (name == "hand") for known in prints) < _MOST_PRINTS:
-                        prints.append(Exemplar.cut(name == "hand", Grey(image), print_frame(outline)))
+                        prints.append(Exemplar.cut(name == "hand", Ink(image), print_frame(outline)))
         has_all_faces = len(self.house_colours) >= HOUSES and set(self.faces) <= set(self.labels)
         return Knowledge(
             Gallery(tiles),

@@ -12,10 +12,11 @@ from referee.box.cutout import Cutout
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import hand_ways, paint_distance
+from referee.vision.naming.houses import paint_distance
 from referee.vision.naming.inquiry import Region
 from referee.vision.naming.lighting import Lighting
 from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.prints import hand_ways
 from referee.vision.naming.template_fit import SAME_CAMERA
 
 _SAME_PAINT = 0.11  # in `paint_distance`

@@ -16,10 +16,10 @@ from referee.vision.detect.detection import Print
 from referee.vision.naming.alignment import Aligner
 from referee.vision.naming.evidence import AGAINST, SETTING, chances
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import Grey, hand_ways, print_frame
 from referee.vision.naming.inquiry import Inquiry, Region
 from referee.vision.naming.matcher import Matcher
 from referee.vision.naming.patch import Cover, Patch
+from referee.vision.naming.prints import Ink, hand_ways, print_frame
 from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 from scripts.synth import paint
 from scripts.synth.scenes import game_scene, write_lesson
@@ -169,17 +169,22 @@ def test_a_face_that_holds_a_taught_one_and_more_is_not_named(number, labels):
     assert naming.labels == labels
 
 
-def test_a_faint_print_is_read_by_one_that_was_taught_in_black_on_white():
+@pytest.mark.parametrize(
+    ("ink", "ground"),
+    [((35, 35, 35), 60), ((205, 205, 205), (60, 223, 223)), ((240, 240, 240), (150, 40, 20))],
+    ids=["faint", "as bright as its roof", "lighter than its roof"],
+)
+def test_a_print_is_read_by_one_that_was_taught_in_black_on_white(ink, ground):
     def house(is_hand, ink, ground):
         picture = np.full((80, 80, 3), ground, np.uint8)
         for angle in range(-60, 61, 30) if is_hand else [0]:
-            cv2.ellipse(picture, (40, 40), (3 if is_hand else 9, 18), angle, 0, 360, (ink,) * 3, -1, cv2.LINE_AA)
+            cv2.ellipse(picture, (40, 40), (3 if is_hand else 9, 18), angle, 0, 360, ink, -1, cv2.LINE_AA)
         return Pyramid(picture)
 
     outline = Outline(np.full(2, 40.0), np.eye(2) * 17)
-    taught = [Exemplar.cut(one, Grey(house(one, 10, 240)), print_frame(outline)) for one in (True, False)]
+    taught = [Exemplar.cut(one, Ink(house(one, (10,) * 3, 240)), print_frame(outline)) for one in (True, False)]
     gallery, seen = Gallery(taught, True, True, any_size=False), Print(outline, np.array([1.0, 0]))
-    ways = [hand_ways(house(is_hand, 35, 60), [[seen]], gallery)[0] for is_hand in (True, False)]
+    ways = [hand_ways(house(is_hand, ink, ground), [[seen]], gallery)[0] for is_hand in (True, False)]
     assert [way[0] for way in ways] == [1, -1]
 
 

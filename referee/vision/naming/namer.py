@@ -11,10 +11,11 @@ from referee.imaging.pyramid import Pyramid
 from referee.vision.detect.detection import Detection, Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.gallery import Gallery, Label
-from referee.vision.naming.houses import Paint, by_paint, hand_ways, paint_of
+from referee.vision.naming.houses import Paint, by_paint, paint_of
 from referee.vision.naming.inquiry import Region
 from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.naming import Naming, Reason
+from referee.vision.naming.prints import hand_ways
 from referee.vision.naming.regions import reaches_under_something, top_of, visible_region
 
 _SHAPE_SEEN = 0.8  # crispness; below it a house melts into the table, and which way its prints face is a guess
