@@ -171,6 +171,12 @@ def test_no_camera_is_believed_to_turn_red_into_purple():
     assert by_paint(np.array([0.44, 0.15, 0.42]), [red, purple], {None: bluish})[0][0] == "purple"
 
 
+@pytest.mark.parametrize("seen", [(0.17, 0.13, 0.13), (0.16, 0.16, 0.14)])
+def test_a_black_house_keeps_its_name_whatever_tint_a_dim_picture_gives_it(seen):
+    black, purple = Paint("black", np.array([0.07, 0.1, 0.11])), Paint("purple", np.array([0.59, 0.22, 0.53]))
+    assert by_paint(np.array(seen), [black, purple], {})[0] == ("black",)
+
+
 @pytest.mark.parametrize(
     ("radius", "other", "told"), [(0.2, Unknown(), RED), (0.3, THIEF, RED), (0.3, Unknown(), None)]
 )

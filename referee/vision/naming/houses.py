@@ -19,6 +19,7 @@ from referee.vision.naming.naming import Reason
 _FARTHEST_PAINT = 0.3  # in `paint_distance`, where red and orange lie 0.4 apart
 _SAME_PAINT = 0.12  # nearer than this, it is hardly chance
 _CLEAR_LEAD = (1.5, 0.06)  # a factor and a margin by which the nearest paint must beat another
+_DARK = 0.35  # of white; below it a slight tint is the camera's, and no strong colour in the shade
 _PAINTED = 0.15  # the spread of blue, green and red from which something has a colour
 _MOST_TURN = 0.25  # radians by which a camera turns a paint's hue, for 99 of 100 rendered houses
 _TO_CHROMA = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # from BGR; the angle is the hue
@@ -42,10 +43,10 @@ def paint_distance(one: Array, other: Array) -> float:
     """Mostly the hue. Glare pales a colour and shade darkens it, so those count little."""
 
     def polar(bgr: Array) -> tuple[complex, float]:
-        return complex(bgr @ _TO_CHROMA) / (bgr.max() + 0.1), float(np.log(bgr.max() + 0.15))
+        return complex(bgr @ _TO_CHROMA) / (max(bgr.max(), _DARK) + 0.1), float(np.log(bgr.max() + 0.15))
 
     (a, light_a), (b, light_b) = polar(one), polar(other)
-    hue = np.sqrt(abs(a * b)) * abs(np.angle(a * b.conjugate()))
+    hue = 2 * np.sqrt(abs(a * b)) * np.sin(np.angle(a * b.conjugate()) / 2)
     return float(np.linalg.norm([hue, 0.5 * (abs(a) - abs(b)), 0.3 * (light_a - light_b)]))
 
 
