@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 
 from referee.imaging.outline import Outline
+from referee.table.reader import read
 from referee.vision.detect.detection import Detection, Proposal, Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.inquiry import Region
-from referee.vision.naming.regions import beside, reaches_under_something, visible_region
+from referee.vision.naming.naming import Naming
+from referee.vision.naming.regions import beside, clear_of_neighbours, reaches_under_something, visible_region
+from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 
 
 def tile_without_a_corner(bite_px=0):
@@ -83,3 +86,19 @@ def test_the_tile_that_lies_on_top_is_not_covered():
     tile = tile_without_a_corner()
     tiles = [Outline(np.full(2, 5.5), np.eye(2) * 8)]
     assert not reaches_under_something(Region(tile.outline, beside=beside(tile)), tile.outline, tiles)
+
+
+@pytest.mark.parametrize(("neighbour_x", "is_tried_again"), [(29.5, True), (33.5, False), (20.5, False)])
+def test_an_unnamed_tile_is_compared_without_the_place_of_a_neighbour_that_leaves_enough(neighbour_x, is_tried_again):
+    tile = tile_without_a_corner()
+    tiles = [tile.outline, Outline(np.array([neighbour_x, 15.5]), np.eye(2) * 8)]
+    region = clear_of_neighbours(tile, visible_region(tile), Naming(tile.outline), tiles)
+    assert (region is not None) == is_tried_again
+    if region:
+        assert region.cover.mask[15, [10, 22]].tolist() == [0, 1]
+
+
+def test_a_tile_whose_edge_lies_under_a_like_neighbour_keeps_its_picture_among_its_options():
+    *_, scene = scenes_at_home(1272, "plain", 14)
+    ring = read(scene.picture, taught(held_out_edition(1272), 1272)).ring
+    assert [seen for seen in ring if true_label(scene, seen) not in seen.options] == []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic
 
 from referee.imaging.outline import Outline
@@ -16,7 +16,7 @@ from referee.vision.naming.inquiry import Region
 from referee.vision.naming.matcher import Conditions, Matcher
 from referee.vision.naming.naming import Naming, Reason
 from referee.vision.naming.prints import hand_ways
-from referee.vision.naming.regions import reaches_under_something, top_of, visible_region
+from referee.vision.naming.regions import clear_of_neighbours, top_of, visible_region
 
 _SHAPE_SEEN = 0.8  # crispness; below it a house melts into the table, and which way its prints face is a guess
 
@@ -61,16 +61,9 @@ class TaughtNamer(Generic[Label]):
         seen = {tile: region for tile, region in zip(tiles, regions, strict=True) if region}
         named = self._matched(seen)
         self._neighbours += [naming.outline for naming in named.values()]
-        # Only a taught picture tells how far a tile reaches, where its outline stops at a like neighbour.
-        named |= self._matched(
-            {
-                tile: replace(region, outline=named[tile].outline, cover=region.beside, stranger_odds=0.0)
-                for tile, region in seen.items()
-                if named[tile].labels
-                and not region.cover
-                and reaches_under_something(region, named[tile].outline, self._neighbours)
-            }
-        )
+        # The close-up may overlook where like tiles overlap. Only their taught pictures tell how far each reaches.
+        narrower = {tile: clear_of_neighbours(tile, seen[tile], named[tile], self._neighbours) for tile in seen}
+        named |= self._matched({tile: region for tile, region in narrower.items() if region})
         return [named.get(tile) or Naming(tile.outline, reason=Reason.COVERED) for tile in tiles]
 
     def _matched(self, tiles: dict[Detection, Region]) -> dict[Detection, Naming[Label]]:

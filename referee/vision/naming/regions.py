@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -11,9 +12,11 @@ import numpy as np
 from referee.arrays import Array, Mask
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import mapped, warped
-from referee.vision.detect.detection import CERTAIN, POSSIBLE, Detection, Silhouette
+from referee.vision.detect.detection import CERTAIN, LIKELY, POSSIBLE, Detection, Silhouette
 from referee.vision.form import Form
+from referee.vision.naming.gallery import Label
 from referee.vision.naming.inquiry import Region
+from referee.vision.naming.naming import Naming
 from referee.vision.naming.patch import Cover, depth, grid
 
 _MOST_COVERED = 0.55  # of a tile, margin included; the rest could belong to too many pictures
@@ -54,18 +57,40 @@ def visible_region(tile: Detection, houses: Sequence[Silhouette] = (), are_all_t
     """The tile with what lies on it or stands before it; None if too little of it is left."""
     behind = np.zeros(tile.covered.shape, bool)
     for house in houses:
-        apart = math.dist(house.outline.centre, tile.outline.centre) / (house.outline.radius + tile.outline.radius)
-        if apart < _MAY_OVERLAP and tile.outline.reach(house.outline.centre) > _SAME_THING:
+        if _may_overlap(tile.outline, house.outline):
             behind |= warped(house.mask, np.linalg.solve(house.to_picture, tile.to_picture), len(behind)) > 0.3
     mask = _widened(behind | (tile.covered > 0.4) | _bitten(tile), 1)
-    share = tile.share_of_face(mask)
-    if share >= _MOST_COVERED:
+    if max(tile.share_of_face(mask), tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED:
+        return _covered(tile, mask)
+    return Region(tile.outline, None, tile.was_doubted, -_taught_odds(tile, are_all_taught), beside(tile))
+
+
+def _covered(tile: Detection, mask: Mask) -> Region | None:
+    if tile.share_of_face(mask) >= _MOST_COVERED:
         return None
-    is_covered = max(share, tile.share_of_face(_widened(behind, _SHORT_OF_A_HOUSE_PX))) > _LEAST_COVERED
-    if not is_covered:
-        return Region(tile.outline, None, tile.was_doubted, -_taught_odds(tile, are_all_taught), beside(tile))
     odds = _stranger_odds(min(tile.confidence, tile.chances[Form.TILE] / POSSIBLE))  # a cover takes some of its chance
     return Region(tile.outline, Cover(mask, tile.to_picture), tile.was_doubted, odds, beside(tile))
+
+
+def clear_of_neighbours(
+    tile: Detection, region: Region, naming: Naming[Label], neighbours: Sequence[Outline]
+) -> Region | None:
+    """The part of a tile that other tiles leave in view, if that is less than the `region` that gave this `naming`."""
+    if naming.labels:
+        is_cut_short = not region.cover and reaches_under_something(region, naming.outline, neighbours)
+        return replace(region, outline=naming.outline, cover=region.beside, stranger_odds=0.0) if is_cut_short else None
+    taken, to_mask = np.zeros(tile.whole.shape, np.float32), np.linalg.inv(tile.to_picture)
+    for other in neighbours:
+        if _may_overlap(tile.outline, other):
+            cv2.fillConvexPoly(taken, np.round(16 * other.moved(to_mask).polygon()).astype(np.int32), 1, cv2.LINE_8, 4)
+    if tile.confidence < LIKELY or tile.share_of_face(taken) < _LEAST_COVERED:
+        return None
+    return _covered(tile, np.maximum(_widened(taken, 1), region.cover.mask if region.cover else 0))
+
+
+def _may_overlap(tile: Outline, other: Outline) -> bool:
+    is_near = math.dist(other.centre, tile.centre) < _MAY_OVERLAP * (other.radius + tile.radius)
+    return is_near and tile.reach(other.centre) > _SAME_THING
 
 
 def reaches_under_something(tile: Region, fitted: Outline, tiles: Sequence[Outline]) -> bool:
@@ -76,8 +101,7 @@ def reaches_under_something(tile: Region, fitted: Outline, tiles: Sequence[Outli
     spots_px = mapped(fitted.matrix, np.dstack(grid(_SPOTS))[unseen & (deep > _RIM)])
     under = np.zeros(len(spots_px), bool)
     for other in tiles:
-        apart = math.dist(other.centre, fitted.centre)
-        if _SAME_THING * fitted.radius < apart < _MAY_OVERLAP * (other.radius + fitted.radius):
+        if _may_overlap(fitted, other):
             under |= other.holds(spots_px)
     return bool(unseen[deep > _WIDE_RIM].mean() > _UNSEEN or under.sum() > _UNDER_A_TILE * np.sum(deep > _RIM))
 
