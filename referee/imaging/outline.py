@@ -13,7 +13,7 @@ import numpy as np
 from referee.arrays import Array
 
 _CORNERED = 0.4  # the squareness between a disc and a card with well rounded corners
-_DISC = 1.15  # its radius, in half sides of its outline
+DISC_RADIUS = 2 / math.sqrt(3)  # in half sides of its outline, which has the same second moments
 _OFF_SIZE, _OFF_CENTRE = 1.15, 0.2  # a ratio, and radii; the models outline best from a start that is this good
 
 
@@ -93,7 +93,7 @@ class Outline:
     def holds(self, points: Array) -> Array:
         """For each point, whether it lies on the piece."""
         unit = (points - self.centre) @ np.linalg.inv(self.axes).T
-        return np.abs(unit).max(1) < 1 if self.has_corners else np.linalg.norm(unit, axis=1) < _DISC
+        return np.abs(unit).max(1) < 1 if self.has_corners else np.linalg.norm(unit, axis=1) < DISC_RADIUS
 
     @cached_property
     def _numbers(self) -> list[list[float]]:
@@ -108,7 +108,7 @@ class Outline:
             unit = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         else:
             angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-            unit = _DISC * np.c_[np.cos(angles), np.sin(angles)]
+            unit = DISC_RADIUS * np.c_[np.cos(angles), np.sin(angles)]
         return unit @ self.axes.T + self.centre
 
 

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography, Image, Mask
+from referee.imaging.outline import DISC_RADIUS
 from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
 
 FACE_PX = 48
@@ -99,7 +100,7 @@ def depth(side_px: int, is_round: bool) -> Array:
     """How far each pixel lies inside the piece's edge, in half sides."""
     x, y = np.abs(grid(side_px))
     if is_round:
-        return np.minimum(1.155 - np.hypot(x, y), 1.1 - np.maximum(x, y))  # a disc's radius in its outline's frame
+        return np.minimum(DISC_RADIUS - np.hypot(x, y), 1.1 - np.maximum(x, y))
     corner = 0.3
     return corner - np.hypot(np.maximum(x - 1 + corner, 0), np.maximum(y - 1 + corner, 0))
 
