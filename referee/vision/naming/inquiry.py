@@ -78,8 +78,7 @@ class Inquiry(Generic[Label]):
         enough = int(np.searchsorted(np.cumsum([chance for _, chance in totals]), wanted)) + 1
         if enough > len(labels):
             is_alike = self.chances.sum() > _ALIKE
-            reason = Reason.COVERED if self.region.cover else Reason.UNCLEAR if is_alike else Reason.UNLIKE
-            return Naming(self.region.outline, (), likeliest, reason)
+            return Naming(self.region.outline, (), likeliest, Reason.UNCLEAR if is_alike else Reason.UNLIKE)
         options = labels[:enough]
         if self.ranked.gallery.are_symbols:  # the fit may bend a hand into a blurred foot
             favourite = self.ranked.guesses[0].exemplar.label

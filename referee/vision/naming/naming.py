@@ -18,7 +18,7 @@ class Reason(Enum):
     LOOK_ALIKES = auto()  # it is one of a few, or a house whose paint is only near
     UNCLEAR = auto()  # it may be a taught piece, but nothing is sure
     UNLIKE = auto()  # it is no taught piece
-    COVERED = auto()
+    COVERED = auto()  # too little of it is in view to compare
 
 
 @dataclass(frozen=True)
