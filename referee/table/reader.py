@@ -29,6 +29,7 @@ from referee.vision.naming.namer import TaughtNamer
 _Find = TypeVar("_Find", Proposal, Detection)
 _ON_A_PIECE = {Form.DIE: 0.35, Form.TILE: 0.55, Form.HOUSE: 0.9}  # half sides from a known piece's centre
 _FAINT_DIE, _MOST_FAINT_DICE = 0.06, 8  # the finder's chance that is enough inside the ring, for so many proposals
+_LARGEST_DIE = 1.1  # times the radius of the others, as it may lie nearer to the camera
 _OVER_A_PIECE = 1.4  # half sides from a known piece's centre; two tiles side by side are 2 apart
 _UNMOVED = 0.25  # half sides by which two outlines of a still piece differ at most
 _MARGIN = 2.0  # radii of the largest piece, which the finder needs to see round a centre
@@ -132,19 +133,31 @@ def _expected(
     proposals = gaps if len(gaps) <= _MOST_EMPTY_PLACES else []
     named = [seen.outline for seen in found if seen.form == Form.DIE and seen.options]
     if ring and (len(DICE) - 1 if known else 0) <= len(named) < len(DICE):  # in a game they are often in a hand
-        centres = np.array([seen.outline.centre for seen in ring])
-        area = np.clip([centres.min(0), centres.max(0)], 0, image.size_wh)
-        faint = [one for one in propose_within(image, area, least=_FAINT_DIE) if one.form == Form.DIE]
-        proposals += sorted(faint, key=lambda one: -one.score)[:_MOST_FAINT_DICE]
+        proposals += _places_for_a_die(image, ring, named)
         proposals += [Proposal(at, named[0].radius, form=Form.DIE) for at in (known.changed_px[:4] if known else ())]
     return proposals
 
 
+def _places_for_a_die(image: Pyramid, ring: Sequence[Observation], dice: Sequence[Outline]) -> list[Proposal]:
+    """With a spot of the cloth round it, a die may pass for a tile, a house or a huge die. The others give its size."""
+    centres = np.array([seen.outline.centre for seen in ring])
+    area = np.clip([centres.min(0), centres.max(0)], 0, image.size_wh)
+    spots = propose_within(image, area, least=_FAINT_DIE)
+    is_apart = nearest_reach([seen.outline for seen in ring], [one.centre for one in spots]) > _OVER_A_PIECE
+    spots = [one for one, is_free in zip(spots, is_apart, strict=True) if one.form == Form.DIE or (is_free and dice)]
+    largest = _LARGEST_DIE * max((die.radius for die in dice), default=math.inf)
+    return [
+        replace(one, form=Form.DIE, radius=min(one.radius, largest))
+        for one in sorted(spots, key=lambda one: -one.score)[:_MOST_FAINT_DICE]
+    ]
+
+
 def _settled(found: Sequence[Observation], ring: Sequence[Observation]) -> list[Observation]:
-    """A die in a gap of the ring may be the gem on a tile that was overlooked."""
+    """A die in a gap of the ring may be the gem on a tile that was overlooked, and a house outside it a die."""
     gaps = [seen.outline for seen in ring if not seen.found]
     in_gaps = [seen for seen in found if seen.form == Form.DIE and any(g.reach(seen.outline.centre) < 1 for g in gaps)]
-    return [seen for seen in found if seen.options and seen not in in_gaps]
+    strays = [seen for seen in found if seen.form == Form.HOUSE and ring and seen not in ring]
+    return [seen for seen in found if seen.options and seen not in (*in_gaps, *strays)]
 
 
 def _new(

@@ -16,7 +16,7 @@ from referee.table.reader import Known, interpret, read
 from referee.table.ruling import rule
 from referee.vision.detect.close_up import inspect
 from referee.vision.detect.detection import FORMS, LIKELY, Detection
-from scripts.evaluate.photos import after_confirming
+from scripts.evaluate.photos import after_confirming, held_out_edition, scenes_at_home, taught
 from scripts.synth import paint
 from scripts.synth.response import Response
 from scripts.synth.scenes import TIERS, game_scene, lay_table, write_lesson
@@ -148,3 +148,14 @@ def test_the_gem_on_an_overlooked_tile_is_no_die(kit, kit_box):
     again = interpret(Pyramid(played.picture), [], kit_box, Known(whole, kept, lambda outline: True, []))
     assert [seen.piece for seen in again.ring] == [seen.piece for seen in whole.ring]
     assert all(tile.outline.reach(seen.outline.centre) > 1 for seen in again.dice)
+
+
+@pytest.mark.parametrize(
+    ("edition", "tier", "scenes"),
+    [(1219, "busy", 4), (1278, "busy", 2), (1213, "steep", 4)],
+    ids=["taken for a huge die", "taken for a tile", "taken for a house"],
+)
+def test_a_die_that_is_outlined_as_something_larger_is_found_by_the_others_size(edition, tier, scenes):
+    *_, scene = scenes_at_home(edition, tier, scenes)
+    box = taught(held_out_edition(edition), edition)
+    assert rule(read(scene.picture, box), box).roll == scene.roll

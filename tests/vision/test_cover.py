@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid
 from referee.table.reader import read
 from referee.vision.detect.detection import Detection, Proposal, Silhouette
 from referee.vision.form import Form
 from referee.vision.naming.inquiry import Region
-from referee.vision.naming.naming import Naming
+from referee.vision.naming.matcher import Matcher
+from referee.vision.naming.naming import Naming, Reason
+from referee.vision.naming.patch import Cover
 from referee.vision.naming.regions import beside, clear_of_neighbours, reaches_under_something, visible_region
 from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 
@@ -102,3 +106,12 @@ def test_a_tile_whose_edge_lies_under_a_like_neighbour_keeps_its_picture_among_i
     *_, scene = scenes_at_home(1272, "plain", 14)
     ring = read(scene.picture, taught(held_out_edition(1272), 1272)).ring
     assert [seen for seen in ring if true_label(scene, seen) not in seen.options] == []
+
+
+def test_bare_wood_beside_a_house_is_no_covered_tile(kit_box):
+    grain = cv2.resize(np.random.default_rng(0).uniform(0.8, 1.1, (4, 40)), (96, 96))
+    wood = Pyramid((grain[..., None] * (90, 120, 150)).astype(np.uint8))
+    house = np.zeros((96, 96), np.float32)
+    house[66:] = 1
+    region = Region(Outline(np.full(2, 47.5), np.eye(2) * 28), Cover(house, np.eye(3)))
+    assert Matcher(wood).name(kit_box.knowledge.tiles, [region])[0].reason == Reason.UNLIKE
