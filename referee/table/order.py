@@ -9,7 +9,8 @@ from referee.arrays import Array
 
 FEWEST_PLACES = 10
 _LONGEST_STEP = 1.2  # radians round the middle; a longer one cuts across the ring
-_LONGEST_DETOUR = 0.9  # spacings; a piece at a right-angled corner makes one of 0.6
+_LONGEST_DETOUR = 0.9  # spacings; a piece at a right-angled corner makes one of 0.6, and 0.8 beside a gap
+_WORTH = (0.3, _LONGEST_DETOUR)  # the detour that a piece is worth, with no trust and with all
 _ROOM = 1.3  # spacings between its neighbours, without which a doubtful piece is taken for clutter
 _CLEAR = 0.6  # the trust from which it keeps its place all the same: it may lie under its neighbour
 
@@ -23,7 +24,7 @@ def ring_order(points: Array, trust: Array) -> list[int]:
     centre = np.average(points, 0, trust)
     order: list[int] = []
     for _ in range(2):
-        order = _best_loop(points - centre, distances, pitch * (0.3 + 0.5 * trust))
+        order = _best_loop(points - centre, distances, pitch * np.interp(trust, (0, 1), _WORTH))
         if len(order) < FEWEST_PLACES:
             return []
         centre = (points[order].max(0) + points[order].min(0)) / 2

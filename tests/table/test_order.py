@@ -31,6 +31,12 @@ def test_a_ring_may_be_a_rectangle():
     assert order_of(np.array(sides) * 1.2) == list(range(24))
 
 
+def test_a_rectangles_corner_stays_in_the_ring_beside_a_hidden_tile():
+    sides = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)] + [(8 - x, 4) for x in range(8)] + [(0, 4), (0, 3)]
+    points = np.array([(-0.1, 0), *sides[1:], (0, 2)]) * 1.2
+    assert order_of(points) == list(range(23))
+
+
 @pytest.mark.parametrize("shape", [(4, 4), (5, 6), (1, 20), (2, 10)])
 def test_a_grid_or_a_row_is_no_ring(shape):
     assert order_of(np.indices(shape).reshape(2, -1).T * 1.2) == []
