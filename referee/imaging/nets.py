@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 import cv2
@@ -17,6 +18,15 @@ from referee.errors import RefereeError, is_lack_of_memory
 onnxruntime.disable_telemetry_events()  # for a program that imported it before ORT_DISABLE_TELEMETRY was set
 _BATCH = 64
 
+# With an arena each, every model keeps its largest batch's memory. With none, the heap fragments.
+with suppress(Exception):  # a program that imports the referee may have registered one already
+    onnxruntime.create_and_register_allocator(
+        onnxruntime.OrtMemoryInfo(
+            "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+        ),
+        None,
+    )
+
 
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
@@ -26,9 +36,10 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     # Idle threads would otherwise spin, and keep a laptop's fan running all evening.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it reserves a block anew for every size of batch
+    options.add_session_config_entry("session.use_env_allocators", "1")
     path = shipped(f"models/{name}.onnx")
     try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
         if is_lack_of_memory(error):
             raise
