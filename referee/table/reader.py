@@ -132,7 +132,8 @@ def _expected(
     gaps = [Proposal(seen.outline.centre, seen.outline.radius, LIKELY, house_odds=house_odds) for seen in places]
     proposals = gaps if len(gaps) <= _MOST_EMPTY_PLACES else []
     named = [seen.outline for seen in found if seen.form == Form.DIE and seen.options]
-    if ring and (len(DICE) - 1 if known else 0) <= len(named) < len(DICE):  # in a game they are often in a hand
+    kinds = min(len(named), len({kind for seen in found for kind in dice.kinds_of(seen)}))  # flowers pass for gems
+    if ring and (len(DICE) - 1 if known else 0) <= kinds < len(DICE):  # in a game they are often in a hand
         proposals += _places_for_a_die(image, ring, named)
         proposals += [Proposal(at, named[0].radius, form=Form.DIE) for at in (known.changed_px[:4] if known else ())]
     return proposals
@@ -142,14 +143,14 @@ def _places_for_a_die(image: Pyramid, ring: Sequence[Observation], dice: Sequenc
     """With a spot of the cloth round it, a die may pass for a tile, a house or a huge die. The others give its size."""
     centres = np.array([seen.outline.centre for seen in ring])
     area = np.clip([centres.min(0), centres.max(0)], 0, image.size_wh)
-    spots = propose_within(image, area, least=_FAINT_DIE)
-    is_apart = nearest_reach([seen.outline for seen in ring], [one.centre for one in spots]) > _OVER_A_PIECE
-    spots = [one for one, is_free in zip(spots, is_apart, strict=True) if one.form == Form.DIE or (is_free and dice)]
-    largest = _LARGEST_DIE * max((die.radius for die in dice), default=math.inf)
-    return [
-        replace(one, form=Form.DIE, radius=min(one.radius, largest))
-        for one in sorted(spots, key=lambda one: -one.score)[:_MOST_FAINT_DICE]
-    ]
+    spots = sorted(propose_within(image, area, least=_FAINT_DIE), key=lambda one: -one.score)
+    faint = [one for one in spots if one.form == Form.DIE][:_MOST_FAINT_DICE]
+    if not dice:
+        return faint
+    reaches = nearest_reach([seen.outline for seen in ring], [one.centre for one in spots])
+    others = [one for one in compress(spots, reaches > _OVER_A_PIECE) if one.form != Form.DIE][:_MOST_FAINT_DICE]
+    largest = _LARGEST_DIE * max(die.radius for die in dice)
+    return [replace(one, form=Form.DIE, radius=min(one.radius, largest)) for one in faint + others]
 
 
 def _settled(found: Sequence[Observation], ring: Sequence[Observation]) -> list[Observation]:
