@@ -54,6 +54,8 @@ doubt.place: ["I cannot read the marked tile. Uncover it, turn it face up, or ke
   "Das markierte Kärtchen kann ich nicht lesen. Mach es frei, dreh es um oder vermeide Spiegelungen."]
 doubt.gap: ["At the mark a tile is missing or covered. Take hands away, or fill the gap.",
   "An der Markierung fehlt ein Kärtchen oder ist verdeckt. Nehmt die Hände weg oder füllt die Lücke."]
+doubt.behind_house: ["The {name} house hides the marked place. Pull its tile towards the middle, or raise the camera.",
+  "Das Haus ({name}) verdeckt die markierte Stelle. Zieh das Kärtchen zur Mitte oder halte die Kamera höher."]
 doubt.switch_colour: ["I do not know which colour this switch changes to. Add it to the switch's label.",
   "Ich weiß nicht, zu welcher Farbe dieser Spur-Wechsel führt. Trage sie bei ihm ein."]
 doubt.hidden: ["I cannot read everything. Please clear the marked places.", "Ich kann nicht alles lesen. Bitte macht die markierten Stellen frei."]

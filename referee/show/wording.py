@@ -75,7 +75,8 @@ class Wording:
 
     def doubt(self, doubt: Doubt) -> str:
         name = self(f"die.{doubt.name}") if doubt.cause == "die_missing" else self.colour(doubt.name)
-        return self(f"doubt.{doubt.cause}", name=name)
+        is_behind_house = name and doubt.cause in ("place", "gap")
+        return self("doubt.behind_house" if is_behind_house else f"doubt.{doubt.cause}", name=name)
 
     def slap(self, ruling: SlapRuling) -> str:
         return self(f"slap.{ruling.why}", name=self.colour(ruling.name))

@@ -66,7 +66,7 @@ def _is_outsized(house: Observation, houses: Sequence[Observation], plane: Plane
 
 def _is_outdone(house: Observation, houses: Sequence[Observation]) -> bool:
     """A toy, a shadow or a flower may have a house's paint, but hardly its hand and foot."""
-    proven = {seen.piece for seen in houses if seen.hand_way is not None and seen.confidence > CERTAIN}
+    proven = {seen.piece for seen in houses if seen.hand_way is not None and seen.confidence >= CERTAIN}
     return house.hand_way is None and proven.issuperset(house.options)
 
 
@@ -93,21 +93,23 @@ def is_stray(seen: Observation, ring: Sequence[Observation]) -> bool:
 
 
 def hidden_places(ring: Sequence[Observation]) -> list[int]:
-    """The unread places over which the house next to them rises, as a tilted camera sees it."""
+    return [i for i in range(len(ring)) if house_before(ring, i)]
 
-    def rises_over(house: Observation, place: Observation) -> bool:
+
+def house_before(ring: Sequence[Observation], index: int) -> Observation | None:
+    """The house next to an unread place that rises over it, as a tilted camera sees it."""
+    place = ring[index]
+
+    def rises_over(house: Observation) -> bool:
         at, outline = place.outline.centre, house.outline
         leans_there = math.dist(outline.centre, at) < math.dist(house.standing_at, at)
         return (
             house.form == Form.HOUSE and leans_there and outline.reach(at) < 1 + place.outline.radius / outline.radius
         )
 
-    return [
-        i
-        for i, place in enumerate(ring)
-        if place.form != Form.HOUSE and len(place.options) != 1
-        if any(rises_over(ring[(i + step) % len(ring)], place) for step in (-1, 1))
-    ]
+    if place.form == Form.HOUSE or len(place.options) == 1:
+        return None
+    return next(filter(rises_over, (ring[index - 1], ring[(index + 1) % len(ring)])), None)
 
 
 def from_first(ring: list[Observation]) -> list[Observation]:

@@ -17,6 +17,7 @@ from referee.rules.pieces import DICE, Face, FeatureFace, GemFace, House, Piece,
 from referee.rules.ring import Ring, Roll
 from referee.rules.slap import SlapRuling, judge_slap
 from referee.rules.trail import Verdict, solve, unsure
+from referee.table.houses import house_before
 from referee.table.reading import Observation, Reading
 from referee.vision.detect.detection import CERTAIN
 from referee.vision.form import Form
@@ -92,9 +93,16 @@ def rule(reading: Reading, box: Box, hands: Mapping[str, Way] | None = None, rol
     if any((other.status, other.thief) != (verdict.status, verdict.thief) for other in others):
         return replace(ruling, candidates=(verdict, *others))
     marks = tuple(reading.ring[i] for i in verdict.doubt.places) if verdict.doubt else ()
-    if verdict.doubt and verdict.doubt.cause == "place" and not any(seen.found for seen in marks):
-        verdict = unsure("gap", verdict.doubt.places)
+    if verdict.doubt and verdict.doubt.cause == "place":
+        verdict = _unread(reading, verdict.doubt.places)
     return replace(ruling, verdict=verdict, marks=marks, candidates=() if others else verdict.either)
+
+
+def _unread(reading: Reading, places: tuple[int, ...]) -> Verdict:
+    """It names the house that stands before the first of these places, if one does."""
+    house = house_before(reading.ring, places[0])
+    name = house.piece.colour if house and isinstance(house.piece, House) else ""
+    return unsure("place" if any(reading.ring[i].found for i in places) else "gap", places, name)
 
 
 def _table_doubt(reading: Reading) -> str | None:
