@@ -22,10 +22,12 @@ from scripts.synth.stock import Stock
 from scripts.synth.things import Card, Cottage, Thing, Truth, draw_all
 from scripts.training.lures import lures
 
-CROP_PX, CROP_RADII = 128, 1.8  # leaves room for jitter
+CROP_PX, CROP_RADII = 160, 2.25  # leaves room for jitter
+MASK_PX = CROP_PX // 2
 _LEAST_IN_VIEW = 0.7  # of a thing or a print
 _MORE_COLOURFUL = 70  # levels of spread between blue, green and red, by which painted walls exceed their roof
 _REPAINTED = 25  # levels by which a pixel changes with the paint, even in shade
+_WITH_NEIGHBOUR = 0.8  # of the houses, if there is room
 _MOST_LURES, _MOST_SHADOWS = 5, 2  # of a scene
 _HOUSE_RADIUS = 1 / 26  # of a scene's width
 
@@ -35,7 +37,8 @@ class Sample:
     picture: Image
     is_house: bool
     prints: list[tuple[Array, Array]]  # outlines in the crop, which runs from -1 to 1, and the ways they face
-    painted: Image  # 255 where the house shows the paint that names it
+    masks: Image  # at half the size: the paint that names the house, and any thing's silhouette
+    ground: Array | None = None  # the point of the table under a thing's centre; None if there is no silhouette
 
 
 def _any_house(rng: Generator, edition: Edition, xy: Array) -> Cottage:
@@ -60,6 +63,17 @@ def _any_thing(rng: Generator, edition: Edition, xy: Array) -> Thing:
     if choice < 0.84:
         return layout.thrown_die(rng, edition, pick(rng, edition.dice), 0, xy)
     return Card(xy, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1], pile=pick(rng, [1, 1, 1, 9]))
+
+
+def _neighbours(rng: Generator, edition: Edition, things: list[Thing]) -> list[Thing]:
+    """In a ring, tiles lie close beside a house and behind it."""
+    spots = [
+        house.xy + turned(rng.uniform(0, 7))[0] * edition.tile_mm[0] * rng.uniform(1.0, 1.3)
+        for house in things
+        if isinstance(house, Cottage) and rng.random() < _WITH_NEIGHBOUR
+    ]
+    free = [xy for xy in spots if min(np.hypot(*(xy - thing.xy)) for thing in things) > 0.65 * edition.tile_mm[0]]
+    return [Card(xy, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1]) for xy in free]
 
 
 def _repainted(thing: Thing) -> Thing:
@@ -88,18 +102,19 @@ def _in_view(stage: Stage, outline_px: Array, number: int) -> bool:
 
 def _sample(image: Pyramid, stage: Stage, truth: Truth, is_painted: Array) -> Sample:
     frame = Outline.of_polygon(truth.outline_px).surroundings(CROP_RADII)
-    prints = [
-        (mapped(np.linalg.inv(frame), points), way)
-        for points, way in truth.prints
-        if _in_view(stage, points, truth.number)
-    ]
-    own = cv2.inRange(stage.owner, truth.number, truth.number) & is_painted
-    return Sample(image.patch(frame, CROP_PX), truth.kind == "house", prints, Pyramid(own).patch(frame, CROP_PX))
+    to_crop = np.linalg.inv(frame)
+    prints = [(mapped(to_crop, points), way) for points, way in truth.prints if _in_view(stage, points, truth.number)]
+    own = cv2.inRange(stage.owner, truth.number, truth.number)  # with eaves and chimney, which the outline lacks
+    whole = cv2.fillPoly(own.copy(), [np.round(truth.outline_px * 16).astype(np.int32)], (255,), cv2.LINE_8, 4)
+    masks = np.dstack([Pyramid(mask).patch(frame, MASK_PX) for mask in (own & is_painted, whole)])
+    return Sample(
+        image.patch(frame, CROP_PX), truth.kind == "house", prints, masks, mapped(to_crop, truth.ground_px)[0]
+    )
 
 
 def _decoy(image: Pyramid, centre: Array, radius: float) -> Sample:
     picture = image.patch(Outline(centre, np.eye(2) * radius).surroundings(CROP_RADII), CROP_PX)
-    return Sample(picture, False, [], np.zeros(picture.shape[:2], np.uint8))
+    return Sample(picture, False, [], np.zeros((MASK_PX, MASK_PX, 2), np.uint8))
 
 
 def _fist(rng: Generator, stage: Stage, xy: Array) -> tuple[Array, float]:
@@ -125,9 +140,10 @@ def _bare_spots(rng: Generator, stage: Stage, picture: Image, truths: list[Truth
 def _scene(rng: Generator, stock: Stock, edition: Edition) -> list[Sample]:
     width, tilt = edition.tile_mm[0], pick(rng, [rng.uniform(0, 25), rng.uniform(10, 45), rng.uniform(40, 63)])
     grid = np.indices((7, 5)).reshape(2, -1).T
-    spots = (grid - grid.mean(0) + rng.normal(0, 0.08, grid.shape)) * width * rng.uniform(1.4, 1.8)
+    spots = (grid - grid.mean(0) + rng.normal(0, 0.08, grid.shape)) * width * rng.uniform(1.3, 1.8)
     spots = spots[rng.permutation(len(spots))] * (1, 1 + tilt / 150)
     things = [_any_thing(rng, edition, xy) for xy in spots[:-8]]
+    things += _neighbours(rng, edition, things)
     size = pick(rng, [(544, 384), (768, 544), (1024, 704), (1280, 896)])
     camera = layout.camera_on(rng, 1.12 * spots, size, tilt, rng.uniform(0.85, 1.05))
     like = pick(rng, list(edition.houses.values())) if rng.random() < 0.15 else None
@@ -139,7 +155,8 @@ def _scene(rng: Generator, stock: Stock, edition: Edition) -> list[Sample]:
     decoys = [_fist(rng, stage, max(spots[-8:], key=lambda xy: np.hypot(*xy)))] if rng.random() < 0.7 else []
     picture = any_film(rng, size, size[0] / 14).photograph(rng, stage.picture)
     decoys += _bare_spots(rng, stage, picture, truths)
-    image, seen = Pyramid(picture), [truth for truth in truths if _in_view(stage, truth.outline_px, truth.number)]
+    image = Pyramid(picture)
+    seen = [truth for truth in truths[: len(spots) - 8] if _in_view(stage, truth.outline_px, truth.number)]
     return [_sample(image, stage, truth, is_painted) for truth in seen] + [_decoy(image, *spot) for spot in decoys]
 
 

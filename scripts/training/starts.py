@@ -29,7 +29,7 @@ STARTS = {
     for start in (
         Start("finder", "f18d120", "c108ad79255bc9bafb84751b275e67f14eccf205551505d4df975fc5c8758945"),
         Start("close_up", "f18d120", "bf49b7ef1cc65396740775dac3e97e8120faa6ba78eea426fdb46b72e315a661"),
-        Start("house", "cbddb5a", "3c696da9a73dfd613d5e37ecf3d8cee4f3dc0daed60ab6f7d9b092128c0f572c"),
+        Start("house", "0c176b5", "3c9e98d0def4af8ce21b5c5f8845f25910004115f9f071087c73f20b0d71d444"),
         Start("ranker", "f18d120", "8a266d2da61a379028348d6954217de2ff8bee936e195bfa82d6f18ba89ae156"),
         Start("hands", "63a4de6", "64df9d581b96db1477e8a935b93a12d95261f556b8bf6a936797af0aae3e9f44"),
     )

@@ -1,9 +1,13 @@
 """Houses as they are hardest to read: small prints from a flat angle, and a plain roof from above."""
 
+from dataclasses import replace
+
 import pytest
 
 from referee.rules.ring import HOUSES
+from referee.show.wording import Wording
 from referee.table.reader import read
+from referee.table.ruling import rule
 from scripts.evaluate.photos import held_out_edition, scenes_at_home, taught, true_label
 
 
@@ -41,3 +45,21 @@ def test_a_house_is_named_by_its_paint_however_little_of_it_shows(edition, tier,
 def test_a_tile_behind_a_house_is_no_second_house_of_its_paint():
     _, reading = last_reading(924, "steep", 8)
     assert sum(seen.piece.kind == "house" for seen in reading.ring) == HOUSES
+
+
+def test_a_tall_house_stands_where_its_walls_do_and_leaves_no_gap_before_it():
+    scene, reading = last_reading(1238, "steep", 3)
+    assert len(reading.ring) == len(scene.ring.places)
+
+
+def test_a_house_is_named_by_its_lit_roof_where_its_gable_lies_in_deep_shade():
+    _, reading = last_reading(1244, "phone", 5)
+    assert sum(seen.piece.kind == "house" for seen in reading.ring) == HOUSES
+
+
+def test_the_doubt_names_the_house_that_hides_a_tile_of_the_trail():
+    scene, reading = last_reading(1254, "steep", 3)
+    doubt = rule(reading, taught(held_out_edition(1254), 1254), scene.ring.hands).verdict.doubt
+    assert (doubt.cause, doubt.name) == ("gap", "yellow")
+    assert Wording("de").doubt(doubt).startswith("Das Haus (gelb) verdeckt")
+    assert "Lücke" in Wording("de").doubt(replace(doubt, name=""))

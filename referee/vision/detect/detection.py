@@ -9,6 +9,7 @@ import numpy as np
 from referee.arrays import Array, Homography, Mask
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import unit_from_pixels, warped
+from referee.vision.detect.masks import crispness_of
 from referee.vision.form import Form
 
 FORMS = (Form.TILE, Form.DIE, Form.HOUSE)  # in the order of the models' outputs
@@ -89,6 +90,13 @@ class Detection:
         """The same, where a label or its size says what it is."""
         chances = dict.fromkeys(FORMS, 0.0) | {form: sum(self.chances.values())}
         return replace(self, proposal=replace(self.proposal, form=form), chances=chances)
+
+    def reshaped(self, outline: Outline, whole: Mask, to_picture: Homography) -> Detection:
+        """The same, as the model for its form has outlined it."""
+        covered = whole * warped(self.covered, np.linalg.solve(self.to_picture, to_picture), len(whole))
+        return replace(
+            self, outline=outline, whole=whole, to_picture=to_picture, covered=covered, crispness=crispness_of(whole)
+        )
 
     def share_of_face(self, mask: Mask) -> float:
         """How much of the outline a mask fills that is laid out like this detection's own."""

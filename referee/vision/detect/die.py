@@ -10,9 +10,9 @@ import numpy as np
 from referee.arrays import Homography, Mask
 from referee.imaging import nets
 from referee.imaging.outline import Outline, turned
-from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
+from referee.imaging.pyramid import Pyramid, unit_from_pixels
 from referee.vision.detect.detection import Detection
-from referee.vision.detect.masks import blobs, crispness_of
+from referee.vision.detect.masks import blobs
 from referee.vision.form import Form
 
 DIE_PX, DIE_RADII = 64, 2.2  # the model's picture reaches this many radii from the centre
@@ -48,12 +48,7 @@ def as_die(image: Pyramid, one: Detection, up: float = 0.0) -> Detection:
     top, before = top_near(image, one.outline, up), float(np.clip(one.chances[Form.DIE], _TINY, 1 - _TINY))
     chance = float(nets.sigmoid((np.log(before / (1 - before)) + top.odds) / 2))
     return replace(
-        one,
+        one.reshaped(top.outline, top.mask, top.to_picture),
         chances=one.chances | {Form.DIE: chance},
         substance=one.substance + chance - before,
-        outline=top.outline,
-        crispness=crispness_of(top.mask),
-        to_picture=top.to_picture,
-        covered=top.mask * warped(one.covered, np.linalg.solve(one.to_picture, top.to_picture), _MAP_PX),
-        whole=top.mask,
     )

@@ -20,6 +20,7 @@ _FARTHEST_PAINT = 0.3  # in `paint_distance`, where red and orange lie 0.4 apart
 _SAME_PAINT = 0.12  # nearer than this, it is hardly chance
 _CLEAR_LEAD = (1.5, 0.06)  # a factor and a margin by which the nearest paint must beat another
 _DARK = 0.35  # of white; below it a slight tint is the camera's, and no strong colour in the shade
+_LIT = 0.2  # of its painted pixels; a gable in deep shade may fill most of the view
 _PAINTED = 0.15  # the spread of blue, green and red from which something has a colour
 _MOST_TURN = 0.25  # radians by which a camera turns a paint's hue, for 99 of 100 rendered houses
 _TO_CHROMA = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # from BGR; the angle is the hue
@@ -33,10 +34,10 @@ class Paint(Generic[Label]):
 
 
 def paint_of(image: Pyramid, house: Detection, light: Array | float = 1.0) -> Array:
-    """The house's colour as BGR from 0 to 1: the median of its paint's more colourful half, as the `light` shows it."""
+    """The house's colour as BGR from 0 to 1: the median of its most colourful paint, as the `light` shows it."""
     pixels = painted_pixels(image, house.outline)
     strength = np.ptp(pixels / light, axis=1)
-    return np.median(pixels[strength >= np.median(strength)], axis=0)
+    return np.median(pixels[strength >= np.quantile(strength, 1 - _LIT)], axis=0)
 
 
 def paint_distance(one: Array, other: Array) -> float:
