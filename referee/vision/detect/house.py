@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -34,8 +35,11 @@ class _Look:
         (self._maps,) = nets.run("house", self._picture[None])
         self.to_picture, self.silhouette = frame @ unit_from_pixels(MAP_PX), nets.sigmoid(self._maps[5])
         self.odds = float(self._maps[3, MIDDLE, MIDDLE].mean())  # that it is a house, as a logarithm
+
+    @cached_property
+    def outline(self) -> Outline | None:
         parts = blobs(self.silhouette)
-        self.outline = Outline.of_mask(parts[0]).moved(self.to_picture) if parts else None
+        return Outline.of_mask(parts[0]).moved(self.to_picture) if parts else None
 
     def ground(self) -> Array:
         chances = np.exp(self._maps[6] - self._maps[6].max())

@@ -79,11 +79,13 @@ def clear_of_neighbours(
     if naming.labels:
         is_cut_short = not region.cover and reaches_under_something(region, naming.outline, neighbours)
         return replace(region, outline=naming.outline, cover=region.beside, stranger_odds=0.0) if is_cut_short else None
+    if tile.confidence < LIKELY:
+        return None
     taken, to_mask = np.zeros(tile.whole.shape, np.float32), np.linalg.inv(tile.to_picture)
     for other in neighbours:
         if _may_overlap(tile.outline, other):
             cv2.fillConvexPoly(taken, np.round(16 * other.moved(to_mask).polygon()).astype(np.int32), 1, cv2.LINE_8, 4)
-    if tile.confidence < LIKELY or tile.share_of_face(taken) < _LEAST_COVERED:
+    if tile.share_of_face(taken) < _LEAST_COVERED:
         return None
     return _covered(tile, np.maximum(_widened(taken, 1), region.cover.mask if region.cover else 0))
 
