@@ -139,17 +139,17 @@ def _expected(
     return proposals
 
 
-def _places_for_a_die(image: Pyramid, ring: Sequence[Observation], dice: Sequence[Outline]) -> list[Proposal]:
+def _places_for_a_die(image: Pyramid, ring: Sequence[Observation], named: Sequence[Outline]) -> list[Proposal]:
     """With a spot of the cloth round it, a die may pass for a tile, a house or a huge die. The others give its size."""
     centres = np.array([seen.outline.centre for seen in ring])
     area = np.clip([centres.min(0), centres.max(0)], 0, image.size_wh)
     spots = sorted(propose_within(image, area, least=_FAINT_DIE), key=lambda one: -one.score)
     faint = [one for one in spots if one.form == Form.DIE][:_MOST_FAINT_DICE]
-    if not dice:
+    if not named:
         return faint
     reaches = nearest_reach([seen.outline for seen in ring], [one.centre for one in spots])
     others = [one for one in compress(spots, reaches > _OVER_A_PIECE) if one.form != Form.DIE][:_MOST_FAINT_DICE]
-    largest = _LARGEST_DIE * max(die.radius for die in dice)
+    largest = _LARGEST_DIE * max(die.radius for die in named)
     return [replace(one, form=Form.DIE, radius=min(one.radius, largest)) for one in faint + others]
 
 
