@@ -14,7 +14,7 @@ from referee.imaging.pyramid import unit_from_pixels
 from referee.vision.detect.die import DIE_PX, DIE_RADII
 from scripts.synth.paint import pick
 from scripts.training.die_samples import CROP_PX, CROP_RADII, render_dice
-from scripts.training.maps import tone_curve
+from scripts.training.maps import intersection_over_union, tone_curve
 from scripts.training.recipe import Recipe, batch_of
 from scripts.training.resnet import RESNET, ResUNet
 from scripts.training.samples import KINDS, CloseUp
@@ -48,7 +48,7 @@ def _loss(maps: Tensor, target: Tensor) -> Tensor:
 def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     is_die, seems_one = target[:, 1, 0, 0] > 0.5, maps[:, 1, 0, 0] > 0
     mask, truth = maps[:, 0] > 0, target[:, 0] > 0.5
-    overlap = (mask & truth).sum((1, 2)) / (mask | truth).sum((1, 2)).clamp(min=1)
+    overlap = intersection_over_union(mask, truth)
     return {
         "tops, intersection over union": overlap[is_die],
         "dice known": seems_one[is_die],

@@ -15,7 +15,7 @@ from referee.imaging.pyramid import mapped, unit_from_pixels
 from referee.vision.detect.house import HOUSE_PX, HOUSE_RADII, MAP_PX, MIDDLE
 from scripts.synth.paint import pick
 from scripts.training.house_samples import CROP_PX, CROP_RADII, MASK_PX, Sample, render_houses
-from scripts.training.maps import peak, tone_curve, weighted_error
+from scripts.training.maps import intersection_over_union, peak, tone_curve, weighted_error
 from scripts.training.network import UNet
 from scripts.training.recipe import Recipe, batch_of
 from scripts.training.shards import Source
@@ -75,12 +75,12 @@ def _loss(maps: Tensor, target: Tensor) -> Tensor:
 def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     is_house, seems_one = target[:, 3, 0, 0] > 0.5, _house_odds(maps) > 0
     mask, truth = maps[:, 0] > 0, target[:, 0] > 0.5
-    overlap = (mask & truth).sum((1, 2)) / (mask | truth).sum((1, 2)).clamp(min=1)
+    overlap = intersection_over_union(mask, truth)
     shape, whole = maps[is_house, 5] > 0, target[is_house, 5] > 0.5
     spots = torch.cartesian_prod(*[torch.arange(MAP_PX).float()] * 2)
     off_px = ((maps[is_house, 6].flatten(1).softmax(1) - target[is_house, 6].flatten(1)) @ spots).norm(dim=1)
     return {
-        "silhouette, intersection over union": (shape & whole).sum((1, 2)) / (shape | whole).sum((1, 2)),
+        "silhouette, intersection over union": intersection_over_union(shape, whole),
         "error of the ground point, in radii": off_px * 2 * HOUSE_RADII / MAP_PX,
         "pixels taken for paint that are": target[is_house, 4][maps[is_house, 4] > 0] > 0.5,
         "houses known": seems_one[is_house],

@@ -34,3 +34,7 @@ def focal(logits: Tensor, heat: Tensor, weight: Tensor | float = 1.0) -> Tensor:
 
 def weighted_error(guess: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
     return ((guess - truth).abs() * weight).sum() / weight.sum().clamp(min=1)
+
+
+def intersection_over_union(masks: Tensor, truths: Tensor) -> Tensor:
+    return (masks & truths).sum((1, 2)) / (masks | truths).sum((1, 2)).clamp(min=1)

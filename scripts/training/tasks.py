@@ -15,7 +15,7 @@ from referee.imaging.outline import turned
 from referee.vision.detect.close_up import CLOSE_UP_PX, CLOSE_UP_RADII
 from referee.vision.detect.finder import FINDER_STRIDE, LEAST_PROPOSAL
 from scripts.synth.paint import pick
-from scripts.training.maps import focal, peak, tone_curve, weighted_error
+from scripts.training.maps import focal, intersection_over_union, peak, tone_curve, weighted_error
 from scripts.training.network import UNet
 from scripts.training.recipe import Recipe, batch_of
 from scripts.training.samples import CROP_PX, CROP_RADII, KINDS, CloseUp, Overview, render_pieces
@@ -100,7 +100,7 @@ def _finder_figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
 
 def _close_up_figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     kind, mask, truth = target[:, 5, 0, 0].long(), maps[:, 0].sigmoid() > 0.5, target[:, 0] > 0.5
-    overlap = (mask & truth).sum((1, 2)) / (mask | truth).sum((1, 2)).clamp(min=1)
+    overlap = intersection_over_union(mask, truth)
     outlines = {f"{name} outline, intersection over union": overlap[kind == i] for i, name in enumerate(KINDS)}
     return outlines | {"kind right": maps[:, 5:9, 12:20, 12:20].mean((2, 3)).argmax(1) == kind}
 
