@@ -28,7 +28,9 @@ LAYERS = [
     "checking",
     "reports",
     "sources",
+    "sound",
     "tracking",
+    "judging",
     "calibrate",
     "play",
     "window",
@@ -60,7 +62,7 @@ def test_each_layer_imports_only_those_below_it():
     ("folders", "modules"),
     [
         (["sources", "tracking"], ["rules.game", "rules.round", "rules.moves", "rules.players"]),
-        (["show", "window", "web", "cli"], ["rules.game", "rules.round", "play.umpire", "tracking.tracker"]),
+        (["show", "window", "web", "cli"], ["rules.game", "rules.round", "judging.umpire", "tracking.tracker"]),
         (["vision", "imaging"], [f"rules.{path.stem}" for path in (ROOT / "referee" / "rules").glob("*.py")]),
     ],
     ids=["tracking knows no game", "front ends run no game of their own", "vision knows no rules"],

@@ -17,7 +17,7 @@ from referee.calibrate.quality import ViewQuality
 from referee.cli.console import SUCCESS, UNSURE, complain, tell
 from referee.errors import RefereeError
 from referee.files.photos import is_photo
-from referee.play.seats import hour_at
+from referee.judging.seats import hour_at
 from referee.rules.options import parse_hands
 from referee.rules.players import MOST_PLAYERS, Player, checked, parse_players
 from referee.show.overlay import Card

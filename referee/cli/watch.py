@@ -19,9 +19,9 @@ from referee.errors import RefereeError
 from referee.files.disk import naming, refuse_overwriting
 from referee.play.announcer import Announcement
 from referee.play.demo import demo_setup, demo_source
-from referee.play.log import latest_game
 from referee.play.loop import Loop
 from referee.play.session import Session, Setup
+from referee.play.store.log import latest_game
 from referee.rules.moves import Reveal
 from referee.rules.options import parse_hands, parse_point
 from referee.rules.players import parse_players

@@ -1,1 +1,1 @@
-"""Rounds, commands, the log, and the one loop that every front end runs."""
+"""The session, its commands and view, and the one loop that every front end runs."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from referee.play.state import Entry, GameState
+from referee.judging.state import Entry, GameState
 from referee.rules.moves import Adjust, Attempt, Choice, Correction, End, Escaped, Hinted, Redo, Undo, Void
 from referee.rules.pieces import as_label
 from referee.rules.round import Round

@@ -11,7 +11,11 @@ from referee.arrays import Array
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
+from referee.judging.state import GameState
+from referee.judging.umpire import Umpire
 from referee.play.announcer import Announcement, Announcer
+from referee.play.coaching.pace import Pace, next_hint
+from referee.play.coaching.recap import Recap, recap_of
 from referee.play.commands import (
     AskHint,
     Call,
@@ -25,12 +29,8 @@ from referee.play.commands import (
     TurnHouse,
     UseBox,
 )
-from referee.play.films import Films
-from referee.play.log import GameLog
-from referee.play.pace import Pace, next_hint
-from referee.play.recap import Recap, recap_of
-from referee.play.state import GameState
-from referee.play.umpire import Umpire
+from referee.play.store.films import Films
+from referee.play.store.log import GameLog
 from referee.play.viewing import shown_scores, view_of
 from referee.rules.moves import Adjust, Amend, Attempt, Correction, How, Lapse, Redo, Reveal, Settings, Undo
 from referee.rules.players import Player, throwing_order
@@ -236,7 +236,7 @@ class Session:
             case Call() if command.round in self.state.tables:
                 umpire.commit(Attempt(command.round, self.t + umpire.lead_s, How.CALL, command.player))
             case Correct():
-                umpire.correct(command)
+                umpire.correct(command.round, command.piece, command.place)
             case AskHint() if game.round and game.round.number == command.round:
                 if hint := next_hint(game.round):
                     umpire.commit(hint)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.play.pace import Countdown, next_hint
-from referee.play.state import GameState
+from referee.judging.state import GameState
+from referee.play.coaching.pace import Countdown, next_hint
 from referee.rules.game import Game, Step
 from referee.rules.moves import Adjust, Attempt, Choice, Claim, Correction, Escaped, Hint, How, Reveal, Void
 from referee.rules.pieces import Face, House, Thief, Tile, Unknown, opposite

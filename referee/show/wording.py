@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 import yaml
@@ -30,13 +31,16 @@ from referee.rules.words import COLOURS_IN_GERMAN
 if TYPE_CHECKING:
     from referee.box.review import Remark
 
-_PHRASE_FILES = ("phrases.yaml", "children.yaml")
+
+def phrases_in(folder: Traversable) -> dict[str, list[str]]:
+    """Each key's [English, German], from all YAML files of a folder."""
+    text = "".join(path.read_text("utf-8") for path in folder.iterdir() if path.name.endswith(".yaml"))
+    return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
 
 @cache
 def phrases() -> dict[str, list[str]]:
-    text = "".join(files("referee.show").joinpath(name).read_text("utf-8") for name in _PHRASE_FILES)
-    return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    return phrases_in(files("referee.show") / "phrases")
 
 
 class Wording:

@@ -8,14 +8,13 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-import yaml
 from flask import Flask, Response, abort, request, send_file
 
 from referee.box.store import MOST_ARCHIVE_BYTES
 from referee.files.disk import MB
 from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
-from referee.show.wording import LANGUAGES, phrases
+from referee.show.wording import LANGUAGES, phrases, phrases_in
 from referee.web import boxes, confirm, dispute, phone, play, table, teach
 from referee.web.exchange import Home, Json, home, say
 from referee.web.guard import guard
@@ -30,7 +29,7 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml",
 
 @cache
 def _words() -> Mapping[str, list[str]]:
-    page = yaml.safe_load(files("referee.web").joinpath("words.yaml").read_text("utf-8"))
+    page = phrases_in(files("referee.web") / "words")
     colours = {f"colour.{english}": [english, german] for english, german in COLOURS_IN_GERMAN.items()}
     return phrases() | colours | page
 

@@ -10,10 +10,10 @@ from flask import Blueprint, Response, abort, send_file
 
 from referee.errors import RefereeError
 from referee.files.disk import MB
-from referee.play import album
-from referee.play.history import Summary, summary_of
-from referee.play.log import delete_game, load_game, round_photo, round_picture, saved_games
-from referee.play.recap import Recap, recap_of
+from referee.play.coaching.recap import Recap, recap_of
+from referee.play.store import album
+from referee.play.store.history import Summary, summary_of
+from referee.play.store.log import delete_game, load_game, round_photo, round_picture, saved_games
 from referee.rules.race import Finish, lead_of
 from referee.show.walk import lead_words, seconds_words, told, walk
 from referee.show.zoom import zoom_on

@@ -9,9 +9,9 @@ from dataclasses import replace
 from flask import Blueprint
 
 from referee.errors import RefereeError
-from referee.play import album, roster
-from referee.play.history import games_of, progress_of
-from referee.play.roster import Member
+from referee.play.store import album, roster
+from referee.play.store.history import games_of, progress_of
+from referee.play.store.roster import Member
 from referee.rules.players import MOST_PLAYERS, Animal, Player
 from referee.rules.practice import LESSON
 from referee.rules.words import keyword

@@ -9,11 +9,11 @@ from flask import Blueprint, abort
 
 from referee.box.additions import as_taught
 from referee.box.box import Box
-from referee.play import roster
-from referee.play.coach import Coach, Course, exercise_of
-from referee.play.history import progress_of
-from referee.play.roster import Member, Sheet
+from referee.play.coaching.coach import Coach, Course, exercise_of
 from referee.play.session import Setup
+from referee.play.store import roster
+from referee.play.store.history import progress_of
+from referee.play.store.roster import Member, Sheet
 from referee.rules.mistakes import Topic
 from referee.rules.practice import Deck, Exercise, Goal
 from referee.show.walk import roll_words, told, walk

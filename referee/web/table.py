@@ -11,7 +11,7 @@ from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile, default_profile_path, load_profile, save_profile
 from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
-from referee.play.call_spot import stack_in
+from referee.judging.call_spot import stack_in
 from referee.play.commands import UseBox
 from referee.rules.moves import Reveal
 from referee.rules.options import parse_point

@@ -30,9 +30,9 @@ from referee.arrays import Array
 from referee.box.box import Box
 from referee.box.store import load_box, save_box
 from referee.checking import check
-from referee.play.log import GameLog, load_game
 from referee.play.loop import Loop
 from referee.play.session import Session, Setup
+from referee.play.store.log import GameLog, load_game
 from referee.process import prepare_process
 from referee.rules.moves import Claim, How, Reveal, Settings, Throw
 from referee.rules.pieces import Tile

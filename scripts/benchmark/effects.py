@@ -16,8 +16,8 @@ from pathlib import Path
 from werkzeug.serving import make_server
 
 from referee.assets import data_folder
-from referee.play import album
 from referee.play.session import Setup
+from referee.play.store import album
 from referee.rules.players import Player
 from referee.sources.camera import Camera
 from referee.sources.frames import Cause, Fault, Frame

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.play.calls import call_evidence, is_slapped
+from referee.judging.calls import call_evidence, is_slapped
 from referee.tracking.events import Touch
 from referee.tracking.tracker import TableTracker
 from scripts.evaluate.games import PLAYERS, table_set_up

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.play.seats import seat_direction
+from referee.judging.seats import seat_direction
 from referee.rules.pieces import Thief
 from referee.rules.players import Player
 from referee.rules.ring import Roll

@@ -14,7 +14,7 @@ from referee.box.store import box_files, unpack_box, zipped
 from referee.calibrate.profile import parse_profile
 from referee.cli import parse_arguments
 from referee.files import document
-from referee.play.log_format import parse_log
+from referee.play.store.log_format import parse_log
 from referee.rules.options import parse_hands, parse_point, parse_taken
 from referee.rules.players import parse_players
 

@@ -11,7 +11,7 @@ from referee import load_box
 from referee.assets import shipped
 from referee.box.draft_store import load_draft
 from referee.calibrate.profile import load_profile
-from referee.play.log import load_game
+from referee.play.store.log import load_game
 from referee.web.shelf import Shelf
 
 STORED = Path(__file__).parents[1] / "stored" / "version_1"
@@ -44,7 +44,7 @@ from pathlib import Path
 from dataclasses import replace
 from referee.box import draft_store, store
 from referee.calibrate import profile
-from referee.play import log
+from referee.play.store import log
 from referee.rules.moves import Adjust
 from referee.web.shelf import Shelf
 folder, left = Path(sys.argv[1]), int(sys.argv[2])

@@ -8,7 +8,7 @@ import pytest
 
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
-from referee.play.slaps import landing_of
+from referee.judging.slaps import landing_of
 from referee.rules.pieces import Unknown
 from referee.rules.players import parse_players
 from referee.sources.frames import Cause, Fault

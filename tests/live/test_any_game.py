@@ -9,8 +9,8 @@ import pytest
 
 from referee.box.box import Box
 from referee.play.commands import AskHint, Call, Correct, NewGame
-from referee.play.log import LOG_NAME
 from referee.play.session import Session, Setup
+from referee.play.store.log import LOG_NAME
 from referee.rules.moves import Adjust, End, Redo, Reveal, Shown, Void
 from referee.rules.pieces import GemFace
 from referee.rules.players import Player

@@ -7,7 +7,7 @@ import pytest
 
 from referee import RefereeError
 from referee.play.commands import AskHint, Call, Join, Leave
-from referee.play.log import LOG_NAME
+from referee.play.store.log import LOG_NAME
 from referee.rules.moves import Hint, Reveal, Void
 from referee.rules.players import Animal, Player
 from referee.rules.race import Lead, lead_of

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from referee.imaging.plane import Plane
-from referee.play.slaps import is_hard
+from referee.judging.slaps import is_hard
 from referee.sources.frames import Frame
 from referee.tracking.events import Touch
 from referee.tracking.fingers import FingerFinder

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from referee import RefereeError
-from referee.play import album, roster
-from referee.play.coach import Coach, Course, exercise_of
-from referee.play.history import progress_of
-from referee.play.log import delete_game, saved_games
+from referee.play.coaching.coach import Coach, Course, exercise_of
+from referee.play.store import album, roster
+from referee.play.store.history import progress_of
+from referee.play.store.log import delete_game, saved_games
 from referee.rules.mistakes import Topic
 from referee.rules.moves import Reveal
 from referee.rules.players import Animal

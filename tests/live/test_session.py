@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from referee.play.commands import Call, Correct, NewGame
-from referee.play.log import load_game
+from referee.play.store.log import load_game
 from referee.rules.moves import Adjust, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import FeatureFace, GemFace, Unknown
 from referee.rules.players import Player

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from referee.imaging.plane import Plane
-from referee.play.seats import owner
-from referee.play.slaps import is_hard
+from referee.judging.seats import owner
+from referee.judging.slaps import is_hard
 from referee.rules.players import parse_players, throwing_order
 from referee.sources.frames import Frame
 from referee.tracking.events import Touch

@@ -17,7 +17,7 @@ import pytest
 from referee import RefereeError, Roll
 from referee.diagnostics import MOST_BYTES, keeping_diagnostics, log_path
 from referee.play.demo import demo_source
-from referee.play.log import GameLog, load_game
+from referee.play.store.log import GameLog, load_game
 from referee.rules.moves import Adjust
 from referee.rules.options import parse_hands
 from referee.rules.players import parse_players

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.play.log import GameLog, latest_game, load_game
+from referee.play.store.log import GameLog, latest_game, load_game
 from referee.rules.moves import Adjust, Settings
 from referee.rules.players import Player
 from referee.sources.frames import Frame

@@ -2,14 +2,13 @@ import re
 from pathlib import Path
 
 import numpy as np
-import yaml
 
 import referee
 from referee.show.pen import Pen
-from referee.show.wording import phrases
+from referee.show.wording import phrases, phrases_in
 
 PACKAGE = Path(referee.__file__).parent
-WORDS = phrases() | yaml.safe_load((PACKAGE / "web" / "words.yaml").read_text("utf-8"))
+WORDS = phrases() | phrases_in(PACKAGE / "web" / "words")
 
 
 def test_every_phrase_has_both_languages_with_the_same_blanks():

@@ -14,7 +14,7 @@ from referee import Ring
 from referee.assets import shipped
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
-from referee.play.seats import seat_direction
+from referee.judging.seats import seat_direction
 from referee.rules.pieces import House
 from referee.sources.frames import Frame
 from referee.table.reading import Observation, Reading

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from referee import Ring, Roll
-from referee.play import roster
-from referee.play.coach import exercise_of
-from referee.play.history import progress_of
+from referee.play.coaching.coach import exercise_of
+from referee.play.store import roster
+from referee.play.store.history import progress_of
 from referee.rules.pieces import Thief, Unknown
 from referee.sources.frames import Cause, Fault
 from tests.web.browsing import AXE, HOSTILE, looks_right, press, press_by_keys, serious_faults

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.play.log import LOG_NAME, load_game, saved_games
-from referee.play.recap import recap_of
-from referee.play.roster import Member
-from referee.play.state import GameState
+from referee.judging.state import GameState
+from referee.play.coaching.recap import recap_of
+from referee.play.store.log import LOG_NAME, load_game, saved_games
+from referee.play.store.roster import Member
 from referee.play.viewing import may_tell, shown_scores
 from referee.rules.mistakes import Topic
 from referee.rules.players import Animal, with_animals

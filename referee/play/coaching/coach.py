@@ -8,7 +8,7 @@ from enum import StrEnum
 from random import Random
 
 from referee.errors import RefereeError
-from referee.play.roster import Member, Sheet
+from referee.play.store.roster import Member, Sheet
 from referee.rules.mistakes import Topic
 from referee.rules.practice import Deck, Exercise, next_topic
 from referee.rules.ring import Ring, Roll

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from referee.play.state import Entry
+from referee.judging.state import Entry
 from referee.rules.moves import Attempt, Late
 from referee.show.replay import Clip, Replay
 

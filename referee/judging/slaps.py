@@ -10,8 +10,8 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
-from referee.play.calls import is_slapped, may_be_slapped
-from referee.play.seats import owner
+from referee.judging.calls import is_slapped, may_be_slapped
+from referee.judging.seats import owner
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.table.reading import Reading

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from referee.play.slaps import Landing
+from referee.judging.slaps import Landing
 from referee.rules.moves import Attempt
 from referee.table.reading import Observation
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from referee.arrays import Array, Homography
 from referee.imaging.pyramid import mapped
-from referee.play.gaps import Gaps, in_view
-from referee.play.held_slap import HeldSlap
-from referee.play.slaps import Landing, is_hard, is_on_a_die, landing_of
+from referee.judging.gaps import Gaps, in_view
+from referee.judging.held_slap import HeldSlap
+from referee.judging.slaps import Landing, is_hard, is_on_a_die, landing_of
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.rules.round import Round

@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.errors import RefereeError
 from referee.files.records import from_json
-from referee.play.state import Entry
+from referee.judging.state import Entry
 from referee.rules.game import Game
 from referee.rules.moves import Adjust, Claim, End, How, Lapse, Settings, Throw, Void
 

@@ -18,11 +18,11 @@ from referee.box.box import Box
 from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.files.photos import jpeg
-from referee.play import album
-from referee.play.album import games_folder
-from referee.play.log_format import entry_line, header_line, parse_log
-from referee.play.roster import stamp
-from referee.play.state import Entry, GameState
+from referee.judging.state import Entry, GameState
+from referee.play.store import album
+from referee.play.store.album import games_folder
+from referee.play.store.log_format import entry_line, header_line, parse_log
+from referee.play.store.roster import stamp
 from referee.rules.moves import Settings
 from referee.show.overlay import draw_ruling
 from referee.show.replay import Clip

@@ -12,8 +12,8 @@ import numpy as np
 from referee.errors import RefereeError
 from referee.files.records import from_json, to_json
 from referee.imaging.outline import Outline
-from referee.play.log_version_1 import Version1
-from referee.play.state import Entry, GameState, Seen
+from referee.judging.state import Entry, GameState, Seen
+from referee.play.store.log_version_1 import Version1
 from referee.rules.moves import Amend, Move, Reveal, Settings
 from referee.rules.pieces import Piece, Unknown, Way
 from referee.rules.players import Animal, Player, checked

@@ -10,11 +10,10 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
-from referee.play.call_spot import CallSpot
-from referee.play.commands import Correct
-from referee.play.gaps import Gaps
-from referee.play.hearing import Hearing
-from referee.play.round_table import (
+from referee.judging.call_spot import CallSpot
+from referee.judging.gaps import Gaps
+from referee.judging.hearing import Hearing
+from referee.judging.round_table import (
     answer_of,
     completed,
     found_again,
@@ -24,10 +23,10 @@ from referee.play.round_table import (
     same_ring,
     without_successors,
 )
-from referee.play.seats import turned_with
-from referee.play.state import Entry, GameState, Seen
+from referee.judging.seats import turned_with
+from referee.judging.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
-from referee.rules.pieces import Face, Way
+from referee.rules.pieces import Face, Piece, Way
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling
@@ -161,14 +160,14 @@ class Umpire:
             self.commit(Seen(seen.round, seen.reading, {**seen.hands, **hands}))
             self.rule_again(current)
 
-    def correct(self, command: Correct) -> None:
-        played, seen = self.state.game.round_numbered(command.round), self.state.tables.get(command.round)
+    def correct(self, number: int, piece: Piece, place: int | None) -> None:
+        played, seen = self.state.game.round_numbered(number), self.state.tables.get(number)
         if played is None or seen is None:
             raise RefereeError("there is no round to correct", de="es gibt keine Runde zum Berichtigen")
-        place = None if isinstance(command.piece, Face) else command.place
-        if not isinstance(command.piece, Face) and place not in range(len(seen.reading.ring)):
+        place = None if isinstance(piece, Face) else place
+        if not isinstance(piece, Face) and place not in range(len(seen.reading.ring)):
             raise RefereeError("the ring has no such place", de="der Kreis hat diesen Platz nicht")
-        before, move = self.ruling(played), Correction(played.number, command.piece, place, played.answer)
+        before, move = self.ruling(played), Correction(played.number, piece, place, played.answer)
         after = ruling_of(before.reading, [move], self.box, seen.hands)
         if meaning_of(after.reading) != meaning_of(before.reading):
             self.commit(replace(move, answer=answer_of(after)))

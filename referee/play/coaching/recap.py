@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from referee.box.box import Box
-from referee.play.round_table import ruling_of
-from referee.play.state import GameState
+from referee.judging.round_table import ruling_of
+from referee.judging.state import GameState
 from referee.play.viewing import may_tell
 from referee.rules.mistakes import Mistake, mistake_of
 from referee.rules.moves import Answer, How, Settings

@@ -1,0 +1,32 @@
+# Remarks on a box that is being taught, as [English, German].
+remark.cut_off: ["{pieces}: cut off by the photo's edge. Take it again.", "{pieces}: vom Bildrand abgeschnitten. Bitte neu fotografieren."]
+remark.no_outline: ["{pieces}: no clear outline found. Check the click; if pieces touch, lay them apart on a plain table.",
+  "{pieces}: kein klarer Umriss gefunden. Prüfe die Stelle. Berühren sich Teile, lege sie auf ruhigem Grund auseinander."]
+remark.covered: ["{pieces}: partly covered. Take it again.", "{pieces}: teilweise verdeckt. Bitte neu fotografieren."]
+remark.small: ["{pieces}: very small in the photo. Go closer.", "{pieces}: sehr klein im Foto. Geh näher heran."]
+remark.blurred: ["{pieces}: blurred. Take it again.", "{pieces}: unscharf. Bitte neu fotografieren."]
+remark.alike: ["{pieces}: look alike but have different labels. Check both.", "{pieces}: sehen gleich aus, sind aber verschieden beschriftet. Prüfe beide."]
+remark.switch_to: ["{pieces}: the new colour is missing.", "{pieces}: Die neue Farbe fehlt."]
+
+misfit.gem: ["Look at its corner again: is a {name} gem there?", "Sieh noch einmal in die Ecke: Ist dort ein Edelstein {name}?"]
+misfit.cap: ["Look again: does he wear a cap?", "Sieh noch einmal hin: Trägt er eine Mütze?"]
+misfit.stripes: ["Look again: does he wear stripes?", "Sieh noch einmal hin: Trägt er Streifen?"]
+misfit.boots: ["Look again: does he wear boots?", "Sieh noch einmal hin: Trägt er Stiefel?"]
+misfit.dice: [This face seems to have another colour., Diese Würfelseite scheint eine andere Farbe zu haben.]
+misfit.hands: [The pin seems to be on the side of the foot., Die Markierung scheint auf der Fuß-Seite zu stecken.]
+
+remark.missing: ["Missing: {missing}.", "Es fehlt: {missing}."]
+remark.few_thief: ["Missing thieves: {count} of 36 are taught.", "Es fehlen Diebe: {count} von 36 sind bekannt."]
+remark.few_switch: ["Missing switches: {count} of 3 are taught.", "Es fehlen Spur-Wechsel: {count} von 3 sind bekannt."]
+remark.few_subway: ["Missing subways: {count} of 3 are taught.", "Es fehlen U-Bahnen: {count} von 3 sind bekannt."]
+remark.few_house: ["Missing houses: {count} of 3 are taught.", "Es fehlen Häuser: {count} von 3 sind bekannt."]
+remark.no_dice: ["The dice are missing.", "Die Würfel fehlen."]
+remark.no_prints: ["The houses' prints cannot be seen, so I will ask which way the hands face.",
+  "Die Abdrücke der Häuser sind nicht zu sehen. Ich werde fragen, wohin die Hände zeigen."]
+taught: ["Taught {count} pieces. Check them by eye: {sheet}", "{count} Teile gelernt. Bitte ansehen: {sheet}"]
+added: ["Pictures added to the box: {count}", "Zum Spiel hinzugefügte Bilder: {count}"]
+additions: ["Pictures added since teaching: {count}", "Seit dem Beibringen hinzugefügte Bilder: {count}"]
+taken_back: ["Pictures taken back: {count}", "Zurückgenommene Bilder: {count}"]
+warning: [Warning, Achtung]
+
+remark.no_feature: ["{pieces}: no cap, stripes or boots. Is that right?", "{pieces}: weder Mütze noch Streifen noch Stiefel. Stimmt das?"]

@@ -1,0 +1,51 @@
+# Verdicts and their reasons, as [English, German].
+caught: ["There is the thief!", "Da ist der Dieb!"]
+thief_tag: [Thief, Dieb]
+start_tag: [Start, Start]
+vanished: ["Spurlos verschwunden!", "Spurlos verschwunden!"]
+unsure: ["I am not sure.", "Ich bin nicht sicher."]
+
+kind.thief: [thief, Dieb]
+kind.switch: [switch, Spur-Wechsel]
+kind.subway: [subway, U-Bahn]
+kind.house: [house, Haus]
+kind.die: [die, Würfel]
+kind.unknown: [unknown, unbekannt]
+
+word.hand: [hand, Hand]
+word.foot: [foot, Fuß]
+word.cap: [cap, Mütze]
+word.stripes: [stripes, Streifen]
+word.boots: [boots, Stiefel]
+word.cw: [clockwise, im Uhrzeigersinn]
+word.ccw: [anticlockwise, gegen den Uhrzeigersinn]
+
+die.start: [hand-and-foot die, Hand-und-Fuß-Würfel]
+die.gem: [gem die, Edelstein-Würfel]
+die.feature: [clothes die, Kleider-Würfel]
+
+step.start: ["Start at the {house} house on its {print} side, going {way}. Wanted: a {gem} gem and {feature}.",
+  "Start am Haus ({house}) auf der Seite mit {print}, {way}. Gesucht: Edelstein {gem} und {feature}."]
+step.start_plain: ["The trail runs {way} from the house.", "Die Spur führt vom Haus {way}."]
+step.switch: ["Step {number} is a switch: now the gem is {gem}.", "Schritt {number} ist ein Spur-Wechsel: Jetzt zählt {gem}."]
+step.board: ["Step {number} is a subway: the thief rides to the next station.",
+  "Schritt {number} ist eine U-Bahn: Der Dieb fährt zur nächsten Station."]
+step.caught: ["Step {number} is the thief: {piece}.", "Schritt {number} ist der Dieb: {piece}."]
+step.vanished: ["The trail goes round and meets no thief who fits.", "Die Spur führt im Kreis, und kein Dieb passt."]
+step.never_reached: ["A fitting thief lies in the ring, but the trail never reaches him while his gem is sought.",
+  "Ein passender Dieb liegt im Kreis, aber die Spur erreicht ihn nie, solange sein Edelstein gesucht ist."]
+step.either: ["Going {way}: {answer}", "Wenn es {way} geht: {answer}"]
+
+slap.right: ["Right: this is the thief.", "Richtig: Das ist der Dieb."]
+slap.unsure: ["I cannot judge the slap without a verdict.", "Ohne Urteil kann ich den Schlag nicht prüfen."]
+slap.off_ring: ["There is no tile of the ring at that point.", "An dieser Stelle liegt kein Kärtchen des Kreises."]
+slap.elsewhere: ["Wrong: the trail does not end here.", "Falsch: Hier endet die Spur nicht."]
+slap.no_thief: ["Wrong: this is no thief.", "Falsch: Das ist kein Dieb."]
+slap.no_cap: ["Wrong: no cap.", "Falsch: keine Mütze."]
+slap.no_stripes: ["Wrong: no stripes.", "Falsch: keine Streifen."]
+slap.no_boots: ["Wrong: no boots.", "Falsch: keine Stiefel."]
+slap.gem: ["Wrong: no {name} gem.", "Falsch: Der Edelstein ist nicht {name}."]
+slap.switched: ["Wrong: a switch changed the gem to {name}.", "Falsch: Nach dem Spur-Wechsel zählt {name}."]
+slap.skipped: ["Wrong: skipped by the subway.", "Falsch: von der U-Bahn übersprungen."]
+slap.earlier: ["Wrong: an earlier thief fits.", "Falsch: Ein früherer Dieb passt."]
+slap.never_reached: ["Wrong: the trail never reaches this thief.", "Falsch: Die Spur erreicht diesen Dieb nie."]

@@ -1,0 +1,52 @@
+# The camera's faults, and advice on the view, as [English, German].
+opening_camera: ["opening camera {name} ...", "Kamera {name} wird geöffnet ..."]
+profile_saved: ["Tiles are {tile} pixels wide and the camera tilts {tilt} degrees. Saved in {path}",
+  "Die Kärtchen sind {tile} Pixel breit, die Kamera ist {tilt} Grad geneigt. Gespeichert in {path}"]
+
+camera.missing: ["No such camera was found. Plug it in, or use a phone as the camera.", "Die Kamera wurde nicht gefunden. Stecke sie ein oder nimm ein Handy als Kamera."]
+camera.busy: ["The camera is busy. Close other programs that use it.", "Die Kamera ist belegt. Schließe andere Programme, die sie benutzen."]
+camera.denied: ["The camera may not be used. Allow it in the privacy settings (on Linux, join the group video).",
+  "Die Kamera ist gesperrt. Erlaube sie in den Datenschutz-Einstellungen (Linux: Gruppe video)."]
+camera.unreachable: ["The stream cannot be reached. Check the address and the phone's app.", "Der Stream ist nicht erreichbar. Prüfe die Adresse und die App am Handy."]
+camera.black: ["The picture is black. Open the camera's cover or switch on a lamp.", "Das Bild ist schwarz. Öffne die Abdeckung der Kamera oder mach Licht."]
+camera.frozen: ["The picture is frozen. I am reconnecting; the score is kept.", "Das Bild steht. Ich verbinde neu; der Spielstand bleibt."]
+camera.lost: ["The camera is unplugged or silent. I am reconnecting; the score is kept.", "Die Kamera ist abgezogen oder stumm. Ich verbinde neu; der Spielstand bleibt."]
+camera.phone_locked: ["The phone is locked or shows another page. Bring its camera page back; the score is kept.",
+  "Das Handy ist gesperrt oder zeigt eine andere Seite. Hol seine Kamera-Seite zurück; der Spielstand bleibt."]
+camera.phone_gone: ["The phone is not connected. Check its Wi-Fi and its camera page; the score is kept.",
+  "Das Handy ist nicht verbunden. Prüfe sein WLAN und seine Kamera-Seite; der Spielstand bleibt."]
+camera.filming: [This phone is filming the game., Dieses Handy filmt das Spiel.]
+camera.asking: ["Waiting for permission to use the camera. Answer the question, or allow it in the privacy settings.",
+  "Ich warte auf die Erlaubnis für die Kamera. Beantworte die Frage oder erlaube sie in den Datenschutz-Einstellungen."]
+camera.back: [The camera is back., Die Kamera ist wieder da.]
+
+grade.good: [The view is good., Die Sicht ist gut.]
+grade.fair: [The view will do., Die Sicht reicht aus.]
+grade.poor: [The view is poor., Die Sicht ist schlecht.]
+
+advice.no_tiles: ["I see no tiles: lay out the ring under the camera.", "Ich sehe keine Kärtchen: Lege den Kreis unter die Kamera."]
+advice.far_small: ["The far tiles are too small: raise the camera.", "Die hinteren Kärtchen sind zu klein: Stell die Kamera höher."]
+advice.small: ["The tiles are too small: move the camera closer.", "Die Kärtchen sind zu klein: Rück die Kamera näher."]
+advice.steep: ["Houses may hide tiles: raise the camera.", "Häuser können Kärtchen verdecken: Stell die Kamera höher."]
+advice.dark: ["It is too dark: switch on a lamp.", "Es ist zu dunkel: Mach Licht."]
+advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild ist unscharf: Stell scharf oder putz die Linse."]
+advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
+advice.tight: ["Hands on the outermost tiles run out of the picture: move the camera back a little.",
+  "Hände auf den äußersten Kärtchen ragen aus dem Bild: Rück die Kamera etwas weiter weg."]
+advice.stack_at_edge: ["A hand on the stack runs out of the picture: put the stack farther inside, or move the camera back.",
+  "Eine Hand auf dem Stapel ragt aus dem Bild: Leg den Stapel weiter hinein oder rück die Kamera weiter weg."]
+advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
+  "Die Kamera liefert wenige Bilder, schnelle Schläge können fehlen: Mach mehr Licht, und prüfe USB-Anschluss oder WLAN."]
+advice.hidden: ["A house hides a tile: pull that tile towards the middle until all of it shows.",
+  "Ein Haus verdeckt ein Kärtchen: Zieh das Kärtchen zur Mitte, bis es ganz zu sehen ist."]
+advice.unread: ["I cannot read every tile of the ring.", "Ich kann nicht jedes Kärtchen im Kreis lesen."]
+advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_top: ["Glare at the top: move the lamp or the camera.", "Oben spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_bottom: ["Glare at the bottom: move the lamp or the camera.", "Unten spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.other_camera: ["The table profile is from another camera: check the seats, or calibrate again.",
+  "Das Tischprofil stammt von einer anderen Kamera: Prüfe die Sitzplätze oder kalibriere neu."]
+advice.other_place: ["The table profile is from another place: check the seats, or calibrate again.",
+  "Das Tischprofil stammt von einem anderen Ort: Prüfe die Sitzplätze oder kalibriere neu."]
+
+camera.unplayable: ["The video cannot be played. Start the referee with another one.", "Das Video lässt sich nicht abspielen. Starte den Schiedsrichter mit einem anderen."]

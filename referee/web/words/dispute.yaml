@@ -1,0 +1,22 @@
+# Words for a dispute, and for pieces in doubt, as [English, German].
+confirm.title: ["Have I guessed right?", "Habe ich richtig geraten?"]
+confirm.yes: ["Yes, that is right", "Ja, das stimmt"]
+confirm.hint: ["Only gems and clothes count; the figure may differ. If a guess is wrong, tap the right picture first. I will remember your answer.",
+  "Nur Edelstein und Kleidung zählen, die Figur darf anders sein. Stimmt etwas nicht, tippe zuerst auf das richtige Bild. Ich merke es mir."]
+confirm.seen: [On the table, Auf dem Tisch]
+confirm.other: [Another piece, Ein anderes Teil]
+confirm.skip: [Leave this one open, Dieses offen lassen]
+confirm.remember: [Remember this picture, Dieses Bild merken]
+
+dispute.drop: ["Drop a photo of the whole ring here, or:", "Ziehe ein Foto des ganzen Kreises hierher, oder:"]
+dispute.choose: [Choose a photo, Foto wählen]
+dispute.take: [Take a photo, Foto machen]
+dispute.slap: [Tap the slapped tile, Geschlagenes Kärtchen antippen]
+dispute.fix: [Name a taken or misread tile, Genommenes oder falsches Kärtchen nennen]
+dispute.dice: ["Dice picked up or misread? Tap them.", "Würfel weg oder falsch erkannt? Tippe darauf."]
+dispute.way: ["On which side of the {name} house is the hand? Tap the right picture.", "Auf welcher Seite hat das Haus ({name}) die Hand? Tippe auf das richtige Bild."]
+dispute.turn: [Correct the house's hand side, Hand-Seite des Hauses ändern]
+dispute.name: [Name this place, Diesen Platz benennen]
+dispute.step: ["Step {number} of {count}", "Schritt {number} von {count}"]
+dispute.walk: [Step by step, Schritt für Schritt]
+dispute.another: [Another photo, Anderes Foto]
