@@ -22,6 +22,20 @@ class RefereeError(Exception):
         return RefereeError(f"{subject}: {self}", de=f"{de or subject}: {self.worded('de')}")
 
 
+class NewerFormat(RefereeError):
+    """A file that a later release wrote. It is sound, and must be left as it is."""
+
+    @classmethod
+    def of(cls, version: object) -> NewerFormat:
+        return cls(
+            f"version {version} needs a newer referee", de=f"Version {version} braucht einen neueren Schiedsrichter"
+        )
+
+    def about(self, subject: object, de: str | None = None) -> NewerFormat:
+        error = super().about(subject, de)
+        return NewerFormat(str(error), de=error.german)
+
+
 # OpenCV, onnxruntime, the decoders and Python's threads each have their own error class and words for it.
 _SIGNS = ("insufficient memory", "out of memory", "bad_alloc", "bad alloc", "allocate memory", "can't start new thread")
 

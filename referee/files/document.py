@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from referee.errors import RefereeError
+from referee.errors import NewerFormat, RefereeError
 from referee.files.disk import MB, read_bytes
 from referee.rules.words import keyword
 
@@ -27,7 +27,10 @@ class Node:
     value: str | list[Node] | dict[str, Node] | None
 
     def error(self, cause: str, de: str | None = None) -> RefereeError:
-        return RefereeError(cause, de=de).about(f"{self.source}, line {self.line}", f"{self.source}, Zeile {self.line}")
+        return self._located(RefereeError(cause, de=de))
+
+    def _located(self, error: RefereeError) -> RefereeError:
+        return error.about(f"{self.source}, line {self.line}", f"{self.source}, Zeile {self.line}")
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -35,7 +38,7 @@ class Node:
         try:
             yield
         except RefereeError as error:
-            raise self.error(str(error), error.german) from None
+            raise self._located(error) from None
 
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
@@ -101,10 +104,8 @@ class Node:
         if "format" not in entries or "version" not in entries or entries["format"].text().lower() != name:
             raise self.error(f"not a {name} file", de=f"keine Datei der Art {name}")
         if entries["version"].number() not in range(1, newest + 1):
-            raise entries["version"].error(
-                f"version {entries['version'].text()} needs a newer referee",
-                de=f"Version {entries['version'].text()} braucht einen neueren Schiedsrichter",
-            )
+            with entries["version"].blamed():
+                raise NewerFormat.of(entries["version"].text())
 
 
 def load(path: Path) -> Node:

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from referee.errors import RefereeError
+from referee.errors import NewerFormat, RefereeError
 from referee.files.records import from_json, to_json
 
 T = TypeVar("T")
@@ -32,7 +32,5 @@ class Format(Generic[T]):
         except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             refusal = RefereeError(f"damaged, or no {self.name} file", de=f"beschädigt oder keine {self.name}-Datei")
         else:
-            refusal = RefereeError(
-                f"version {version} needs a newer referee", de=f"Version {version} braucht einen neueren Schiedsrichter"
-            )
+            refusal = NewerFormat.of(version)
         raise refusal.about(str(source))

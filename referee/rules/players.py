@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from referee.errors import RefereeError
-from referee.rules.words import is_printable
+from referee.rules.names import checked_name, clean_name
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 LONGEST_HEAD_START_S = 30
-_LONGEST_NAME = 40
 
 
 class Animal(StrEnum):
@@ -53,9 +52,9 @@ def parse_players(text: str) -> list[Player]:
     for part in filter(str.strip, re.split("[,;]", text)):
         name, at, hour = (word.strip() for word in part.rpartition("@"))
         if not at:
-            players.append(Player(hour))
+            players.append(Player(clean_name(hour)))
         elif clock := re.fullmatch(r"(\d{1,2}(?:\.\d{1,3})?)(?::([0-5]\d))?\s*(?:h|uhr|o'clock)?", hour, re.IGNORECASE):
-            players.append(Player(name, float(clock[1]) + int(clock[2] or 0) / 60))
+            players.append(Player(clean_name(name), float(clock[1]) + int(clock[2] or 0) / 60))
         else:
             raise _refused(
                 f"{hour!r} is not an hour from 1 to 12, as in Anna@6",
@@ -70,12 +69,8 @@ def checked(players: list[Player], fewest: int = FEWEST_PLAYERS) -> list[Player]
             f"the game is for {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}",
             f"das Spiel ist für {FEWEST_PLAYERS} bis {MOST_PLAYERS}, nicht {len(players)}",
         )
-    for name in (player.name for player in players):
-        if not (0 < len(name) <= _LONGEST_NAME and is_printable(name)):
-            raise _refused(
-                f"a name has 1 to {_LONGEST_NAME} printable characters, unlike {name[:50]!r}",
-                f"ein Name hat 1 bis {_LONGEST_NAME} druckbare Zeichen, anders als {name[:50]!r}",
-            )
+    for player in players:
+        checked_name(player.name)
     if len({player.name.casefold() for player in players}) < len(players):
         raise _refused("two have the same name", "zwei haben denselben Namen")
     if not all(0 <= player.head_start_s <= LONGEST_HEAD_START_S for player in players):

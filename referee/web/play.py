@@ -17,12 +17,12 @@ from referee.rules.players import with_animals
 from referee.rules.words import keyword
 from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
-from referee.web import board, corrections, games, players, practice
+from referee.web import aside, board, corrections, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
 from referee.web.table import confirm_table, given_players, stored_directions, stored_profile, tapped_stack
 
 routes = Blueprint("play", __name__)
-for _part in (board, corrections, games, players, practice):
+for _part in (aside, board, corrections, games, players, practice):
     routes.register_blueprint(_part.routes)
 _LONGEST_S = 300  # of a round against the thief, and of the silence before a hint
 

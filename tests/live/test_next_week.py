@@ -25,14 +25,11 @@ def test_the_roster_keeps_one_of_each_name_with_an_animal_of_their_own():
     assert [(one.name, one.head_start_s) for one in roster.members()] == [("Anna", 0), ("Ben", 0)]
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [("[1", "damaged"), ('{"format": "referee-roster", "version": 2}', "newer"), ('{"format": "x"}', "damaged")],
-)
-def test_a_roster_that_cannot_be_read_is_named_and_left_alone(home, content, cause):
+def test_a_roster_of_a_later_release_is_named_and_left_alone(home):
+    content = '{"format": "referee-roster", "version": 9}'
     home.mkdir()
     (home / "roster.json").write_text(content)
-    with pytest.raises(RefereeError, match=rf"roster\.json.*{cause}"):
+    with pytest.raises(RefereeError, match=r"roster\.json.*newer"):
         roster.enrol("Anna")
     assert (home / "roster.json").read_text() == content
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from referee.assets import data_folder
 from referee.errors import RefereeError
+from referee.files.aside import read_or_set_aside
 from referee.files.disk import MB, read_bytes, write_bytes
 from referee.files.versioned import Format
 from referee.rules.mistakes import Topic
@@ -68,7 +69,8 @@ def stamp() -> str:
 
 def members() -> tuple[Member, ...]:
     with _changing:
-        return _FORMAT.parse(read_bytes(_path(), MB), _path()).players if _path().exists() else ()
+        stored = read_or_set_aside(_path(), lambda path: _FORMAT.parse(read_bytes(path, MB), path))
+        return stored.players if stored else ()
 
 
 def find(name: str) -> Member | None:
