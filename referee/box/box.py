@@ -7,29 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from referee.arrays import Array
+from referee.box.knowledge import BoxKnowledge, knowledge_of, prepare
 from referee.files.photos import decode_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, House, Piece, StartFace, Switch, Tile
-from referee.rules.ring import HOUSES
-from referee.vision.detect.die import top_near
-from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.houses import Paint
-from referee.vision.naming.namer import Knowledge
-from referee.vision.naming.prints import Ink, print_frame
 
 _ALL_TILES = {"thief": 36, "switch": 3, "subway": 3}
-_MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
 
 
 def picture_pyramid(jpeg: bytes) -> Pyramid:
     return Pyramid(decode_photo(jpeg, "a picture of the box").pixels)
-
-
-def _top_of(image: Pyramid, stored: Outline) -> Outline:
-    """An earlier release may have outlined a sticker or the whole cube, and that face would lose to its rivals."""
-    top = top_near(image, stored).outline
-    return stored if stored.has_corners and top.is_about(stored.centre, stored.radius) else top
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,37 +72,14 @@ class Box:
         return [*starts, *map(GemFace, sorted(self.gem_colours)), *map(FeatureFace, FEATURES)]
 
     @cached_property
-    def knowledge(self) -> Knowledge[Piece]:
-        tiles: list[Exemplar[Piece]] = []
-        dice: list[Exemplar[Piece]] = []
-        prints: list[Exemplar[bool]] = []
-        houses: list[Paint[Piece]] = []
-        for piece in self.pieces:
-            image = piece.pyramid()
-            if isinstance(piece.label, Tile):
-                tiles.append(Exemplar.cut(piece.label, image, piece.outline, piece.added))
-            elif isinstance(piece.label, Face):
-                dice.append(Exemplar.cut(piece.label, image, _top_of(image, piece.outline), piece.added))
-            elif piece.paint is not None:
-                houses.append(Paint(piece.label, piece.paint, piece.added))
-                for name, outline in piece.prints:
-                    if sum(known.label == (name == "hand") for known in prints) < _MOST_PRINTS:
-                        prints.append(Exemplar.cut(name == "hand", Ink(image), print_frame(outline)))
-        has_all_faces = len(self.house_colours) >= HOUSES and set(self.faces) <= set(self.labels)
-        return Knowledge(
-            Gallery(tiles),
-            Gallery(dice, are_symbols=True, is_complete=has_all_faces),
-            houses,
-            Gallery(
-                prints,
-                are_symbols=True,
-                is_complete=len({known.label for known in prints}) == len(PRINTS),
-                any_size=False,
-            ),
-            has_all_tiles=not self.short_of_tiles,
-        )
+    def counted(self) -> tuple[TaughtPiece, ...]:
+        """The pictures that the reader compares with."""
+        return self.pieces
+
+    @cached_property
+    def knowledge(self) -> BoxKnowledge:
+        return knowledge_of(self)
 
     def prepare(self) -> None:
         """Do now what the first reading would otherwise wait for."""
-        for gallery in (self.knowledge.tiles, self.knowledge.dice, self.knowledge.prints):
-            _ = gallery.exemplars and gallery.features
+        prepare(self.knowledge)
