@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +13,14 @@ from referee.assets import data_folder
 from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
 from referee.files import document
+from referee.files.aside import read_or_set_aside
 from referee.files.disk import write_bytes
 from referee.rules.pieces import Way
 from referee.rules.players import Player, checked
 from referee.rules.ring import parse_way
 
 FORMAT, VERSION = "referee-table", 1
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,23 @@ class Profile:
 
 def default_profile_path() -> Path:
     return data_folder() / "table.yaml"
+
+
+def stored_profile() -> Profile | None:
+    """The data folder's profile. A damaged one is set aside, and one that cannot be used blocks nothing."""
+    try:
+        return read_or_set_aside(default_profile_path(), load_profile)
+    except RefereeError:
+        return None
+
+
+def store_profile(profile: Profile) -> None:
+    """In the data folder, if it has room. A later release's profile is left as it is."""
+    try:
+        read_or_set_aside(default_profile_path(), load_profile)
+        save_profile(profile, default_profile_path())
+    except RefereeError as error:
+        _log.warning("the table profile was not stored: %s", error)
 
 
 def require_room_for_profile(path: Path) -> None:

@@ -12,10 +12,17 @@ from referee.arrays import Array
 from referee.box.store import load_box
 from referee.calibrate.directions import Directions
 from referee.calibrate.grader import ViewGrader
-from referee.calibrate.profile import Profile, default_profile_path, require_room_for_profile, save_profile
+from referee.calibrate.profile import (
+    Profile,
+    default_profile_path,
+    load_profile,
+    require_room_for_profile,
+    save_profile,
+)
 from referee.calibrate.quality import ViewQuality
 from referee.cli.console import SUCCESS, UNSURE, complain, tell
 from referee.errors import RefereeError
+from referee.files.aside import notices, read_or_set_aside
 from referee.files.photos import is_photo
 from referee.judging.seats import hour_at
 from referee.rules.options import parse_hands
@@ -38,6 +45,10 @@ def calibrate(args: Namespace) -> int:
     box, say, path = load_box(args.box), Wording(args.lang), args.table or default_profile_path()
     players = parse_players(args.players) if args.players else []
     directions = Directions(parse_hands(args.hands or "", box.house_colours))
+    if not args.table:
+        read_or_set_aside(path, load_profile)
+        for notice in notices(path.parent):
+            complain(notice.worded(say.language))
     require_room_for_profile(path)
     name = args.source or "0"
     source: Source
@@ -51,8 +62,9 @@ def calibrate(args: Namespace) -> int:
         else:
             view, hours = _ask(source, grader, directions, players, say)
             players = players or _named(hours, say)
-    tell(say(f"grade.{view.grade}"))
-    for key in view.advice:
+    is_asking = view.grade != "poor" and directions.to_ask(view.reading)
+    tell(say("grade.ask" if is_asking else f"grade.{view.grade}"))
+    for key in (*view.advice, *["asks_later"] * bool(is_asking)):
         tell(f"  {say(f'advice.{key}')}")
     if not view.tile_px:
         return UNSURE
@@ -103,8 +115,7 @@ def _ask(
             if view:
                 draw_found(pen, view.reading)
                 draw_directions(pen, view.reading, directions.shown(view.reading), say)
-                lines = [*(say(f"advice.{key}") for key in view.advice), say("keys.calibrate")]
-                Card(say(f"grade.{view.grade}"), _GRADE_COLOURS[view.grade], lines).draw(pen, view.reading)
+                _card(view, directions, say).draw(pen, view.reading)
             key = window.show(pen.picture)
             while view and window.clicks:
                 point = window.clicks.popleft()
@@ -113,12 +124,18 @@ def _ask(
                 else:
                     hour = hour_at((point[0], point[1]), view.reading.size_wh)
                     hours = [h for h in hours if h != hour] if hour in hours else [*hours, hour][:MOST_PLAYERS]
-            if key == ENTER and view:
-                directions.confirm(view.reading)
+            if key == ENTER and view and not directions.to_ask(view.reading):
                 return view, hours
             if key == "q":
                 break
     raise RefereeError("calibration was left; nothing was saved")
+
+
+def _card(view: ViewQuality, directions: Directions, say: Wording) -> Card:
+    advice = [say(f"advice.{key}") for key in view.advice]
+    if view.grade != "poor" and directions.to_ask(view.reading):
+        return Card(say("grade.ask"), YELLOW, [say("ask_hand_side"), *advice])
+    return Card(say(f"grade.{view.grade}"), _GRADE_COLOURS[view.grade], [*advice, say("keys.calibrate")])
 
 
 def _named(hours: list[float], say: Wording) -> list[Player]:

@@ -24,13 +24,19 @@ def draw_found(pen: Pen, reading: Reading) -> None:
             pen.line(seen.outline.polygon(), YELLOW if i in hidden else GREEN, 5, closed=True)
 
 
-def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way], say: Wording) -> None:
+def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way | None], say: Wording) -> None:
+    """An arrow to each house's hand side. A house with no direction gets a "?", and its neighbours are the answers."""
     centres = np.array([seen.outline.centre for seen in reading.ring])
     for i, seen in enumerate(reading.ring):
-        if isinstance(seen.piece, House) and seen.piece.colour in hands:
-            onward = (centres[(i + 1) % len(centres)] - centres[i - 1]) * (
-                0.4 if hands[seen.piece.colour] == "cw" else -0.4
-            )
+        if not isinstance(seen.piece, House) or seen.piece.colour not in hands:
+            continue
+        before, after = centres[i - 1], centres[(i + 1) % len(centres)]
+        if (way := hands[seen.piece.colour]) is None:
+            for neighbour in (before, after):
+                pen.tag(f"{say('word.hand')}?", neighbour, 24, WHITE)
+            pen.tag("?", centres[i], 56, YELLOW)
+        else:
+            onward = (after - before) * (0.4 if way == "cw" else -0.4)
             pen.line(np.array([centres[i], centres[i] + onward]), YELLOW, 9)
             pen.arrowhead(centres[i] + onward, onward, YELLOW)
             pen.tag(say("word.hand"), centres[i] + 1.7 * onward, 28, YELLOW)

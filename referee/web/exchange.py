@@ -20,6 +20,7 @@ from referee.errors import RefereeError
 from referee.files.photos import Photo, decode_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
+from referee.rules.names import clean_name
 from referee.rules.pieces import DICE, Face, Piece, form_of
 from referee.show.wording import LANGUAGES, Wording
 from referee.table.reading import Observation, Reading
@@ -30,7 +31,6 @@ from referee.web.station import Station
 
 T = TypeVar("T")
 Json = dict[str, Any]
-_LONGEST_NAME = 60
 
 
 @dataclass
@@ -82,9 +82,8 @@ def given(key: str, kind: type[T], default: T | None = None) -> T:
 
 
 def checked_name(name: object) -> str:
-    if not isinstance(name, str) or not 0 < len(name.strip()) <= _LONGEST_NAME or not name.isprintable():
-        raise Explained("bad_name")
-    return name.strip()
+    with explained("bad_name"):
+        return clean_name(name if isinstance(name, str) else "")
 
 
 def tapped(size_wh: tuple[int, int]) -> Array:

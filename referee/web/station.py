@@ -1,4 +1,4 @@
-"""The one camera behind the page, and what its frames are fed to: a game, or the grading of the view."""
+"""The one camera behind the page, and what its frames are fed to: a game, or a screen's observers."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, TypeVar, cast
 
 from referee.arrays import Array, Image
 from referee.box.box import Box
@@ -31,6 +31,17 @@ _RETRY_S, _STILL_STEP_S = 1.0, 1 / 15
 _log = logging.getLogger(__name__)
 
 
+class Observer(Protocol):
+    """Something that a screen wants the frames for. It is fed on the camera's thread, so it must be quick."""
+
+    def update(self, frame: Frame) -> object: ...
+
+    def close(self) -> None: ...
+
+
+_Observer = TypeVar("_Observer", bound=Observer)
+
+
 @dataclass
 class TableDraft:
     """The next game as it is being set up. Every device shows and changes the same one."""
@@ -47,14 +58,14 @@ class Station:
     def __init__(self, source: str) -> None:
         self.loop = Loop()
         self.draft: TableDraft | None = None
-        self.grader: ViewGrader | None = None
+        self._observers: dict[str, Observer] = {}
+        self._asked_at: dict[str, float] = {}  # for each observer
         self.is_demo = self.has_ended = False
         self.phone, self.uses_phone = PhoneLink(), False
         self._open = source_opener(source, paced=True)  # unless a phone is the camera
         self._is_camera = False  # or else a file, which begins anew with each game
         self._changing, self._drawing = threading.RLock(), threading.Lock()
         self._screens: dict[str, Screen] = {}  # by language
-        self._watched_at = -_UNWATCHED_S
         self._reopen, self._stop = threading.Event(), threading.Event()
 
     @property
@@ -82,16 +93,35 @@ class Station:
                 session.view(language), session.setup.box, frame.picture, self.loop.replay.picture(frame.t)
             )
 
-    def survey(self, box: Box, box_is_theirs: bool) -> ViewGrader:
-        """Grade the view for a while. A demo gives way; a game goes on."""
+    @property
+    def grader(self) -> ViewGrader | None:
+        return cast(ViewGrader | None, self._observers.get("grader"))
+
+    def observe(self, name: str, make: Callable[[], _Observer]) -> _Observer:
+        """Feed the frames to the observer of this name for a while. A demo gives way; a game goes on.
+
+        It is closed once nobody asks for it, when the camera changes and when a game begins.
+        """
         with self._changing:
             if self.is_demo:
                 self.end_game()
-            self._watched_at = time.monotonic()
-            if self.grader is None or (self.grader.box, self.grader.box_is_theirs) != (box, box_is_theirs):
-                self._end_survey()
-                self.grader = ViewGrader(box, box_is_theirs, threaded=True)
-            return self.grader
+            self._asked_at[name] = time.monotonic()
+            if name not in self._observers:
+                self._observers[name] = make()
+            return cast(_Observer, self._observers[name])
+
+    def stop_observing(self, *names: str) -> None:
+        with self._changing:
+            for name in names:
+                if observer := self._observers.pop(name, None):
+                    observer.close()
+
+    def survey(self, box: Box, box_is_theirs: bool) -> ViewGrader:
+        """Grade the view for a while."""
+        with self._changing:
+            if self.grader and (self.grader.box, self.grader.box_is_theirs) != (box, box_is_theirs):
+                self.stop_observing("grader")
+            return self.observe("grader", partial(ViewGrader, box, box_is_theirs, threaded=True))
 
     def use_source(self, opener: Callable[[], Source]) -> None:
         """From now on, and for a running game too. `opener` is called on the main thread whenever frames are wanted."""
@@ -146,6 +176,7 @@ class Station:
         """Until stopped. Call it on the main thread, where macOS lets a camera be opened."""
         try:
             while not self._stop.wait(0.05):
+                self._drop_unasked()
                 if self._is_wanted():
                     self._try_source()
         finally:
@@ -158,9 +189,7 @@ class Station:
             self.draft.call_at = None
 
     def _end_survey(self) -> None:
-        grader, self.grader = self.grader, None
-        if grader:
-            grader.close()
+        self.stop_observing(*self._observers)
 
     def _restart(self) -> None:
         self.has_ended = False
@@ -168,7 +197,10 @@ class Station:
         self._reopen.set()
 
     def _is_surveying(self) -> bool:
-        return time.monotonic() - self._watched_at < _UNWATCHED_S
+        return any(map(self._is_asked_for, list(self._asked_at)))
+
+    def _is_asked_for(self, name: str) -> bool:
+        return time.monotonic() - self._asked_at[name] < _UNWATCHED_S
 
     def _is_wanted(self) -> bool:
         return (self.session is not None or self._is_surveying()) and not self._stop.is_set()
@@ -195,10 +227,22 @@ class Station:
         self._is_camera = source.is_live
         for item in self.loop.run(source, self._while_wanted(source)):
             self.loop.needs_every_frame = self._is_surveying()
-            if isinstance(item, Frame) and self._is_surveying():
-                with self._changing:
-                    if self.grader and not self._reopen.is_set():
-                        self.grader.update(item)
+            if isinstance(item, Frame) and self._observers:
+                self._feed_observers(item)
+
+    def _feed_observers(self, frame: Frame) -> None:
+        with self._changing:
+            self._drop_unasked()
+            for name, observer in [] if self._reopen.is_set() else list(self._observers.items()):
+                try:
+                    observer.update(frame)
+                except Exception:  # it begins anew with the next request, and the camera stays on
+                    _log.exception("the %s could not follow the frame at %.1f s", name, frame.t)
+                    self.stop_observing(name)
+
+    def _drop_unasked(self) -> None:
+        with self._changing:
+            self.stop_observing(*(name for name in self._observers if not self._is_asked_for(name)))
 
     def _while_wanted(self, source: Source) -> Iterator[Frame | Fault]:
         for item in self._endless(source):

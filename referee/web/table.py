@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 from flask import Blueprint, Response, request
 
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
-from referee.calibrate.profile import Profile, default_profile_path, load_profile, save_profile
+from referee.calibrate.profile import Profile, store_profile, stored_profile
 from referee.calibrate.quality import ViewQuality
 from referee.errors import RefereeError
 from referee.judging.call_spot import stack_in
 from referee.play.commands import UseBox
 from referee.rules.moves import Reveal
+from referee.rules.names import clean_name
 from referee.rules.options import parse_point
 from referee.rules.players import MOST_PLAYERS, Player, checked
 from referee.show.pen import Pen
@@ -26,10 +29,6 @@ from referee.web.exchange import Explained, Json, explained, given, home, pictur
 from referee.web.station import TableDraft
 
 routes = Blueprint("table", __name__)
-
-
-def stored_profile() -> Profile | None:
-    return load_profile(default_profile_path()) if default_profile_path().exists() else None
 
 
 def _typed_players() -> list[Player]:
@@ -45,14 +44,14 @@ def _typed_players() -> list[Player]:
 
 
 def given_players() -> list[Player]:
-    players = [Player(player.name.strip(), player.hour) for player in _typed_players()]
+    typed = _typed_players()
     with explained("bad_players"):
+        players = [Player(clean_name(player.name), player.hour) for player in typed]
         return checked(players) if players else []
 
 
 def stored_directions() -> Directions:
-    profile = stored_profile()
-    return Directions.of(None, profile.hands if profile else None)
+    return Directions()
 
 
 def _draft() -> TableDraft:
@@ -61,8 +60,8 @@ def _draft() -> TableDraft:
         profile = stored_profile()
         players = [{"name": player.name, "hour": player.hour} for player in (profile.players if profile else ())]
         no_seats = any(player["hour"] is None for player in players)
-        form = {"players": players, "first": 0, "no_seats": no_seats, "target": 0, "reveal": Reveal.DECIDED}
-        station.draft = TableDraft(stored_directions(), form)
+        form = {"players": players, "first": 0, "no_seats": no_seats, "target": 0, "stack": 0}
+        station.draft = TableDraft(Directions(), form | {"reveal": Reveal.DECIDED})
     return station.draft
 
 
@@ -91,7 +90,7 @@ def draft() -> Json:
 def change_draft() -> Json:
     """Names may be half typed; they are checked when the game starts."""
     players = [{"name": player.name, "hour": player.hour} for player in _typed_players()[:MOST_PLAYERS]]
-    kinds: dict[str, type] = {"first": int, "no_seats": bool, "target": int, "reveal": str}
+    kinds: dict[str, type] = {"first": int, "no_seats": bool, "target": int, "stack": int, "reveal": str}
     _draft().form = {"players": players} | {key: given(key, kind) for key, kind in kinds.items()}
     _draft().revision += 1
     return draft()
@@ -105,7 +104,8 @@ def choose_camera() -> Json:
         raise RefereeError("there is no such camera", de="diese Kamera gibt es nicht")
     home().station.use_source(source_opener(name))
     home().shelf.camera = name
-    home().shelf.save()
+    with suppress(RefereeError):  # the camera is used all the same
+        home().shelf.save()
     return {}
 
 
@@ -122,11 +122,13 @@ def grading() -> Json:
     view, picture = graded
     profile = None if "untaught" in request.args else stored_profile()
     mismatch = profile and profile.mismatch(view, station.loop.device_name)
+    asks_hands = "untaught" not in request.args and bool(_draft().directions.to_ask(view.reading))
+    grade = "ask" if asks_hands and view.grade != "poor" else view.grade
     return {
-        "grade": view.grade,
-        "headline": words(f"grade.{view.grade}"),
+        "grade": grade,
+        "headline": words(f"grade.{grade}"),
         "advice": [words(f"advice.{key}") for key in (*view.advice, *([mismatch] if mismatch else []))],
-        "asks_hands": bool(_draft().directions.to_ask(view.reading)),
+        "asks_hands": asks_hands,
         "asks_stack": bool(view.reading.ring) and _stack(view) is None,
         "doubts": None
         if "untaught" in request.args
@@ -186,11 +188,10 @@ def tapped_stack() -> Array | None:
 
 
 def confirm_table(players: list[Player]) -> Directions:
-    """Store the profile, and take the arrows that the page has been showing as confirmed."""
+    """Store the profile, and give what was said about the houses. It holds for one game, as they are laid afresh."""
     view, directions = _view(), _draft().directions
     if view and view.tile_px:
-        directions.confirm(view.reading)
         hands = view.reading.hands | directions.given
-        save_profile(Profile.of(view, home().station.loop.device_name, players, hands), default_profile_path())
-    _draft().directions = directions.for_next_game()
+        store_profile(Profile.of(view, home().station.loop.device_name, players, hands))
+    _draft().directions = Directions()
     return directions

@@ -1,3 +1,4 @@
+from collections import deque
 from dataclasses import replace
 
 import cv2
@@ -5,13 +6,14 @@ import numpy as np
 import pytest
 
 from referee.assets import shipped
-from referee.calibrate.directions import Directions
+from referee.calibrate.directions import Directions, houses_in
 from referee.calibrate.profile import load_profile
 from referee.calibrate.quality import assess
 from referee.play.loop import Loop
 from referee.play.session import Session, Setup
 from referee.sources.frames import Frame
 from referee.table.reader import read
+from referee.window.window import ENTER
 from scripts.evaluate.photos import held_out_edition
 from scripts.synth.scenes import TIERS, game_scene
 
@@ -75,18 +77,58 @@ def test_another_place_is_noticed(picture, kit_box):
     assert [profile.mismatch(view, None) for view in views] == [None, "other_place"]
 
 
-def test_stored_directions_count_only_once_confirmed(picture, kit_box):
+def test_an_unread_house_is_never_guessed_and_a_suggestion_counts_only_once_confirmed(picture, kit_box):
     reading = read(picture, kit_box)
     directions = Directions.of(None, {"red": "ccw"})
     assert directions.to_ask(reading) == {}
     reading.hands.clear()
-    assert (directions.given, directions.to_ask(reading)["red"]) == ({}, "ccw")
-    directions.turn(
-        reading, next(seen for seen in reading.ring if getattr(seen.piece, "colour", "") == "red").outline.centre
-    )
+    assert directions.to_ask(reading) == {"red": "ccw", "green": None, "blue": None}
     directions.confirm(reading)
-    assert (directions.given["red"], directions.to_ask(reading)) == ("cw", {})
-    assert directions.for_next_game().to_ask(reading)["red"] == "cw"
+    green = reading.ring[houses_in(reading)["green"]].outline.centre
+    directions.turn(reading, green)
+    assert (directions.given, directions.can_confirm(reading)) == ({"red": "ccw"}, False)
+    directions.turn(reading, directions.sides(reading)["green"]["ccw"])
+    assert directions.given["green"] == "ccw"
+    directions.turn(reading, green)
+    assert (directions.given["green"], directions.to_ask(reading)) == ("cw", {"blue": None})
+    assert directions.for_next_game().to_ask(reading) == {"red": "ccw", "green": "cw", "blue": None}
+
+
+def test_the_window_saves_nothing_and_praises_no_view_until_each_house_is_answered(
+    referee, samples, picture, kit_box, home, monkeypatch
+):
+    reading, headlines = replace(read(picture, kit_box), hands={}), []
+    answers = [sides["ccw"] for sides in Directions.sides(reading).values()]
+
+    class ImpatientUser:
+        """Presses Enter at every picture, and answers one house after each graded one."""
+
+        def __init__(self):
+            self.clicks = deque()
+
+        def show(self, picture):
+            if len(headlines) > 1 and answers:
+                self.clicks.append(answers.pop())
+            return ENTER
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr("referee.calibrate.grader.read", lambda *args: reading)
+    monkeypatch.setattr("referee.cli.calibrate.Window", ImpatientUser)
+    monkeypatch.setattr("referee.cli.calibrate.Card.draw", lambda card, *args: headlines.append(card._headline))
+    assert referee("calibrate", "--source", samples / "thief.jpg")[0] == 0
+    assert headlines == ["I cannot see every house's hand."] * 4
+    assert list(load_profile(home / "table.yaml").hands.values()) == ["ccw"] * 3
+
+
+def test_a_damaged_profile_in_the_data_folder_is_kept_aside(referee, samples, home):
+    home.mkdir()
+    (home / "table.yaml").write_text("format: [")
+    status, _, errors = referee("calibrate", "--source", samples / "thief.jpg", "--headless")
+    assert (status, "could not read table.yaml" in errors) == (0, True)
+    assert [path.read_text() for path in home.glob("table.damaged*")] == ["format: ["]
+    assert load_profile(home / "table.yaml").tile_px > 0
 
 
 def test_advice_during_a_game_follows_the_language(kit_box, picture):

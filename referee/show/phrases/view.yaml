@@ -23,7 +23,10 @@ camera.back: [The camera is back., Die Kamera ist wieder da.]
 grade.good: [The view is good., Die Sicht ist gut.]
 grade.fair: [The view will do., Die Sicht reicht aus.]
 grade.poor: [The view is poor., Die Sicht ist schlecht.]
+grade.ask: [I cannot see every house's hand., Ich sehe nicht an jedem Haus die Hand.]
+ask_hand_side: ["At each house with a “?”, tap the tile on the side of its hand.", "Tippe bei jedem Haus mit „?“ auf das Kärtchen, das auf der Seite mit der Hand liegt."]
 
+advice.asks_later: [I will ask for it when the game begins., "Ich frage danach, wenn das Spiel beginnt."]
 advice.no_tiles: ["I see no tiles: lay out the ring under the camera.", "Ich sehe keine Kärtchen: Lege den Kreis unter die Kamera."]
 advice.far_small: ["The far tiles are too small: raise the camera.", "Die hinteren Kärtchen sind zu klein: Stell die Kamera höher."]
 advice.small: ["The tiles are too small: move the camera closer.", "Die Kärtchen sind zu klein: Rück die Kamera näher."]
@@ -44,9 +47,9 @@ advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links sp
 advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]
 advice.glare_top: ["Glare at the top: move the lamp or the camera.", "Oben spiegelt es: Verschiebe Lampe oder Kamera."]
 advice.glare_bottom: ["Glare at the bottom: move the lamp or the camera.", "Unten spiegelt es: Verschiebe Lampe oder Kamera."]
-advice.other_camera: ["The table profile is from another camera: check the seats, or calibrate again.",
-  "Das Tischprofil stammt von einer anderen Kamera: Prüfe die Sitzplätze oder kalibriere neu."]
-advice.other_place: ["The table profile is from another place: check the seats, or calibrate again.",
-  "Das Tischprofil stammt von einem anderen Ort: Prüfe die Sitzplätze oder kalibriere neu."]
+advice.other_camera: ["The table was set up with another camera: check that everyone's seat is right.",
+  "Der Tisch wurde mit einer anderen Kamera eingerichtet: Schau nach, ob die Sitzplätze noch stimmen."]
+advice.other_place: ["The camera stood somewhere else last time: check that everyone's seat is right.",
+  "Die Kamera stand beim letzten Mal woanders: Schau nach, ob die Sitzplätze noch stimmen."]
 
 camera.unplayable: ["The video cannot be played. Start the referee with another one.", "Das Video lässt sich nicht abspielen. Starte den Schiedsrichter mit einem anderen."]

@@ -23,6 +23,7 @@ const card = (name, href, props = {}) =>
 
 export async function home(screen) {
   const [shelf, game] = await Promise.all([get("/boxes"), get("/play")]);
+  const { notices } = await get("/aside");
   const resume = async (event) => {
     event.preventDefault();
     await post("/play/resume");
@@ -44,6 +45,7 @@ export async function home(screen) {
   fill(screen,
     h("h1", {}, t("welcome")),
     h("p", {}, shelf.is_new ? t("welcome.text") : t("in_use", { name: boxName(shelf.boxes.find((box) => box.id === shelf.chosen)) })),
+    [...notices, ...(shelf.notices ?? [])].map((notice) => h("p.panel", { role: "status" }, `⚠ ${notice}`)),
     shelf.boxes.filter((box) => box.unsaved).map((box) => unsavedNotice(box, () => home(screen))),
     h("div.cards", {}, shelf.is_new ? first : [usual, first[2]]),
     h("div.row", {}, more.map((name) => link(t(`go.${name}`), `#${name}`))));

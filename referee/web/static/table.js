@@ -51,10 +51,10 @@ export async function table(screen, signal) {
   let first;
   const picker = await playerPicker({ players: () => players, hasSeats: () => !noSeats.checked, change: (next) => ((players = next), change()) });
   const doubts = confirmPanel();
-  const read = () => ({ players, first: players.indexOf(first), no_seats: noSeats.checked, target: Number(length.value), reveal: reveal.value });
+  const read = () => ({ players, first: players.indexOf(first), no_seats: noSeats.checked, target: Number(length.value), stack: Number(size.value), reveal: reveal.value });
   const write = (form) => {
     ({ players } = form);
-    [first, noSeats.checked, length.value, reveal.value] = [players[form.first], form.no_seats, form.target, form.reveal];
+    [first, noSeats.checked, length.value, size.value, reveal.value] = [players[form.first], form.no_seats, form.target, form.stack, form.reveal];
     draw();
   };
   const share = sharedForm(stored, signal, read, write);
@@ -115,6 +115,7 @@ export async function table(screen, signal) {
   picture.append(pins);
   picture.firstChild.addEventListener("load", drawPins, { once: true });
   const [length, lengthField] = select(t("table.length"), [[0, t("table.full")], ...[2, 3, 4, 5, 6, 8].map((count) => [count, t("table.short", { count })])], { onchange: share });
+  const [size, sizeField] = select(t("table.size"), [[0, t("table.size.box")], ...Array.from({ length: 18 }, (_, i) => [18 - i, 18 - i])], { onchange: share });
   const [reveal, revealField] = select(t("table.reveal"), ["decided", "key", "always"].map((mode) => [mode, t(`reveal.${mode}`)]), { onchange: share });
   const [, cameraField] = select(t("table.camera"), [...(stored.cameras.includes(stored.camera) ? [] : [["", "–", true]]), ...stored.cameras.map((name) => [name, name, name === stored.camera])],
     { onchange: (event) => event.target.value && post("/table/camera", { name: event.target.value }) });
@@ -122,12 +123,14 @@ export async function table(screen, signal) {
     if (!(await mayInterrupt(await get("/play")))) return location.assign("#play");
     const seated = players.map(({ name, hour }) => ({ name, hour: noSeats.checked ? null : hour }));
     const mode = players.length || reveal.value === "key" ? reveal.value : "always";
-    await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), reveal: mode, ...picker.settings() });
+    await post("/play/start", { players: seated, first: first?.name.trim(), target: Number(length.value), stack: Number(size.value), reveal: mode, ...picker.settings() });
     location.hash = "play";
   };
+  const startButton = button(t("table.start"), start, "main");
   const adviceOn = (view) => {
+    startButton.disabled = Boolean(view.asks_hands);
     doubts.show(view.doubts);
-    return [view.asks_hands && t("ask_hands"), view.asks_stack && t("table.stack.unseen")].filter(Boolean);
+    return [view.asks_hands && t("ask_hand_side"), view.asks_stack && t("table.stack.unseen")].filter(Boolean);
   };
   fill(screen,
     h("div.split", {},
@@ -140,9 +143,10 @@ export async function table(screen, signal) {
         list,
         h("label", {}, noSeats, t("table.no_seats")),
         lengthField,
+        sizeField,
         revealField,
         picker.fields,
-        button(t("table.start"), start, "main"),
+        startButton,
         !stored.fingers && h("small", {}, t("table.no_fingers")))));
   write(stored);
 }

@@ -16,6 +16,8 @@ table.no_players: [With no players I only show the thief., Ohne Spieler zeige ic
 table.length: [Game ends, Spielende]
 table.full: [when the stack is gone, wenn der Stapel leer ist]
 table.short: ["at {count} tiles", "bei {count} Kärtchen"]
+table.size: [Tiles in the stack, Kärtchen im Stapel]
+table.size.box: [all that are not in the ring, "alle, die nicht im Kreis liegen"]
 table.reveal: [Show the answer, Lösung zeigen]
 
 reveal.decided: [when the round is decided, nach der Runde]
