@@ -27,6 +27,7 @@ from referee.rules.ring import Ring, Roll
 from referee.rules.slap import SlapRuling, never_reached
 from referee.rules.trail import Doubt, Verdict
 from referee.rules.words import COLOURS_IN_GERMAN
+from referee.show.colours import Inflecting
 
 if TYPE_CHECKING:
     from referee.box.review import Remark
@@ -48,7 +49,8 @@ class Wording:
         self.language = language or system_language()
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return phrases()[key][LANGUAGES.index(self.language)].format(**values)
+        phrase = phrases()[key][LANGUAGES.index(self.language)]
+        return Inflecting().vformat(phrase, (), values) if "{" in phrase else phrase
 
     def colour(self, name: str) -> str:
         return COLOURS_IN_GERMAN.get(name.lower(), name) if self.language == "de" else name
@@ -62,7 +64,7 @@ class Wording:
             case FeatureFace():
                 return self(f"word.{piece.feature}")
             case House():
-                return f"{self('kind.house')} {self.colour(piece.colour)}"
+                return self("piece.house", colour=self.colour(piece.colour))
             case Unknown():
                 return self("kind.unknown")
         gems = " + ".join(sorted(map(self.colour, piece.gems)))
@@ -110,7 +112,7 @@ class Wording:
         way = self(f"word.{verdict.way}")
         if roll is None:
             return self("step.start_plain", way=way)
-        words = {"print": self(f"word.{roll.print}"), "feature": self(f"word.{roll.feature}"), "way": way}
+        words = {"print": self(f"word.{roll.print}"), "feature": self(f"with.{roll.feature}"), "way": way}
         return self("step.start", house=self.colour(roll.house), gem=self.colour(roll.gem), **words)
 
     def remark(self, remark: Remark, labels: Sequence[Piece]) -> str:

@@ -14,6 +14,7 @@ from referee.box.store import MOST_ARCHIVE_BYTES
 from referee.files.disk import MB
 from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
+from referee.show.colours import adjectives
 from referee.show.wording import LANGUAGES, phrases, phrases_in
 from referee.web import boxes, confirm, dispute, phone, play, table, teach
 from referee.web.exchange import Home, Json, home, say
@@ -68,7 +69,8 @@ def _limit_json() -> None:
 def _page_words() -> Json:
     asked = request.args.get("lang") or home().language or request.accept_languages.best_match(LANGUAGES)
     language = asked if asked in LANGUAGES else say().language
-    return {"language": language, "words": {key: pair[LANGUAGES.index(language)] for key, pair in _words().items()}}
+    words = {key: pair[LANGUAGES.index(language)] for key, pair in _words().items()}
+    return {"language": language, "words": words, "adjectives": adjectives()}
 
 
 def _kit(paper: str) -> Response:

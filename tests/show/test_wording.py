@@ -2,10 +2,14 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import referee
+from referee.rules.ring import Ring, Roll
+from referee.rules.trail import solve
+from referee.show.colours import Inflecting
 from referee.show.pen import Pen
-from referee.show.wording import phrases, phrases_in
+from referee.show.wording import Wording, phrases, phrases_in
 
 PACKAGE = Path(referee.__file__).parent
 WORDS = phrases() | phrases_in(PACKAGE / "web" / "words")
@@ -13,7 +17,37 @@ WORDS = phrases() | phrases_in(PACKAGE / "web" / "words")
 
 def test_every_phrase_has_both_languages_with_the_same_blanks():
     for key, (english, german) in WORDS.items():
-        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", german)), key
+        assert set(re.findall(r"{\w+", english)) == set(re.findall(r"{\w+", german)), key
+
+
+@pytest.mark.parametrize(
+    ("colour", "said"),
+    [
+        ("green", "am grünen Haus ein grüner Edelstein"),
+        ("Gruen", "am grünen Haus ein grüner Edelstein"),
+        ("orange", "am orangen Haus ein oranger Edelstein"),
+        ("purple", "am lila Haus ein lila Edelstein"),
+        ("Hellblau", "am hellblauen Haus ein hellblauer Edelstein"),
+        ("gold", "am goldenen Haus ein goldener Edelstein"),
+        ("Mint {x}", "am Haus „Mint {x}“ ein Edelstein „Mint {x}“"),
+    ],
+)
+def test_a_usual_colour_is_inflected_and_an_invented_name_is_quoted(colour, said):
+    assert Inflecting().format("am {c:en Haus} ein {c:er Edelstein}", c=colour) == said
+
+
+def test_every_blank_with_an_ending_can_be_filled():
+    for key, pair in WORDS.items():
+        for blank in re.findall(r"{\w+(:[^}]*)}", " ".join(pair)):
+            assert re.fullmatch(r":(e|en|er|es|em) \w[\w -]*", blank), key
+
+
+def test_the_verdict_begins_as_a_parent_would_say_it():
+    ring, roll = Ring.parse("house:green:cw thief:red:boots thief:blue:cap"), Roll.parse("green,hand,red,boots")
+    assert Wording("de").story(ring, roll, solve(ring, roll))[0][1] == (
+        "Los geht es am grünen Haus auf der Hand-Seite, im Uhrzeigersinn. "
+        "Wir suchen einen Dieb mit rotem Edelstein und Stiefeln."
+    )
 
 
 def test_every_phrase_that_is_asked_for_exists():

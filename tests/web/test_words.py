@@ -16,11 +16,6 @@ def client(home):
     return create_app(Home(Shelf(home), None, Access())).test_client()
 
 
-def test_every_phrase_is_a_pair_with_the_same_blanks():
-    for key, (english, german) in _words().items():
-        assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", german)), key
-
-
 def test_no_phrase_has_backticks_or_a_terminal_option():
     assert [key for key, pair in _words().items() if re.search(r"`|(^| )--[a-z]", " ".join(pair))] == []
 

@@ -2,15 +2,22 @@
 import { button, fill, h } from "./dom.js";
 
 export let language = localStorage.getItem("language") ?? "";
-let words = {};
+let [words, adjectives] = [{}, {}];
 
 export async function loadWords(wanted = language) {
   language = wanted;
-  ({ language, words } = await get("/words"));
+  ({ language, words, adjectives } = await get("/words"));
   document.documentElement.lang = language;
 }
 
-export const t = (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+/** `{house:en Haus}` is a colour with that ending, and its noun. See show/colours.py. */
+function inflected(colour, ending, noun) {
+  const adjective = adjectives[colour.toLowerCase()]?.[ending];
+  return adjective ? `${adjective} ${noun}` : `${noun} „${colour}“`;
+}
+
+export const t = (key, values = {}) =>
+  words[key].replace(/\{(\w+)(?::(\w+) ([^}]+))?\}/g, (_, name, ending, noun) => (ending ? inflected(values[name], ending, noun) : values[name]));
 export const colourName = (name) => (Object.hasOwn(words, `colour.${name}`) ? words[`colour.${name}`] : name);
 export const url = (path) => `/api${path}${path.includes("?") ? "&" : "?"}lang=${language}`;
 
@@ -77,16 +84,16 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Calls `step` again and again until the screen is left. A lost connection is shown until it is back. */
 export async function repeat(signal, everyMs, step) {
-  let hasFailed = false;
+  let failure = null;
   while (!signal.aborted) {
-    const rested = pause(hasFailed ? 1000 : everyMs);
+    const rested = pause(failure ? 1000 : everyMs);
     try {
       await step();
-      if (hasFailed) showProblem(null);
-      hasFailed = false;
+      if (failure) showProblem(null);
+      failure = null;
     } catch (problem) {
-      if (!hasFailed && !signal.aborted) showProblem(problem);
-      hasFailed = true;
+      if (problem.message !== failure?.message && !signal.aborted) showProblem(problem);
+      failure = problem;
     }
     await rested;
   }
