@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,8 @@ from referee.calibrate.quality import assess, has_room_for_a_hand
 from referee.play.announcer import Announcement
 from referee.play.session import Notice, Session
 from referee.show.replay import Replay
+from referee.sound.samples import Sound
+from referee.sound.thuds import Thud, ThudFinder
 from referee.sources.frames import Fault, Frame, Source
 from referee.tracking.dice import Dice
 from referee.tracking.events import TableRead
@@ -23,6 +26,7 @@ from referee.tracking.tracker import TableTracker
 _IDLE_AFTER_S = 1.0
 _BEHIND_S = 0.035  # that a frame has waited: the next one is there already
 _FRAMES_TIMED = 10
+_THUDS_KEPT = 20
 _log = logging.getLogger(__name__)
 
 
@@ -37,7 +41,15 @@ class Loop:
         self._following: _Following | None = None
         self._t = 0.0
         self._fed_at: float | None = None
+        self.thuds: deque[Thud] = deque(maxlen=_THUDS_KEPT)  # the latest, on the clock of `time.monotonic`
+        self._ear, self._hearing = ThudFinder(), threading.Lock()
         self.play(session)
+
+    def hear(self, sound: Sound) -> None:
+        """Takes a microphone's sound, timed by `time.monotonic`, from any thread."""
+        with self._hearing:
+            if heard := self._ear.hear(sound):
+                self.thuds.extend(heard.thuds)
 
     def play(self, session: Session | None) -> None:
         self.replay = Replay()

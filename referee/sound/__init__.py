@@ -1,0 +1,1 @@
+"""The table's sound: samples in, thuds out. Nothing here stores a sample or recognises speech."""
