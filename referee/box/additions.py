@@ -21,7 +21,7 @@ def additions(box: Box) -> list[TaughtPiece]:
 
 
 def as_taught(box: Box) -> Box:
-    return Box(tuple(piece for piece in box.pieces if not piece.added))
+    return replace(box, pieces=tuple(piece for piece in box.pieces if not piece.added))
 
 
 def with_additions(box: Box, pieces: Iterable[TaughtPiece]) -> Box:
@@ -39,11 +39,17 @@ def with_additions(box: Box, pieces: Iterable[TaughtPiece]) -> Box:
             kept.append(piece)
             counts[piece.label] += 1
         seen.add(piece.jpeg)
-    return Box((*taught, *reversed(kept)))
+    return replace(box, pieces=(*taught, *reversed(kept)))
 
 
 def without_additions(box: Box, keys: Collection[str]) -> Box:
-    return Box(tuple(piece for piece in box.pieces if not (piece.added and picture_key(piece.jpeg) in keys)))
+    return replace(box, pieces=tuple(one for one in box.pieces if not (one.added and picture_key(one.jpeg) in keys)))
+
+
+def vouched_for(box: Box, key: str) -> Box:
+    """With an addition counted although it does not look like its label."""
+    chosen = [replace(piece, is_vouched=True) for piece in additions(box) if picture_key(piece.jpeg) == key]
+    return with_additions(without_additions(box, [key]), chosen)
 
 
 def carried_over(old: Box, new: Box, retaken: Mapping[str, str] | None = None) -> Box:

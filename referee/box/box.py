@@ -8,12 +8,25 @@ from functools import cached_property
 
 from referee.arrays import Array
 from referee.box.knowledge import BoxKnowledge, knowledge_of, prepare
+from referee.box.resemblance import may_show
 from referee.files.photos import decode_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, House, Piece, StartFace, Switch, Tile
+from referee.rules.pieces import (
+    FEATURES,
+    PRINTS,
+    Face,
+    FeatureFace,
+    GemFace,
+    House,
+    Piece,
+    StartFace,
+    Switch,
+    Tile,
+    form_of,
+)
 
-_ALL_TILES = {"thief": 36, "switch": 3, "subway": 3}
+ALL_TILES = {"thief": 36, "switch": 3, "subway": 3}
 
 
 def picture_pyramid(jpeg: bytes) -> Pyramid:
@@ -31,6 +44,18 @@ class TaughtPiece:
     hand_way: Array | None = None
     prints: tuple[tuple[str, Outline], ...] = ()
     added: str | None = None  # for a picture that a person confirmed at the table: when, in ISO 8601
+    is_vouched: bool = False  # such a picture counts whatever it looks like
+
+    def pyramid(self) -> Pyramid:
+        return picture_pyramid(self.jpeg)
+
+
+@dataclass(frozen=True, eq=False)
+class Back:
+    """A tile that lies face down. Thieves and special tiles have different backs."""
+
+    jpeg: bytes
+    outline: Outline
 
     def pyramid(self) -> Pyramid:
         return picture_pyramid(self.jpeg)
@@ -39,6 +64,7 @@ class TaughtPiece:
 @dataclass(frozen=True, eq=False)
 class Box:
     pieces: tuple[TaughtPiece, ...]
+    backs: tuple[Back, ...] = ()
 
     @cached_property
     def labels(self) -> list[Piece]:
@@ -63,7 +89,7 @@ class Box:
     def short_of_tiles(self) -> dict[str, int]:
         """The kinds of which fewer were taught than the game has, and how many."""
         counts = Counter(piece.label.kind for piece in self.pieces if not piece.added)
-        return {kind: counts[kind] for kind, full in _ALL_TILES.items() if counts[kind] < full}
+        return {kind: counts[kind] for kind, full in ALL_TILES.items() if counts[kind] < full}
 
     @cached_property
     def faces(self) -> list[Face]:
@@ -73,8 +99,17 @@ class Box:
 
     @cached_property
     def counted(self) -> tuple[TaughtPiece, ...]:
-        """The pictures that the reader compares with."""
-        return self.pieces
+        """The pictures that the reader compares with: all but the additions that plainly show something else."""
+        taught = [piece for piece in self.pieces if not piece.added]
+        comparable = {piece.label for piece in taught}
+        return tuple(
+            piece
+            for piece in self.pieces
+            if not piece.added
+            or piece.is_vouched
+            or piece.label not in comparable
+            or piece.label in may_show(piece, form_of(piece.label), taught)
+        )
 
     @cached_property
     def knowledge(self) -> BoxKnowledge:

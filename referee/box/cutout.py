@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.box.box import TaughtPiece
+from referee.box.box import TaughtPiece, picture_pyramid
 from referee.files.photos import jpeg
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid, unit_from_pixels
@@ -47,6 +47,9 @@ class Cutout:
         way = np.zeros(2) if piece.hand_way is None else piece.hand_way
         prints = tuple(Print(outline, way if name == "hand" else -way) for name, outline in piece.prints)
         return cls(piece.jpeg, piece.outline, piece.paint, prints)
+
+    def pyramid(self) -> Pyramid:
+        return picture_pyramid(self.jpeg)
 
     def taught(self, label: Piece, hand_way: Array | None = None) -> TaughtPiece:
         if not isinstance(label, House) or hand_way is None or not hand_way.any():

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.assets import data_folder, shipped
-from referee.box.box import Box, TaughtPiece
+from referee.box.box import Back, Box, TaughtPiece
 from referee.box.labels import MOST_PIECES, Spellings, parse_label
 from referee.errors import RefereeError
 from referee.files import document
@@ -25,9 +26,10 @@ from referee.files.document import Node
 from referee.imaging.outline import Outline
 from referee.rules.pieces import PRINTS, as_label
 
-FORMAT, VERSION = "referee-box", 2  # version 2 adds the box's name and `added`
+FORMAT, VERSION = "referee-box", 3  # version 2 adds the box's name and `added`, version 3 `backs` and `vouched`
 INDEX, PREVIOUS_INDEX, SHEET = "box.yaml", "box.previous.yaml", "contact_sheet.jpg"
 MOST_ARCHIVE_BYTES, MOST_PICTURE_BYTES = 100 * MB, MB
+MOST_BACKS = 8
 Reader = Callable[[str, int], bytes]  # a file of the box, by its name and a limit in bytes
 _PICTURE_NAME = re.compile(r"pictures/[0-9a-f]{16}\.jpg")
 
@@ -37,7 +39,12 @@ def load_box(path: str | Path | None = None) -> Box:
     if path:
         return _parse(*_opened(Path(path)))
     kit = load_box(shipped("calibration/kit"))
-    return Box(kit.pieces + load_box(_kit_additions()).pieces) if (_kit_additions() / INDEX).exists() else kit
+    added = load_box(_kit_additions()).pieces if (_kit_additions() / INDEX).exists() else ()
+    return replace(kit, pieces=kit.pieces + added)
+
+
+def stored_name(path: Path) -> str | None:
+    return name_in(*_opened(path))
 
 
 def replace_box(box: Box, path: Path | None) -> None:
@@ -45,9 +52,9 @@ def replace_box(box: Box, path: Path | None) -> None:
     if path is None:  # the shipped files are never written to
         save_box(Box(tuple(piece for piece in box.pieces if piece.added)), _kit_additions())
     elif path.name != INDEX and path.is_file():
-        write_bytes(path, zipped(box_files(box, name_in(*_opened(path)))))
+        write_bytes(path, zipped(box_files(box, stored_name(path))))
     else:
-        save_box(box, path.parent if path.name == INDEX else path, name_in(*_opened(path)))
+        save_box(box, path.parent if path.name == INDEX else path, stored_name(path))
 
 
 def _kit_additions() -> Path:
@@ -110,13 +117,12 @@ def _drop_unused_pictures(folder: Path) -> None:
 
 
 def box_files(box: Box, name: str | None = None) -> dict[str, bytes]:
-    """In the oldest version that holds all of it, so that an earlier referee opens what it can."""
-    version = VERSION if name or any(piece.added for piece in box.pieces) else 1
-    entries = [_entry(piece) for piece in box.pieces]
-    index = document.dump(
-        {"format": FORMAT, "version": version} | ({"name": name} if name else {}) | {"pieces": entries}
-    )
-    return {INDEX: index} | {picture_name(piece.jpeg): piece.jpeg for piece in box.pieces}
+    content: dict[str, object] = {"format": FORMAT, "version": VERSION}
+    content |= {"name": name} if name else {}
+    content["pieces"] = [_entry(piece) for piece in box.pieces]
+    content |= {"backs": [_picture_entry(back) for back in box.backs]} if box.backs else {}
+    pictures = [piece.jpeg for piece in box.pieces] + [back.jpeg for back in box.backs]
+    return {INDEX: document.dump(content)} | {picture_name(jpeg): jpeg for jpeg in pictures}
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
@@ -181,8 +187,12 @@ def outline_numbers(outline: Outline) -> list[float]:
     return _rounded(np.r_[outline.centre, outline.axes.ravel(), outline.squareness])
 
 
+def _picture_entry(piece: TaughtPiece | Back) -> dict[str, object]:
+    return {"picture": picture_name(piece.jpeg), "outline": outline_numbers(piece.outline)}
+
+
 def _entry(piece: TaughtPiece) -> dict[str, object]:
-    entry = as_label(piece.label) | {"picture": picture_name(piece.jpeg), "outline": outline_numbers(piece.outline)}
+    entry = as_label(piece.label) | _picture_entry(piece)
     for key, values in (("paint", piece.paint), ("hand_way", piece.hand_way)):
         if values is not None:
             entry[key] = _rounded(values)
@@ -190,17 +200,20 @@ def _entry(piece: TaughtPiece) -> dict[str, object]:
         entry["prints"] = [{"print": name, "outline": outline_numbers(outline)} for name, outline in piece.prints]
     if piece.added:
         entry["added"] = piece.added
+    if piece.is_vouched:
+        entry["vouched"] = "yes"
     return entry
 
 
 def _index(source: str, read: Reader) -> dict[str, Node]:
     root = document.parse(read(INDEX, document.MOST_BYTES), f"{source}/{INDEX}")
     root.require_format(FORMAT, VERSION)
-    return root.fields(["format", "version", "pieces"], ["name"])
+    return root.fields(["format", "version", "pieces"], ["name", "backs"])
 
 
 def _parse(source: str, read: Reader) -> Box:
-    root = _index(source, read)["pieces"]
+    index = _index(source, read)
+    root = index["pieces"]
     entries = root.items()
     if len(entries) > MOST_PIECES:
         raise root.error(f"more than the limit of {MOST_PIECES} pieces", de=f"mehr als {MOST_PIECES} Teile")
@@ -212,28 +225,34 @@ def _parse(source: str, read: Reader) -> Box:
                 f"its pictures are beyond the limit of {MOST_ARCHIVE_BYTES // MB} MB",
                 de=f"die Bilder sind größer als {MOST_ARCHIVE_BYTES // MB} MB",
             )
-    return Box(tuple(pieces))
+    listed = index["backs"].items()[:MOST_BACKS] if "backs" in index else []
+    backs = [node.fields(["picture", "outline"]) for node in listed]
+    return Box(tuple(pieces), tuple(Back(_picture(back["picture"], read), _outline(back["outline"])) for back in backs))
+
+
+def _picture(node: Node, read: Reader) -> bytes:
+    if not _PICTURE_NAME.fullmatch(name := node.text()):
+        raise node.error(f"{name!r} is not one of the box's pictures", de=f"{name!r} ist kein Bild des Spiels")
+    jpeg = read(name, MOST_PICTURE_BYTES)
+    if picture_name(jpeg) != name:
+        raise node.error(f"{name} is damaged", de=f"{name} ist beschädigt")
+    return jpeg
 
 
 def _piece(entry: Node, spellings: Spellings, read: Reader) -> TaughtPiece:
-    stored = ["picture", "outline", "paint", "hand_way", "prints", "added"]
+    stored = ["picture", "outline", "paint", "hand_way", "prints", "added", "vouched"]
     label = parse_label(entry, spellings, stored)
     fields = entry.fields(stored[:2], [*stored[2:], *as_label(label), "features", "to"])
-    name = fields["picture"].text()
-    if not _PICTURE_NAME.fullmatch(name):
-        raise entry.error(f"{name!r} is not one of the box's pictures", de=f"{name!r} ist kein Bild des Spiels")
-    jpeg = read(name, MOST_PICTURE_BYTES)
-    if picture_name(jpeg) != name:
-        raise entry.error(f"{name} is damaged", de=f"{name} ist beschädigt")
     prints = [node.fields(["print", "outline"]) for node in fields["prints"].items()[:4]] if "prints" in fields else []
     return TaughtPiece(
         label,
-        jpeg,
+        _picture(fields["picture"], read),
         _outline(fields["outline"]),
         np.clip(fields["paint"].numbers(3), 0, 1) if "paint" in fields else None,
         np.array(fields["hand_way"].numbers(2)) if "hand_way" in fields else None,
         tuple((one["print"].keyword(PRINTS, "print"), _outline(one["outline"])) for one in prints),
         _time(fields["added"]) if "added" in fields else None,
+        "vouched" in fields,
     )
 
 

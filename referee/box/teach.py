@@ -43,7 +43,7 @@ def add_labelled(labels: Path, box: Path | None, progress: Callable[[int, int], 
     """Add a labels file's pieces to a stored box, or to the kit's. The lesson holds the pieces that were kept."""
     stored = load_box(box)
     pieces, remarks = _teach_photos(load_labels(labels, sorted(stored.gem_colours | stored.house_colours)), progress)
-    grown = with_additions(stored, pieces)
+    grown = with_additions(stored, [replace(piece, is_vouched=True) for piece in pieces])
     replace_box(grown, box)
     kept = {piece.jpeg for piece in additions(grown)}
     indices = [i for i, piece in enumerate(pieces) if piece.jpeg in kept]

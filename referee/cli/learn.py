@@ -33,7 +33,10 @@ def additions(args: Namespace) -> int:
     added = {picture_key(piece.jpeg): piece for piece in additions_of(box)}
     if not args.take_back:
         for key, piece in added.items():
-            tell(f"{key}  {piece.added}  {say.piece(piece.label)}")
+            tell(
+                f"{key}  {piece.added}  {say.piece(piece.label)}"
+                + f"  ({say('not_counted')})" * (piece not in box.counted)
+            )
         tell(say("additions", count=len(added)))
         return SUCCESS
     keys = set(added) if {"all", "alle"} & set(map(meaning, args.take_back)) else set(map(str.lower, args.take_back))

@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from referee.arrays import Image
-from referee.box.box import TaughtPiece
+from referee.box.additions import as_taught
+from referee.box.box import Box, TaughtPiece
 from referee.box.cutout import Cutout
 from referee.box.locate import settled
+from referee.box.resemblance import may_show
 from referee.box.review import is_whole
 from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import Piece, Unknown, form_of
+from referee.rules.pieces import Piece, Unknown
 from referee.table.reading import Observation, Reading
 from referee.vision.detect.close_up import inspect
 from referee.vision.detect.detection import Proposal
@@ -24,14 +26,19 @@ def in_doubt(reading: Reading) -> list[Observation]:
     return [seen for seen in (*reading.dice, *reading.ring) if isinstance(seen.piece, Unknown) and seen.guesses]
 
 
-def confirmed(picture: Image, seen: Observation, label: Piece) -> TaughtPiece | None:
-    """The picture to add to the box once a person has named a piece; None if it does not show the piece whole."""
-    if not seen.found:
-        return None
-    image, form = Pyramid(picture), Form(form_of(label))
+def learnable(picture: Image, seen: Observation, box: Box) -> dict[Piece, TaughtPiece]:
+    """What the box may learn from a piece, by the label that a person might give it.
+
+    A piece that was read for certain teaches nothing: another label for it says what lay there earlier. Nor does one
+    that is partly covered, or whose picture speaks against the label.
+    """
+    if not seen.found or not isinstance(seen.piece, Unknown):
+        return {}
+    image, form = Pyramid(picture), seen.form
     (piece,) = settled(image, inspect(image, [Proposal(seen.outline.centre, seen.outline.radius, form=form)]))
     piece = piece.taken_for(form)
     if seen.outline.reach(piece.outline.centre) > _SAME_PIECE or not is_whole(image, piece):
-        return None
+        return {}
     # A tile's or die's own outline is kept: the next reading will outline it the same way.
-    return Cutout.of(image, piece if form == Form.HOUSE else replace(piece, outline=seen.outline), form).taught(label)
+    cutout = Cutout.of(image, piece if form == Form.HOUSE else replace(piece, outline=seen.outline), form)
+    return {label: cutout.taught(label) for label in may_show(cutout, form, as_taught(box).pieces)}

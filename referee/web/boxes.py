@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import io
 import re
+from itertools import chain, count
 from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from referee.box.additions import additions
+from referee.box.additions import additions, vouched_for
 from referee.box.store import box_files, name_in, picture_key, unpack_box, zip_reader, zipped
 from referee.errors import RefereeError
+from referee.rules.names import LONGEST_NAME, clean_name
+from referee.rules.words import is_printable
 from referee.web.exchange import (
     Json,
-    checked_name,
     explained,
     given,
     home,
     label_choice,
     picture_address,
+    say,
     thumbnail_response,
 )
 from referee.web.shelf import GIVEN, KIT
@@ -27,11 +30,12 @@ routes = Blueprint("boxes", __name__)
 _NO_FILE_NAME = re.compile(r'[<>:"/\\|?*]')
 
 
-def _added(box_id: str) -> int:
+def _added(box_id: str) -> Json:
     try:
-        return len(additions(home().shelf.box(box_id)))
+        box = home().shelf.box(box_id)
     except RefereeError:  # unfinished, or damaged; choosing it tells which
-        return 0
+        return {"added": 0, "not_counted": 0}
+    return {"added": len(additions(box)), "not_counted": len(box.pieces) - len(box.counted)}
 
 
 @routes.get("/boxes")
@@ -46,27 +50,35 @@ def listing() -> Json:
         for key, name in list(shelf.names.items())
     ]
     return {
-        "boxes": [box | {"added": _added(box["id"])} for box in (*fixed, *own)],
+        "boxes": [box | _added(box["id"]) for box in (*fixed, *own)],
         "removed": [{"id": key, "name": name} for key, name in list(shelf.removed.items())],
         "chosen": shelf.chosen,
         "is_new": shelf.is_new and not shelf.given_name,
+        "notices": _notices(),
     }
+
+
+def _notices() -> list[str]:
+    shelf, words = home().shelf, say()
+    names = ", ".join(shelf.names[box_id] for box_id in shelf.found_again if box_id in shelf.names)
+    found = [words("shelf.found_again", names=names)] if names else []
+    return found + ([words("shelf.not_stored", cause=shelf.warning.worded(words.language))] if shelf.warning else [])
 
 
 @routes.post("/boxes")
 def create() -> Json:
-    """A box that never got a photo is used again, so that going back and forth leaves only one."""
-    shelf, name = home().shelf, checked_name(given("name", str))
+    """An unfinished box is taken up again, so that going back and forth leaves only one."""
+    shelf, name = home().shelf, clean_name(given("name", str))
     with home().work:
-        if blank := next(filter(shelf.is_blank, shelf.names), None):
-            shelf.rename(blank, name)
-        return {"id": blank or shelf.add(name)}
+        taken = set(shelf.names.values())
+        numbered = (f"{name[: LONGEST_NAME - 4]} {number}" for number in count(2))
+        return {"id": shelf.unfinished() or shelf.add(next(one for one in chain([name], numbered) if one not in taken))}
 
 
 @routes.post("/boxes/<box_id>/rename")
 def rename(box_id: str) -> Json:
     with home().work:
-        home().shelf.rename(box_id, checked_name(given("name", str)))
+        home().shelf.rename(box_id, clean_name(given("name", str)))
     return listing()
 
 
@@ -83,7 +95,7 @@ def added(box_id: str) -> Json:
     return {
         "additions": [
             {"key": picture_key(piece.jpeg), "picture": picture_address(piece), "when": piece.added}
-            | {"taught": label_choice(box, piece.label)}
+            | {"taught": label_choice(box, piece.label), "counts": piece in box.counted}
             for piece in reversed(additions(box))
         ]
     }
@@ -96,10 +108,17 @@ def take_back(box_id: str) -> Json:
     return added(box_id)
 
 
+@routes.post("/boxes/<box_id>/additions/vouch")
+def vouch(box_id: str) -> Json:
+    with home().work:
+        home().shelf.change(box_id, lambda box: vouched_for(box, given("key", str)))
+    return added(box_id)
+
+
 @routes.post("/boxes/<box_id>/additions/put-back")
 def put_back(box_id: str) -> Json:
     with home().work:
-        home().shelf.put_back(box_id)
+        home().shelf.put_back(box_id, given("key", str))
     return added(box_id)
 
 
@@ -134,7 +153,8 @@ def import_box() -> Json:
             box = unpack_box(content, file_name)
             _ = box.knowledge  # decodes every picture, so that a bad one is refused now
             name = name_in(file_name, zip_reader(content, file_name)) or PurePosixPath(file_name).stem
-        home().shelf.store(home().shelf.add("".join(filter(str.isprintable, name))[:60].strip() or "box"), box)
+        shown = "".join(letter for letter in name if is_printable(letter) or letter.isspace())[:LONGEST_NAME]
+        home().shelf.store(home().shelf.add(clean_name(shown.strip() or "Box")), box)
     return listing()
 
 

@@ -13,7 +13,7 @@ from referee.box.box import Box
 from referee.files.photos import from_jpeg, jpeg
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Face, Piece, form_of
-from referee.table.confirming import confirmed, in_doubt
+from referee.table.confirming import in_doubt, learnable
 from referee.table.reading import Observation, Reading
 from referee.vision.form import Form
 from referee.web.exchange import Explained, Json, close_up, given, home, label_choice, likeliest_first
@@ -73,11 +73,20 @@ def ask(
     }
 
 
-def learn(picture: Image, answers: Answers, box: Box) -> Box:
-    """Add what a person has named to the stored box that `box` came from. Gives the box to read with from now on."""
-    pieces = [piece for seen, label in answers if can_teach(seen) and (piece := confirmed(picture, seen, label))]
+def learn(picture: Image, answers: Answers, box: Box) -> tuple[Box, int]:
+    """Add what a person says the pieces in a picture are to the stored box that `box` came from.
+
+    Gives the box to read with from now on, and how many of the pictures it has kept.
+    """
+    pieces = [piece for seen, label in answers if (piece := learnable(picture, seen, box).get(label))]
     with home().work:
-        return home().shelf.learn(box, pieces)
+        return home().shelf.learn(box, pieces), len(pieces)
+
+
+def offered(choices: list[Json], picture: Image | None, seen: Observation | None, box: Box) -> list[Json]:
+    """The choices for a correction. For those that could teach, the page asks whether the piece is this or was."""
+    labels = learnable(picture, seen, box) if seen and picture is not None else {}
+    return [choice | {"may_teach": box.labels[choice["label"]] in labels} for choice in choices]
 
 
 def with_answers(reading: Reading, answers: Answers) -> Reading:
@@ -90,11 +99,6 @@ def with_answers(reading: Reading, answers: Answers) -> Reading:
         return seen
 
     return replace(reading, ring=tuple(map(named, reading.ring)), dice=tuple(map(named, reading.dice)))
-
-
-def can_teach(seen: Observation) -> bool:
-    """A gap, or a place under a hand, may be named, but its picture does not show the piece."""
-    return seen.found and bool(seen.options or seen.guesses)
 
 
 def _question(key: str, number: int = 0) -> Question:
@@ -133,9 +137,9 @@ def answer(key: str) -> Json:
             raise Explained("question_gone")
         question.is_answered = True
     try:
-        box = learn(from_jpeg(question.picture), answers, question.box)
+        box, kept = learn(from_jpeg(question.picture), answers, question.box)
     except BaseException:
         question.is_answered = False
         raise
     question.then(answers, box)
-    return {"named": len(answers)}
+    return {"named": len(answers), "kept": kept}

@@ -36,7 +36,7 @@ def _round_meant(session: Session) -> tuple[int, Reading]:
 
 
 def _as_thrown(session: Session, number: int, reading: Reading) -> Observation | None:
-    """The piece that the request points to, in the picture that its round began with, if that can teach the box."""
+    """The piece that the request points to, in the picture that its round began with."""
     throw, seen = session.throw_of(number), meant(reading)
     if throw is None or seen is None or home().station.is_demo:
         return None
@@ -45,15 +45,16 @@ def _as_thrown(session: Session, number: int, reading: Reading) -> Observation |
         seen = meant(throw.reading)
     else:
         seen = throw.reading.ring[place] if len(throw.reading.ring) == len(reading.ring) else None
-    return seen if seen and confirm.can_teach(seen) else None
+    return seen if seen and seen.found else None
 
 
 @routes.post("/play/choices")
 def what_else() -> Json:
     session = running_session()
     number, reading = _round_meant(session)
-    answer: Json = {"choices": choices(session.setup.box, reading)}
-    if (throw := session.throw_of(number)) and (seen := _as_thrown(session, number, reading)):
+    box, throw, seen = session.setup.box, session.throw_of(number), _as_thrown(session, number, reading)
+    answer: Json = {"choices": confirm.offered(choices(box, reading), throw.picture if throw else None, seen, box)}
+    if throw and seen:
         index = next(i for i, other in enumerate(throw.reading.ring + throw.reading.dice) if other is seen)
         answer["picture"] = f"/api/play/piece/{number}/{index}?thrown={throw.rested_at}"  # browsers keep it
     return answer
@@ -73,7 +74,7 @@ def correct(session: Session) -> None:
     throw, seen = session.throw_of(number), _as_thrown(session, number, reading)
     session.apply(Correct(number, label, None if point is None else reading.place_at(point, 2.0)))
     if throw and seen and given("remember", bool, False):
-        session.apply(UseBox(confirm.learn(throw.picture, [(seen, label)], session.setup.box)))
+        session.apply(UseBox(confirm.learn(throw.picture, [(seen, label)], session.setup.box)[0]))
 
 
 def doubts(session: Session, view: GameView) -> Json | None:

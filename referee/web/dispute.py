@@ -68,7 +68,7 @@ def _dispute(key: str) -> Dispute:
 @routes.post("/disputes")
 def open_dispute() -> Json:
     with home().work:
-        picture, box, key = uploaded_photo().pixels, home().shelf.box(), secrets.token_hex(6)
+        picture, box, key = uploaded_photo().pixels, home().shelf.box(request.args.get("box")), secrets.token_hex(6)
         home().disputes[key] = Dispute(jpeg(picture, 95), box, read(picture, box))
         for old in list(home().disputes)[:-_MOST_KEPT]:
             del home().disputes[old]
@@ -159,10 +159,11 @@ def what_else(key: str) -> Json:
     """With the piece's picture if the answer can teach it, so that the person sees what they are naming."""
     reading = _dispute(key).reading
     seen, picture = meant(reading), None
-    if seen and confirm.can_teach(seen):
+    if seen and seen.found:
         index = next(i for i, other in enumerate((*reading.ring, *reading.dice)) if other is seen)
         picture = f"/api/disputes/{key}/pieces/{index}"
-    return {"choices": choices(_dispute(key).box, reading), "picture": picture}
+    box, photo = _dispute(key).box, from_jpeg(_dispute(key).photo)
+    return {"choices": confirm.offered(choices(box, reading), photo, seen, box), "picture": picture}
 
 
 @routes.post("/disputes/<key>/correct")
@@ -170,7 +171,7 @@ def correct(key: str) -> Json:
     dispute = _dispute(key)
     seen, (label, point) = meant(dispute.reading), correction(dispute.box, dispute.reading)
     if seen and given("remember", bool, False):
-        dispute.box = confirm.learn(from_jpeg(dispute.photo), [(seen, label)], dispute.box)
+        dispute.box, _ = confirm.learn(from_jpeg(dispute.photo), [(seen, label)], dispute.box)
     if seen and point is None and not given("die", str, ""):  # a die that was tapped in the picture
         dispute.reading = confirm.with_answers(dispute.reading, [(seen, label)])
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,11 +19,11 @@ from referee.errors import RefereeError
 from referee.files.disk import write_bytes
 from referee.files.photos import jpeg, load_photo
 from referee.imaging.pyramid import Pyramid
+from referee.rules.names import clean_name
 from referee.rules.pieces import Thief
 from referee.web.exchange import (
     Explained,
     Json,
-    checked_name,
     explained,
     given,
     home,
@@ -115,13 +114,16 @@ def add_photo(box_id: str) -> Json:
     with _editing(box_id) as draft:
         if len(draft.photos) >= MOST_PHOTOS:
             raise RefereeError(f"more than the limit of {MOST_PHOTOS} photos", de=f"mehr als {MOST_PHOTOS} Fotos")
-        pixels, photo = uploaded_photo().pixels, secrets.token_hex(6)
+        pixels = uploaded_photo().pixels
+        content = jpeg(pixels, 92)
+        if (photo := picture_key(content)) in draft.photos:
+            raise Explained("same_photo", name := request.args.get("name", "")[:200], name)
         with explained("no_pieces"):
             try:
                 draft.add_photo(photo, Pyramid(pixels))
             except RefereeError as error:
                 raise error.about(request.args["name"][:200]) if "name" in request.args else error from None
-        write_bytes(photo_path(home().shelf.draft_folder(box_id), photo), jpeg(pixels, 92))
+        write_bytes(photo_path(home().shelf.draft_folder(box_id), photo), content)
     return state(box_id)
 
 
@@ -152,7 +154,7 @@ def add_piece(box_id: str, photo: str) -> Json:
 @routes.post("/drafts/<box_id>/gems")
 def set_gem(box_id: str) -> Json:
     with _editing(box_id) as draft:
-        draft.set_gem(checked_name(given("gem", str)), given("on", bool))
+        draft.set_gem(clean_name(given("gem", str)), given("on", bool))
     return state(box_id)
 
 
@@ -172,7 +174,7 @@ def tell(box_id: str) -> Json:
         for item_id, value in given("values", dict).items():
             item = draft.item(item_id)
             if not (is_confirming and (value is None or is_told(item, question))):
-                answer(draft, item, question, checked_name(value) if isinstance(value, str) else value)
+                answer(draft, item, question, clean_name(value) if isinstance(value, str) else value)
     return state(box_id)
 
 

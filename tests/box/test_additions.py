@@ -39,7 +39,7 @@ def test_additions_and_the_name_survive_export(kit_box):
     exported = zipped(box_files(box, "null: Omas Häfen (groß)"))
     assert [p.added for p in unpack_box(exported, "x").pieces] == [p.added for p in box.pieces]
     assert name_in("x", zip_reader(exported, "x")) == "null: Omas Häfen (groß)"
-    assert yaml.safe_load(box_files(kit_box)["box.yaml"])["version"] == 1
+    assert yaml.safe_load(box_files(kit_box)["box.yaml"])["version"] == 3
 
 
 def test_an_addition_follows_its_relabelled_piece_unless_it_may_show_another(kit_box):

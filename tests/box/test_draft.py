@@ -121,14 +121,6 @@ def test_a_change_counts_as_unsaved_until_it_is_undone_even_after_a_restart(home
     assert not shelf.is_unsaved(box_id)
 
 
-def test_a_removed_box_comes_back_after_a_restart(home, kit_box):
-    shelf = Shelf(home)
-    shelf.store(box_id := shelf.add("a"), Box(kit_box.pieces[:3]))
-    shelf.remove(box_id)
-    (shelf := Shelf(home)).restore(box_id)
-    assert (shelf.chosen, len(shelf.box().pieces)) == (box_id, 3)
-
-
 def test_a_version_1_draft_can_be_changed_and_the_change_undone(tmp_path):
     folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "version_1" / "draft", tmp_path / "draft")
     old = load_draft(folder)

@@ -114,10 +114,24 @@ def test_a_covered_house_is_named_at_its_mark_and_its_hand_side_is_tapped(visit,
     assert additions(load_box()) == []  # the picture shows what covers the house
 
 
-def test_a_correction_is_added_to_the_box(home, samples, kit_box):
+def offer_for(client, key, seen, reading):
+    target = {"at": (seen.outline.centre / reading.size_wh).tolist()}
+    return target, client.post(f"/api/disputes/{key}/choices", json=target).json["choices"]
+
+
+def test_only_saying_what_a_doubted_piece_is_teaches_the_box(home, samples, kit_box):
+    reading = check(samples / "thief.jpg").ruling.reading
+    tile, die = next(seen for seen in reading.ring if seen.piece.kind == "thief"), reading.dice[0]
     client, key = dispute_with(home, samples, lambda reading: reading)
-    offer = client.post(f"/api/disputes/{key}/choices", json={"die": "gem"}).json
-    assert client.get(offer["picture"]).mimetype == "image/jpeg"
-    label = offer["choices"][1]["label"]
-    client.post(f"/api/disputes/{key}/correct", json={"die": "gem", "label": label, "remember": True})
-    assert [piece.label for piece in additions(load_box())] == [kit_box.labels[label]]
+    for seen in (tile, die):  # what lay at a refilled place, and what a turned die showed
+        target, choices = offer_for(client, key, seen, reading)
+        assert not any(choice["may_teach"] for choice in choices)
+        client.post(f"/api/disputes/{key}/correct", json=target | {"label": choices[1]["label"], "remember": True})
+    assert additions(load_box()) == []
+    label, in_doubt = kit_box.labels.index(tile.piece), reading.with_place(reading.ring.index(tile), doubted(tile))
+    for told, remember, learned in ((label + 9, True, []), (label, False, []), (label, True, [tile.piece])):
+        client, key = dispute_with(home, samples, lambda _: in_doubt)
+        target, choices = offer_for(client, key, tile, reading)
+        assert [choice["label"] for choice in choices if choice["may_teach"]] == [label]
+        client.post(f"/api/disputes/{key}/correct", json=target | {"label": told % 30, "remember": remember})
+        assert [piece.label for piece in additions(load_box())] == learned

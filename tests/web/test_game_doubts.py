@@ -62,7 +62,7 @@ def test_a_tile_that_is_confirmed_in_set_up_is_read_from_then_on(visit, address,
     assert [piece.label for piece in additions(load_box())] == [thief]
 
 
-def test_a_tile_that_is_confirmed_in_a_round_settles_it_and_a_correction_is_learnt_too(visit, address, thief):
+def test_a_tile_that_is_confirmed_in_a_round_settles_it_and_a_turned_die_teaches_nothing(visit, address, thief):
     page = visit(address)
     page.request.post(f"{address}api/play/start", data={"players": [{"name": "Anna"}, {"name": "Ben"}]})
     page.goto(f"{address}#play")
@@ -77,4 +77,4 @@ def test_a_tile_that_is_confirmed_in_a_round_settles_it_and_a_correction_is_lear
     expect(page.locator("dialog img.seen")).to_be_visible()
     with page.expect_response("**/do/correct*"):
         page.locator("dialog .piece").first.click()
-    assert [piece.label.kind for piece in additions(load_box())] == [thief.kind, "die"]
+    assert [piece.label.kind for piece in additions(load_box())] == [thief.kind]

@@ -26,6 +26,11 @@ remark.no_prints: ["The houses' prints cannot be seen, so I will ask which way t
 taught: ["Taught {count} pieces. Check them by eye: {sheet}", "{count} Teile gelernt. Bitte ansehen: {sheet}"]
 added: ["Pictures added to the box: {count}", "Zum Spiel hinzugefügte Bilder: {count}"]
 additions: ["Pictures added since teaching: {count}", "Seit dem Beibringen hinzugefügte Bilder: {count}"]
+not_counted: ["does not count: it looks like something else", "zählt nicht: sieht nach etwas anderem aus"]
+shelf.found_again: ["I have found these boxes again: {names}. See under My boxes which one is in use.",
+  "Diese Spiele habe ich wiedergefunden: {names}. Unter „Meine Spiele“ siehst du, welches gewählt ist."]
+shelf.not_stored: ["I could not store your choice, so it holds only until you quit. {cause}",
+  "Ich konnte deine Wahl nicht speichern. Sie gilt nur, bis du mich beendest. {cause}"]
 taken_back: ["Pictures taken back: {count}", "Zurückgenommene Bilder: {count}"]
 warning: [Warning, Achtung]
 

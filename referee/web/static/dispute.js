@@ -1,8 +1,8 @@
 // Settling a dispute from one photo.
 import { colourName, get, post, t, upload, url } from "./api.js";
-import { confirmPanel } from "./confirm.js";
+import { confirmPanel, correct } from "./confirm.js";
 import { button, dropZone, filePicker, fill, h, link, shareOf, toggle } from "./dom.js";
-import { banner, correct, diceRow, webcamDialog } from "./parts.js";
+import { banner, diceRow, webcamDialog } from "./parts.js";
 import { announce } from "./sound.js";
 
 function askForPhoto(screen) {

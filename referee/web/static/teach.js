@@ -46,8 +46,9 @@ export async function teach(screen, signal, id, step = "") {
     })();
   };
   const save = leave(async () => {
+    const wasTaught = lesson.draft.is_taught; // a poll may already see the saved box while the answer is on its way
     await whileBusy(post(`/drafts/${id}/finish`));
-    location.hash = lesson.draft.is_taught ? "boxes" : "trial";
+    location.hash = wasTaught ? "boxes" : `trial/${id}`;
   });
   const discard = async () => {
     await lesson.send("discard");
@@ -89,9 +90,9 @@ export async function teach(screen, signal, id, step = "") {
   setTimeout(() => repeat(signal, 3000, () => document.hidden || lesson.refresh()), 3000);
 }
 
-export function trial(screen, signal) {
+export function trial(screen, signal, id = "") {
   const read = async ([file] = []) => {
-    location.hash = `dispute/${(await upload("/disputes", file)).id}/trial`;
+    location.hash = `dispute/${(await upload(`/disputes?box=${id}`, file)).id}/trial`;
   };
   fill(screen,
     h("h1", {}, t("trial.title")),

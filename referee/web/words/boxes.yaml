@@ -19,7 +19,12 @@ added.text: ["You named these pictures at the table. Each stands beside the piec
 added.none: [Nothing so far., Bisher nichts.]
 added.take_back: [Take back, Zurücknehmen]
 added.take_back_all: [Take back all, Alle zurücknehmen]
-added.taken_back: ["Taken back: {count}", "Zurückgenommen: {count}"]
+added.taken_back: [Taken back., Zurückgenommen.]
+added.not_counted: ["I have left this picture out, since it looks like something else.", "Dieses Bild lasse ich weg, denn es sieht nach etwas anderem aus."]
+added.vouch: ["It is right, use it", "Es stimmt, benutze es"]
+added.vouched: [It is in use again, Es wird wieder benutzt]
+boxes.trial: [Test throw, Probewurf]
+error.same_photo: [This photo has already been added., Dieses Foto ist schon dabei.]
 
 view.title: ["First, can I see your table?", "Zuerst: Sehe ich euren Tisch?"]
 view.text: [Lay some tiles in a ring under the camera., Lege einige Kärtchen im Kreis unter die Kamera.]
@@ -80,7 +85,7 @@ teach.unsaved: [Not saved yet. Games still use the box as it was., Noch nicht ge
 teach.discard: [Discard the changes, Änderungen verwerfen]
 teach.discarded: [The changes are discarded., Die Änderungen sind verworfen.]
 
-trial.title: ["Saved. Now a test throw", "Gespeichert. Jetzt ein Probewurf"]
+trial.title: [A test throw, Ein Probewurf]
 trial.text: ["Lay the ring with its three houses under the camera that you will play with, and throw the dice into it.",
   "Lege den Kreis mit den drei Häusern unter die Kamera, mit der ihr spielen werdet, und würfle hinein."]
 trial.read: [Read this throw, Diesen Wurf lesen]

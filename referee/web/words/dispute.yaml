@@ -1,12 +1,19 @@
 # Words for a dispute, and for pieces in doubt, as [English, German].
 confirm.title: ["Have I guessed right?", "Habe ich richtig geraten?"]
 confirm.yes: ["Yes, that is right", "Ja, das stimmt"]
-confirm.hint: ["Only gems and clothes count; the figure may differ. If a guess is wrong, tap the right picture first. I will remember your answer.",
-  "Nur Edelstein und Kleidung zählen, die Figur darf anders sein. Stimmt etwas nicht, tippe zuerst auf das richtige Bild. Ich merke es mir."]
+confirm.hint: ["Only gems and clothes count; the figure may differ. If a guess is wrong, tap the right picture first.",
+  "Nur Edelstein und Kleidung zählen, die Figur darf anders sein. Stimmt etwas nicht, tippe zuerst auf das richtige Bild."]
 confirm.seen: [On the table, Auf dem Tisch]
 confirm.other: [Another piece, Ein anderes Teil]
 confirm.skip: [Leave this one open, Dieses offen lassen]
 confirm.remember: [Remember this picture, Dieses Bild merken]
+confirm.which: ["Which piece is it?", "Welches Teil ist es?"]
+confirm.same: ["Does the left picture show this piece?", "Zeigt das linke Bild dieses Teil?"]
+confirm.is: ["Yes, remember it", "Ja, merk es dir"]
+confirm.was: ["No, that was earlier", "Nein, das war vorher"]
+confirm.kept: [I will remember that., Das merke ich mir.]
+confirm.kept_some: ["I will remember the pieces that I could see well. The others count only for now.", "Was ich gut sehen konnte, merke ich mir. Der Rest gilt nur für jetzt."]
+confirm.kept_none: ["That counts for now. The picture is too unclear to learn from.", "Das gilt für jetzt. Zum Merken ist mir das Bild zu unklar."]
 
 dispute.drop: ["Drop a photo of the whole ring here, or:", "Ziehe ein Foto des ganzen Kreises hierher, oder:"]
 dispute.choose: [Choose a photo, Foto wählen]
