@@ -41,6 +41,8 @@ Entry = Move | Seen
 class GameState:
     def __init__(self, start: Settings, entries: Iterable[Entry] = ()) -> None:
         self.game = Game(start)
+        self.start = start  # unlike the game's, it keeps the names that the first entries use
+        self.entries: list[Entry] = []
         self.tables: dict[int, Seen] = {}
         self.just_undone: Step | None = None
         self.t = 0.0  # of the latest throw or attempt
@@ -48,20 +50,24 @@ class GameState:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
+        self._take(entry)
+        self.entries.append(entry)
+
+    def _take(self, entry: Entry) -> None:
         if isinstance(entry, Seen):
             self.tables[entry.round] = entry
             if entry.renumbered:
-                self.add(Renumbered(entry.round, entry.renumbered))
+                self._take(Renumbered(entry.round, entry.renumbered))
             return
         if isinstance(entry, Ruled | Correction | Attempt | Renumbered):
             self._check_places(entry)
         if isinstance(entry, Late):
             self._check_places(entry.attempt)
+        self.game.play(entry)
         if isinstance(entry, Undo | Redo | Throw | Undoable):
-            self.just_undone = self.game.to_undo if isinstance(entry, Undo) else None
+            self.just_undone = self.game.step(entry.step) if isinstance(entry, Undo) else None
         if isinstance(entry, Throw | Attempt | Escaped):
             self.t = max(self.t, entry.t)
-        self.game.play(entry)
 
     def _check_places(self, move: Ruled | Correction | Attempt | Renumbered) -> None:
         if isinstance(move, Attempt | Renumbered):

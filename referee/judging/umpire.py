@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -26,7 +25,7 @@ from referee.judging.round_table import (
 from referee.judging.seats import turned_with
 from referee.judging.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
-from referee.rules.pieces import Face, Piece, Way
+from referee.rules.pieces import Face, Piece
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling
@@ -51,9 +50,9 @@ _ROUNDS_PICTURED = 2  # a correction may come when the next round has begun
 
 
 class Umpire:
-    def __init__(self, state: GameState, box: Box, hands: Mapping[str, Way], call_at: Array | None = None) -> None:
+    def __init__(self, state: GameState, box: Box, call_at: Array | None = None) -> None:
         self.call_spot = CallSpot(call_at)
-        self.state, self.box, self.hands = state, box, dict(hands)
+        self.state, self.box = state, box
         self.added: list[Entry] = []  # to the state, and not yet taken for the log
         self.lead_s = state.t  # of the game's time over the stream's, which begins anew when a game is resumed
         self.placed: Reading | None = None  # the round's reading in the present picture; None until it is found there
@@ -153,12 +152,13 @@ class Umpire:
         if (answer := answer_of(self.ruling(played))) != played.answer:
             self.commit(Ruled(played.number, answer))
 
-    def turn_houses(self, hands: Mapping[str, Way]) -> None:
-        self.hands, current = dict(hands), self.state.game.round
-        seen = current and self.state.tables.get(current.number)
-        if current and seen and current.is_open and {**seen.hands, **hands} != seen.hands:
-            self.commit(Seen(seen.round, seen.reading, {**seen.hands, **hands}))
-            self.rule_again(current)
+    def follow_directions(self, first: int) -> None:
+        """Judges the rounds from this one on again, by the houses' directions as the players now give them."""
+        game = self.state.game
+        for played in game.rounds[first - 1 :]:
+            if (seen := self.state.tables.get(played.number)) and seen.hands != game.hands:
+                self.commit(Seen(seen.round, seen.reading, game.hands))
+                self.rule_again(played)
 
     def correct(self, number: int, piece: Piece, place: int | None) -> None:
         played, seen = self.state.game.round_numbered(number), self.state.tables.get(number)
@@ -201,7 +201,7 @@ class Umpire:
         self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
             current.number: event
         }
-        self.commit(Seen(current.number, reading, dict(self.hands)))
+        self.commit(Seen(current.number, reading, game.hands))
         self.commit(Ruled(current.number, answer_of(self.ruling(current))))
         if self._missed_a_round and current.players:
             self.commit(Attempt(current.number, current.rested_at, How.TAKEN, None))

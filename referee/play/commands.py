@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from referee.arrays import Array
 from referee.box.box import Box
-from referee.rules.moves import Adjust, Amend, Choice, End, Redo, Shown, Undo, Void
+from referee.rules.moves import Adjust, Amend, Choice, End, Join, Leave, Redo, Rename, Shown, Undo, Void
 from referee.rules.pieces import Piece
-from referee.rules.players import Player
 
 
 @dataclass(frozen=True)
@@ -34,19 +33,9 @@ class AskHint:
 
 
 @dataclass(frozen=True)
-class Join:
-    """For someone who is playing already, it changes their seat, animal and chances."""
-
-    player: Player
-
-
-@dataclass(frozen=True)
-class Leave:
-    name: str
-
-
-@dataclass(frozen=True)
 class TurnHouse:
+    """A tap on a house turns its arrow, and one on its neighbour says that the hand faces that tile."""
+
     at: Array
 
 
@@ -67,5 +56,7 @@ class NewGame:
     """With the same players and settings, once this one is over."""
 
 
-Plain = Choice | Adjust | Void | Shown | End | Undo | Redo | Amend  # these are moves as they stand
-Command = Plain | Call | Correct | AskHint | Join | Leave | TurnHouse | ConfirmHouses | UseBox | NewGame
+Plain = (
+    Choice | Adjust | Void | Shown | End | Undo | Redo | Amend | Join | Leave | Rename
+)  # these are moves as they stand
+Command = Plain | Call | Correct | AskHint | TurnHouse | ConfirmHouses | UseBox | NewGame

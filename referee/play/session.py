@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from referee.arrays import Array
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
+from referee.judging.round_table import same_ring
 from referee.judging.state import GameState
 from referee.judging.umpire import Umpire
 from referee.play.announcer import Announcement, Announcer
@@ -22,8 +23,6 @@ from referee.play.commands import (
     Command,
     ConfirmHouses,
     Correct,
-    Join,
-    Leave,
     NewGame,
     Plain,
     TurnHouse,
@@ -31,8 +30,24 @@ from referee.play.commands import (
 )
 from referee.play.store.films import Films
 from referee.play.store.log import GameLog
+from referee.play.store.played_boxes import key_of
 from referee.play.viewing import shown_scores, view_of
-from referee.rules.moves import Adjust, Amend, Attempt, Correction, How, Lapse, Redo, Reveal, Settings, Undo
+from referee.rules.moves import (
+    STACK,
+    Adjust,
+    Amend,
+    Attempt,
+    Correction,
+    Directed,
+    How,
+    Lapse,
+    Redo,
+    Reveal,
+    Settings,
+    Turned,
+    Undo,
+)
+from referee.rules.pieces import Thief, Way
 from referee.rules.players import Player, throwing_order
 from referee.show.game_view import GameView, Marks, Mood
 from referee.show.replay import Replay
@@ -46,6 +61,13 @@ from referee.tracking.tracker import Need
 
 _NOTICE_S = 15.0
 _RACE_S = 0.5  # after the deciding hand, one that landed before it may still be reported
+_MOST_LOST = 6  # thieves; a box that lacks more was taught in part, which says nothing about the stack
+
+
+def stack_of(box: Box) -> int:
+    """The thieves that are left once the ring is laid."""
+    lost = 2 * STACK - sum(isinstance(piece.label, Thief) and not piece.added for piece in box.pieces)
+    return STACK - lost if 0 < lost <= _MOST_LOST else STACK
 
 
 @dataclass
@@ -66,6 +88,7 @@ class Setup:
     chase_s: int | None = None
     hint_after_s: int | None = None
     call_at: Array | None = None  # the pixel where a slap is the call; without it the stack is looked for
+    stack: int | None = None  # without it, the stack follows the box
 
     def settings(self, stored: Settings | None = None) -> Settings:
         if stored is None:
@@ -73,7 +96,8 @@ class Setup:
             chase_s = self.chase_s if self.players else None
             reveal = Reveal.DECIDED if chase_s else reveal  # the thief's clock would give a secret away
             players = throwing_order(self.players, self.first)
-            return Settings(players, self.target, reveal, chase_s=chase_s, hint_after_s=self.hint_after_s)
+            stack = self.stack or stack_of(self.box)
+            return Settings(players, self.target, reveal, stack, chase_s, self.hint_after_s, key_of(self.box))
         seats = {player.name: player.hour for player in self.players}
         players = tuple(replace(player, hour=seats.get(player.name, player.hour)) for player in stored.players)
         if len({player.hour is None for player in players}) > 1 or len({player.hour for player in players}) not in (
@@ -82,7 +106,8 @@ class Setup:
         ):
             players = stored.players  # the given seats do not go with the others
         reveal = stored.reveal if stored.is_together else self.reveal or stored.reveal
-        return replace(stored, players=players, reveal=reveal, target=self.target or stored.target)
+        target, stack = self.target or stored.target, self.stack or stored.stack
+        return replace(stored, players=players, reveal=reveal, target=target, stack=stack, box=key_of(self.box))
 
 
 @dataclass(frozen=True)
@@ -108,22 +133,38 @@ class Session:
         self._notices: dict[str, float] = {}
         self._news: list[Announcement] = []
         self._views: dict[str, GameView] = {}
+        self._suggested = dict(setup.directions.suggested)
+        self._left_with: Reading | None = None  # a resumed game's last ring, until the table has been compared with it
         if setup.resume:
-            self._begin(*GameLog.resume(setup.resume))
-            self._umpire.commit(Amend(setup.settings(self.state.game.settings)))
-            for seen in self.state.tables.values():
-                setup.directions.suggested |= seen.hands
+            self._resume(setup.resume)
         else:
-            self._begin_anew(setup.settings())
+            self._begin_anew(setup.settings(), setup.directions.given)
 
-    def _begin_anew(self, settings: Settings) -> None:
-        self._begin(GameLog.begin(settings) if self.setup.keeps_log else None, GameState(settings))
+    def _resume(self, folder: Path) -> None:
+        self._begin(*GameLog.resume(folder))
+        game = self.state.game
+        self._umpire.commit(Amend(self.setup.settings(game.settings)))
+        if self._umpire.commit(Directed(game.hands | self.setup.directions.given)):
+            self._umpire.follow_directions(len(game.rounds) + (not (game.round and game.round.is_open)))
+        if last := self.state.tables.get(len(game.rounds)):
+            self._left_with = last.reading
+
+    def _begin_anew(self, settings: Settings, hands: Mapping[str, Way]) -> None:
+        opening = [Directed(dict(hands))] if hands else []
+        self._begin(GameLog.begin(settings, opening) if self.setup.keeps_log else None, GameState(settings, opening))
 
     def _begin(self, log: GameLog | None, state: GameState) -> None:
         self.log, self.state = log, state
-        self._umpire = Umpire(state, self.setup.box, self.setup.directions.given, self.setup.call_at)
+        if log:
+            log.keep_box(self.setup.box)
+        self._umpire = Umpire(state, self.setup.box, self.setup.call_at)
         self._announcer = Announcer(state)
         self._pace, self._films = Pace(), Films()
+
+    @property
+    def directions(self) -> Directions:
+        """A copy: the players' word is changed by commands, so that it is logged."""
+        return Directions(dict(self.state.game.hands), dict(self._suggested))
 
     @property
     def need(self) -> Need:
@@ -201,6 +242,8 @@ class Session:
         elif isinstance(item, CameraMoved) and item.shift is None:
             self.table = self.clear_table = None
             self._zoom = WHOLE
+        if isinstance(item, DiceRested) or (isinstance(item, TableRead) and item.is_clear):
+            self._notice_new_ring(item.reading)
         if isinstance(item, TableEvent):
             was_open = bool((current := self.state.game.round) and current.is_open)
             self._umpire.apply(item)
@@ -208,6 +251,16 @@ class Session:
                 self._notice("lapsed")
         if self._umpire.added:
             self._views.clear()
+
+    def _notice_new_ring(self, reading: Reading) -> None:
+        """If the ring was laid anew while the game rested, the houses may stand the other way round."""
+        if self._left_with is None or not reading.ring:
+            return
+        game, before, self._left_with = self.state.game, self._left_with, None
+        if before.ring and not same_ring(before, reading):
+            self._suggested |= game.hands
+            if self._umpire.commit(Directed(dict(self.setup.directions.given))):
+                self._notice("relaid")
 
     def _keep_time(self) -> None:
         before, umpire = self._pace.countdown, self._umpire
@@ -231,7 +284,7 @@ class Session:
         self._notices[key] = self.t
 
     def _obey(self, command: Command) -> None:
-        umpire, game, directions = self._umpire, self.state.game, self.setup.directions
+        umpire, game, directions = self._umpire, self.state.game, self.directions
         match command:
             case Call() if command.round in self.state.tables:
                 umpire.commit(Attempt(command.round, self.t + umpire.lead_s, How.CALL, command.player))
@@ -240,32 +293,40 @@ class Session:
             case AskHint() if game.round and game.round.number == command.round:
                 if hint := next_hint(game.round):
                     umpire.commit(hint)
-            case Join() if not game.is_over:
-                umpire.commit(Amend(game.settings.joined_by(command.player)))
-            case Leave() if not game.is_over:
-                umpire.commit(Amend(game.settings.left_by(command.name)))
             case Adjust() if shown_scores(game).get(command.player, 1) + command.by < 0:
                 pass  # it would take a tile that the players do not know of yet
             case Undo() | Redo():
                 step = game.to_undo if isinstance(command, Undo) else game.to_redo
                 if umpire.commit(command) and step and isinstance(step.move, Correction):
                     umpire.rule_again(game.rounds[step.move.round - 1])
+                elif step and step.number == command.step and isinstance(step.move, Turned):
+                    umpire.follow_directions(step.move.round)
             case TurnHouse() if self.table:
                 directions.turn(self.table.reading, command.at)
-                umpire.turn_houses(directions.given)
+                self._turn_houses(directions.given)
             case ConfirmHouses() if self.table:
                 directions.confirm(self.table.reading)
-                umpire.turn_houses(directions.given)
+                self._turn_houses(directions.given)
             case UseBox():
                 self.setup.box = umpire.box = command.box
                 self.clear_table = None  # its doubts have been answered
             case NewGame() if game.is_over:
                 self._finish()
-                self.setup.directions = directions.for_next_game()
+                self._suggested, self._left_with = directions.for_next_game().suggested, None
                 self.setup.call_at = None if self.setup.call_at is None else umpire.call_spot.at
-                self._begin_anew(game.settings)
+                self._begin_anew(game.settings, {})
             case _ if isinstance(command, Plain):
                 umpire.commit(command)
+
+    def _turn_houses(self, hands: Mapping[str, Way]) -> None:
+        """The round on the table is judged again, even if it was decided. Rounds whose dice are gone stand."""
+        game = self.state.game
+        first = len(game.rounds) + (game.round is None or game.round.is_past)
+        if self._umpire.commit(
+            Turned(first, {house: way for house, way in hands.items() if game.hands.get(house) != way})
+        ):
+            self._umpire.follow_directions(first)
+            self._notices["turned"] = self.t
 
     def _finish(self) -> None:
         self._news.append({"event": "end", "scores": self.state.game.scores})
@@ -297,22 +358,27 @@ class Session:
         game = self.state.game
         ruling = self._ruling() if len(game.rounds) in self.state.tables else None
         view = view_of(self.state, ruling, self._pace.countdown, say)
-        table, directions = self.table.reading if self.table else None, self.setup.directions
-        asks = table and self.setup.has_screen and view.winners is None and directions.to_ask(table)
-        arrows = directions.shown(table) if table and asks else {}
+        table, directions = self.table.reading if self.table else None, self.directions
+        asked = directions.to_ask(table) if table and self.setup.has_screen and view.winners is None else {}
+        ways = directions.shown(table) if table else {}
+        arrows = ways if asked or "turned" in self._notices else {}
         gap = self._umpire.gap_to_fill if view.mood == Mood.THIEF else None
         zoom = WHOLE if view.mood == Mood.UNSURE or self._fault else self._zoom  # a die may lie anywhere
         marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows, gap=gap, zoom=zoom)
         spot = self._umpire.call_spot.at
-        marks = replace(marks, call_spot=None if spot is None else (round(spot[0]), round(spot[1])))
+        marks = replace(marks, directions=ways, call_spot=None if spot is None else (round(spot[0]), round(spot[1])))
         lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
-        notices = [say(key) for key in self._notices]
-        if self.log and self.log.trouble:
-            notices.append(say("disk_trouble", cause=self.log.trouble.worded(say.language)))
+        can_confirm = bool(table and asked and directions.can_confirm(table))
+        questions = [say("ask_hands" if can_confirm else "ask_hand_side")] * bool(asked)
+        trouble = self.log.trouble if self.log else None
+        warnings = [say("disk_trouble", cause=trouble.worded(say.language))] if trouble else []
         view = replace(
             view,
-            lines=(*lines, *view.lines, *[say("ask_hands")] * bool(asks)),
-            notices=(*view.notices, *notices),
+            lines=(*lines, *view.lines, *questions),
+            notices=(*view.notices, *map(say, self._notices), *warnings),
+            alerts=(*view.alerts, *warnings),
+            asks_hands=bool(asked),
+            can_confirm=can_confirm,
             marks=marks,
         )
         if self._fault and view.winners is None:

@@ -9,7 +9,21 @@ import numpy as np
 from referee.judging.state import GameState
 from referee.play.coaching.pace import Countdown, next_hint
 from referee.rules.game import Game, Step
-from referee.rules.moves import Adjust, Attempt, Choice, Claim, Correction, Escaped, Hint, How, Reveal, Void
+from referee.rules.moves import (
+    Adjust,
+    Attempt,
+    Choice,
+    Claim,
+    Correction,
+    Escaped,
+    Hint,
+    How,
+    Join,
+    Leave,
+    Reveal,
+    Turned,
+    Void,
+)
 from referee.rules.pieces import Face, House, Thief, Tile, Unknown, opposite
 from referee.rules.players import Player, with_animals
 from referee.rules.race import Result, finishes
@@ -73,12 +87,14 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
     roll, thief = (current.answer.roll, current.answer.verdict.thief) if current else (None, None)
     advice = current and (doubt := current.answer.verdict.doubt) and say.doubt(doubt)
     is_on = bool(current and current.is_open and winners is None)
+    undone = (say("undone", what=_words(state.just_undone, say)),) if state.just_undone else ()
     return GameView(
         language=say.language,
         mood=mood,
         headline=headline,
         lines=tuple(lines),
-        notices=(say("undone", what=_words(state.just_undone, say)),) if state.just_undone else (),
+        notices=undone,
+        alerts=undone,
         round=len(game.rounds),
         dice=_dice(current, ruling) if current and ruling else None,
         players=players,
@@ -115,6 +131,7 @@ def _player(
         throws=name == game.thrower,
         may_call=may_call and not is_out and not wait_s,
         is_waiting=bool(told and any(attempt.player == name for attempt in told.standing.waiting)),
+        id=player.id,
         animal=player.animal,
         has_won=bool(told and told.winner == name),
         wait_s=wait_s,
@@ -260,4 +277,10 @@ def _words(step: Step, say: Wording) -> str:
             return say("step_was.escape", round=move.round)
         case Adjust():
             return say("step_was.plus" if move.by > 0 else "step_was.minus", name=move.player)
+        case Join():
+            return say("step_was.join", name=move.player.name)
+        case Leave():
+            return say("step_was.leave", name=move.name)
+        case Turned():
+            return say("step_was.turn")
     return say("step_was.end")

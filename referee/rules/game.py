@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
 from referee.rules.moves import (
@@ -13,21 +13,29 @@ from referee.rules.moves import (
     Attempt,
     Choice,
     Claim,
+    Directed,
     End,
     Escaped,
     Hinted,
+    Join,
     Lapse,
     Late,
+    Leave,
     Move,
     Redo,
+    Rename,
     RoundMove,
     Settings,
     Shown,
     Throw,
+    Turned,
     Undo,
     Undoable,
     Void,
 )
+from referee.rules.names import checked_name, name_key
+from referee.rules.pieces import Way
+from referee.rules.players import Player, checked, with_animals
 from referee.rules.round import Round
 
 
@@ -59,6 +67,12 @@ class Game:
     @property
     def scores(self) -> dict[str, int]:
         return {name: self._tiles[name] for name in self.settings.names}
+
+    @property
+    def everyone(self) -> dict[str, Player]:
+        """All who have played, with those who have left."""
+        settings = (self.start, *(played.settings for played in self.rounds), self.settings)
+        return {player.name: player for one in settings for player in one.players}
 
     @property
     def escaped(self) -> int:
@@ -115,9 +129,12 @@ class Game:
                 return Step(number, move)
         return None
 
+    def step(self, number: int) -> Step:
+        return Step(number, self._moves[number])
+
     @property
     def to_redo(self) -> Step | None:
-        return Step(self._redoable[-1], self._moves[self._redoable[-1]]) if self._redoable else None
+        return self.step(self._redoable[-1]) if self._redoable else None
 
     def accepts(self, move: Move) -> bool:
         """Whether the move would count for anything now."""
@@ -148,6 +165,16 @@ class Game:
                 return not self.is_ended
             case Amend():
                 return move.settings != self.settings
+            case Join() | Leave():
+                return not self.is_over and self._seated(move).players != with_animals(self.settings.players)
+            case Rename():
+                others = {*self.everyone, *self._tiles} - {move.name}
+                is_free = name_key(checked_name(move.to)) not in map(name_key, others)
+                return is_free and move.name in self.everyone and move.name != move.to
+            case Directed():
+                return move.hands != self.hands
+            case Turned():
+                return {**self.hands, **move.hands} != self.hands
             case Undo() | Redo():
                 step = self.to_undo if isinstance(move, Undo) else self.to_redo
                 return step is not None and step.number == move.step
@@ -158,6 +185,11 @@ class Game:
         self._check(move)
         if isinstance(move, Undo | Redo):
             self._strike(move)
+            return
+        if isinstance(move, Rename):
+            self.start = _renamed_in(self.start, move)
+            self._moves = [*(_renamed(earlier, move) for earlier in self._moves), move]
+            self._replay()
             return
         self._moves.append(move)
         self._apply(len(self._moves) - 1, move)
@@ -170,6 +202,11 @@ class Game:
             raise RefereeError(f"{player!r} is not playing", de=f"{player!r} spielt nicht mit")
         if isinstance(move, RoundMove) and not self.round_numbered(move.round):
             raise RefereeError(f"there is no round {move.round}", de=f"es gibt keine Runde {move.round}")
+        if isinstance(move, Join | Leave) and not self.is_over:
+            checked(list(self._seated(move).players), self.settings.fewest_players)
+
+    def _seated(self, move: Join | Leave) -> Settings:
+        return self.settings.joined_by(move.player) if isinstance(move, Join) else self.settings.left_by(move.name)
 
     def _strike(self, move: Undo | Redo) -> None:
         if not (0 <= move.step < len(self._moves) and isinstance(self._moves[move.step], Undoable)):
@@ -185,6 +222,7 @@ class Game:
     def _replay(self) -> None:
         self.settings, self.is_ended = self.start, False
         self.rounds: list[Round] = []
+        self.hands: dict[str, Way] = {}  # the houses' directions as the players have given them
         self._tiles = Counter[str]()
         for number, move in enumerate(self._moves):
             if number not in self._undone:
@@ -193,9 +231,15 @@ class Game:
     def _apply(self, number: int, move: Move) -> None:
         match move:
             case Amend():
-                self.settings = move.settings
+                self.settings = self.settings.amended(move.settings)
+            case Join() | Leave():
+                self.settings = self._seated(move)
                 if self.round and self.round.is_open:
-                    self.round.players = move.settings.names
+                    self.round.players = self.settings.names
+            case Directed():
+                self.hands = dict(move.hands)
+            case Turned():
+                self.hands = {**self.hands, **move.hands}
             case Throw():
                 if self.rounds:
                     self._apply(number, Lapse(len(self.rounds)))
@@ -216,3 +260,23 @@ class Game:
         """Nobody can give back a tile that they no longer have, so nobody is ever in debt."""
         if player:
             self._tiles[player] = max(0, self._tiles[player] + tiles)
+
+
+def _renamed_in(settings: Settings, rename: Rename) -> Settings:
+    players = (replace(one, name=rename.to) if one.name == rename.name else one for one in settings.players)
+    return replace(settings, players=tuple(players))
+
+
+def _renamed(move: Move, rename: Rename) -> Move:
+    match move:
+        case Attempt() | Claim() | Choice() | Adjust() if move.player == rename.name:
+            return replace(move, player=rename.to)
+        case Late() if move.attempt.player == rename.name:
+            return replace(move, attempt=replace(move.attempt, player=rename.to))
+        case Join() if move.player.name == rename.name:
+            return Join(replace(move.player, name=rename.to))
+        case Leave() if move.name == rename.name:
+            return Leave(rename.to)
+        case Amend():
+            return Amend(_renamed_in(move.settings, rename))
+    return move

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 
-from referee.rules.pieces import Piece
-from referee.rules.players import FEWEST_PLAYERS, Player, checked, throwing_order, with_animals
+from referee.rules.pieces import Piece, Way
+from referee.rules.players import FEWEST_PLAYERS, Player, throwing_order, with_animals
 from referee.rules.ring import Roll
 from referee.rules.trail import Verdict
 
@@ -44,6 +45,7 @@ class Settings:
     stack: int = STACK
     chase_s: int | None = None  # if given, all play together, and the thief escapes this long after a throw
     hint_after_s: int | None = None  # of silence; with None, hints come only on request
+    box: str | None = None  # names the copy of the box that is kept with the games
 
     @property
     def is_together(self) -> bool:
@@ -68,11 +70,17 @@ class Settings:
             players = [player if other.name == player.name else other for other in with_animals(self.players)]
         else:
             players = [*with_animals(self.players), player]
-        return replace(self, players=throwing_order(with_animals(checked(players, self.fewest_players))))
+        return replace(self, players=throwing_order(with_animals(players)))
 
     def left_by(self, name: str) -> Settings:
-        players = [player for player in with_animals(self.players) if player.name != name]
-        return replace(self, players=tuple(checked(players, self.fewest_players)))
+        return replace(self, players=tuple(player for player in with_animals(self.players) if player.name != name))
+
+    def amended(self, new: Settings) -> Settings:
+        """The same people play on. `new` lists others only if somebody's joining or leaving has since been undone."""
+        if set(new.names) == set(self.names):
+            return new
+        changed = {player.name: player for player in new.players}
+        return replace(new, players=tuple(changed.get(player.name, player) for player in self.players))
 
 
 @dataclass(frozen=True)
@@ -90,9 +98,44 @@ class Answer:
 
 @dataclass(frozen=True)
 class Amend:
-    """Other settings from here on."""
+    """Other settings and seats from here on."""
 
     settings: Settings
+
+
+@dataclass(frozen=True)
+class Join:
+    """For someone who is playing already, it changes their seat, animal and chances."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
+
+
+@dataclass(frozen=True)
+class Rename:
+    """It holds for the whole game, earlier rounds included."""
+
+    name: str
+    to: str
+
+
+@dataclass(frozen=True)
+class Directed:
+    """All the houses' directions that the players vouch for, as a game begins or is resumed."""
+
+    hands: Mapping[str, Way]
+
+
+@dataclass(frozen=True)
+class Turned:
+    """A player has said which way these houses' hand sides face. It holds from `round` on."""
+
+    round: int
+    hands: Mapping[str, Way]
 
 
 @dataclass(frozen=True)
@@ -232,7 +275,7 @@ class Redo:
     step: int
 
 
-Undoable = Attempt | Claim | Choice | Correction | Escaped | Void | Adjust | End
+Undoable = Attempt | Claim | Choice | Correction | Escaped | Void | Adjust | Join | Leave | Turned | End
 _Race = Attempt | Late | Claim | Snatched | Choice | Hinted | Escaped
 RoundMove = Ruled | Renumbered | _Race | Correction | Shown | Lapse | Void
-Move = Amend | Throw | RoundMove | Adjust | End | Undo | Redo
+Move = Amend | Join | Leave | Rename | Directed | Turned | Throw | RoundMove | Adjust | End | Undo | Redo

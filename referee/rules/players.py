@@ -34,6 +34,7 @@ class Player:
     animal: Animal | None = None
     head_start_s: int = 0  # the others' slaps count for nothing this long after the throw
     second_try: bool = False  # the first wrong slap of a round does not put this player out
+    id: str | None = None  # in the family's roster, where the name may change
 
 
 def with_animals(players: Sequence[Player]) -> tuple[Player, ...]:

@@ -37,6 +37,7 @@ class PlayerView:
     throws: bool  # next
     may_call: bool
     is_waiting: bool  # has slapped or called, and the referee cannot judge it yet
+    id: str | None = None  # in the roster
     animal: Animal | None = None
     has_won: bool = False  # this round
     wait_s: int = 0  # until another player's head start is over
@@ -89,7 +90,8 @@ class Marks:
     table: Reading | None = None  # as it is now
     answer: Ruling | None = None  # only once it may be shown
     doubts: tuple[Observation, ...] = ()
-    arrows: Mapping[str, Way] = field(default_factory=dict)  # only while the houses' directions are asked for
+    directions: Mapping[str, Way | None] = field(default_factory=dict)  # of the houses' hand sides; None is a "?"
+    arrows: Mapping[str, Way | None] = field(default_factory=dict)  # the same, while they are asked for or just turned
     hint: HintMarks | None = None
     gap: Observation | None = None  # where a tile from the stack is to go
     zoom: Zoom = WHOLE
@@ -113,6 +115,9 @@ class GameView:
     is_hidden: bool  # the round has an answer that is not shown
     can_void: bool
     winners: tuple[str, ...] | None  # None until the game is over
+    alerts: tuple[str, ...] = ()  # those of the notices that must be seen without looking for them
+    asks_hands: bool = False  # some house's direction is neither read nor given
+    can_confirm: bool = False  # the arrows of the game before are offered for it
     speech: str = ""  # for the children's ears: no advice, and nothing about the camera
     roll_speech: str = ""
     caught: Piece | None = None  # the thief, once it may be shown

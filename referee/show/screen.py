@@ -95,7 +95,7 @@ class Screen:
         lines += [say("fill_gap")] * bool(view.marks.gap)
         if question and view.mood != Mood.ASK:
             lines.append(f"{say('still_open', round=question.round)} {question.prompt}")
-        if self._with_keys and (question or view.marks.arrows):
+        if self._with_keys and (question or view.can_confirm):
             lines.append(say("keys.choose" if view.awaits_choice else "keys.later" if question else "keys.hands"))
         return [*lines, *view.notices]
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, send_file
 
+from referee.box.box import Box
 from referee.errors import RefereeError
 from referee.files.disk import MB
+from referee.judging.state import GameState
 from referee.play.coaching.recap import Recap, recap_of
-from referee.play.store import album
+from referee.play.store import album, played_boxes
 from referee.play.store.history import Summary, summary_of
 from referee.play.store.log import delete_game, load_game, round_photo, round_picture, saved_games
 from referee.rules.race import Finish, lead_of
@@ -20,6 +23,7 @@ from referee.show.zoom import zoom_on
 from referee.table.ruling import faces_of
 from referee.web import board
 from referee.web.exchange import Explained, Json, given, home, say
+from referee.web.shelf import KIT
 
 routes = Blueprint("games", __name__)
 _MOST_LISTED = 50  # games
@@ -36,6 +40,14 @@ def folder_of(name: str) -> Path:
     if folder is None:
         raise Explained("no_game")
     return folder
+
+
+def box_of_game(state: GameState) -> Box:
+    shelf, boxes = home().shelf, []
+    for box_id in dict.fromkeys([shelf.chosen, *shelf.names, KIT]):
+        with suppress(RefereeError):  # it is still being taught, or damaged
+            boxes.append(shelf.box(box_id))
+    return played_boxes.box_of(state, boxes or [Box(())])
 
 
 def _running() -> Path | None:
@@ -119,19 +131,17 @@ def film_frame(game: str, number: int, time_ms: int) -> Response:
     return Response(content, mimetype="image/jpeg") if content else abort(404)
 
 
-def _recap(game: str, number: int) -> Recap:
-    session = home().station.session
+def _recap(game: str, number: int) -> tuple[Recap, Box]:
     if game == _NOW:
-        recap = session.recap(number) if session else None
-    else:
-        recap = recap_of(load_game(_told_folder(game, number)), number)
-    return recap or abort(404)
+        session = home().station.session or abort(404)
+        return session.recap(number) or abort(404), session.setup.box
+    state = load_game(_told_folder(game, number))
+    return recap_of(state, number) or abort(404), box_of_game(state)
 
 
 @routes.get("/rounds/<game>/<int:number>/walk")
 def explained(game: str, number: int) -> Json:
-    recap, session = _recap(game, number), home().station.session
-    box = session.setup.box if session and game == _NOW else home().shelf.box()
+    recap, box = _recap(game, number)
     roll, verdict = recap.answer.roll, recap.answer.verdict
     if roll is None or verdict.status == "unsure":
         raise RefereeError("I could not rule on that round", de="über diese Runde konnte ich nicht urteilen")
@@ -154,10 +164,10 @@ def _animals(recap: Recap) -> list[Json]:
 
 @routes.get("/rounds/<game>/<int:number>/race")
 def race(game: str, number: int) -> Json:
-    recap, folder = _recap(game, number), _told_folder(game, number)
+    (recap, box), folder = _recap(game, number), _told_folder(game, number)
     lead = lead_of(recap.race)
     return {
-        "finishes": [_finish(recap, finish) for finish in recap.race],
+        "finishes": [_finish(recap, box, finish) for finish in recap.race],
         "lead": lead and lead_words(lead, say()),
         "is_void": recap.is_void,
         "has_trail": bool(recap.answer.roll) and recap.answer.verdict.status != "unsure",
@@ -170,8 +180,8 @@ def race(game: str, number: int) -> Json:
     }
 
 
-def _finish(recap: Recap, finish: Finish) -> Json:
-    attempt, places = finish.attempt, board.tappable(home().shelf.box(), recap.reading)
+def _finish(recap: Recap, box: Box, finish: Finish) -> Json:
+    attempt, places = finish.attempt, board.tappable(box, recap.reading)
     return {
         "player": finish.player,
         "result": finish.result,

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 from flask import Blueprint, Response, abort, request
 
 from referee.errors import RefereeError
-from referee.play.commands import AskHint, Call, Command, ConfirmHouses, Join, Leave, NewGame, TurnHouse
+from referee.play.commands import AskHint, Call, Command, ConfirmHouses, NewGame, TurnHouse
 from referee.play.demo import demo_setup
 from referee.play.session import Session, Setup
-from referee.rules.moves import STACK, Adjust, Choice, End, Redo, Reveal, Shown, Undo, Void
+from referee.play.store.log import load_game
+from referee.rules.moves import STACK, Adjust, Choice, End, Join, Leave, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import DICE
 from referee.rules.players import with_animals
 from referee.rules.words import keyword
@@ -19,12 +21,13 @@ from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
 from referee.web import aside, board, corrections, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
-from referee.web.table import confirm_table, given_players, stored_directions, stored_profile, tapped_stack
+from referee.web.table import confirm_table, given_players, stored_profile, tapped_stack
 
 routes = Blueprint("play", __name__)
 for _part in (aside, board, corrections, games, players, practice):
     routes.register_blueprint(_part.routes)
 _LONGEST_S = 300  # of a round against the thief, and of the silence before a hint
+_LARGEST_STACK = 99
 
 
 @routes.post("/play/start")
@@ -35,11 +38,19 @@ def start() -> Json:
             f"a short game goes to at most {STACK} tiles", de=f"ein kurzes Spiel geht bis höchstens {STACK}"
         )
     reveal = Reveal(keyword(given("reveal", str, Reveal.DECIDED if typed else Reveal.ALWAYS), Reveal, "reveal mode"))
+    if not 0 <= (stack := given("stack", int, 0)) <= _LARGEST_STACK:
+        raise RefereeError(
+            f"the stack holds at most {_LARGEST_STACK} tiles",
+            de=f"im Stapel liegen höchstens {_LARGEST_STACK} Kärtchen",
+        )
     chase_s, hint_after_s = _given_seconds("chase_s"), _given_seconds("hint_after_s")
     directions, first = confirm_table(typed), given("first", str, "") or None
-    home().shelf.save()
+    with suppress(RefereeError):  # the game itself warns of a disk that cannot be written
+        home().shelf.save()
     seated = with_animals([players.remembered(player) for player in typed])
-    setup = Setup(home().shelf.box(), say().language, seated, directions, reveal, target or None, first)
+    setup = Setup(
+        home().shelf.box(), say().language, seated, directions, reveal, target or None, first, stack=stack or None
+    )
     home().station.begin_game(replace(setup, chase_s=chase_s, hint_after_s=hint_after_s, call_at=tapped_stack()))
     return state()
 
@@ -54,8 +65,8 @@ def _given_seconds(key: str) -> int | None:
 
 @routes.post("/play/resume")
 def resume() -> Json:
-    folder, box = games.folder_of(given("game", str, "")), home().shelf.box()
-    setup = Setup(box, say().language, directions=stored_directions(), profile=stored_profile(), resume=folder)
+    folder = games.folder_of(given("game", str, ""))
+    setup = Setup(games.box_of_game(load_game(folder)), say().language, profile=stored_profile(), resume=folder)
     home().station.begin_game(setup)
     return state()
 
@@ -93,10 +104,12 @@ def state() -> Json:
         "headline": view.headline,
         "lines": view.lines,
         "notices": view.notices,
+        "alerts": view.alerts,
         "dice": _dice(session, view),
         "players": [
             {
                 "name": player.name,
+                "id": player.id,
                 "hour": player.hour,
                 "score": player.score,
                 "out": player.is_out,
@@ -115,7 +128,8 @@ def state() -> Json:
         "round": view.round,
         "question": view.question and asdict(view.question),
         "doubts": None if station.is_demo else corrections.doubts(session, view),
-        "asks_hands": bool(view.marks.arrows),
+        "asks_hands": view.asks_hands,
+        "can_confirm": view.can_confirm,
         "hidden": view.is_hidden,
         "replaying": station.loop.replay.is_playing,
         "can_undo": view.undo is not None,

@@ -20,7 +20,7 @@ from referee.show.walk import roll_words, told, walk
 from referee.table.ruling import faces_of
 from referee.web import board
 from referee.web.exchange import Json, given, home, say
-from referee.web.table import stored_directions, stored_profile
+from referee.web.table import stored_profile
 
 routes = Blueprint("practice", __name__)
 _ALONE_S, _ALONE_TILES = 20, 5  # a round against the clock, and what it takes to win
@@ -44,7 +44,7 @@ _STEPS: dict[str, Callable[[Coach, Member], Member]] = {
 @routes.post("/practice/alone")
 def alone() -> Json:
     child, box = roster.member(given("name", str)), home().shelf.box()
-    setup = Setup(box, say().language, [roster.as_player(child)], stored_directions(), chase_s=_ALONE_S)
+    setup = Setup(box, say().language, [roster.as_player(child)], chase_s=_ALONE_S)
     setup.target, setup.profile = _ALONE_TILES, stored_profile()
     home().station.begin_game(setup)
     return {}

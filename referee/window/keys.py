@@ -17,7 +17,7 @@ from referee.window.window import ENTER, TAB
 def press(key: str, clicks: deque[Array], view: GameView, session: Session, replay: Replay, screen: Screen) -> None:
     while clicks:
         point = clicks.popleft()
-        if view.marks.arrows:
+        if view.marks.arrows or _is_on_a_house(point, view):
             session.apply(TurnHouse(point))
     if key == TAB and view.players:
         screen.selected = (screen.selected + 1) % len(view.players)
@@ -25,6 +25,12 @@ def press(key: str, clicks: deque[Array], view: GameView, session: Session, repl
         (replay.stop if replay.is_playing else replay.play)()
     elif command := command_of(key, view, screen.selected):
         session.apply(command)
+
+
+def _is_on_a_house(point: Array, view: GameView) -> bool:
+    table = view.marks.table
+    place = table.place_at(point) if table else None
+    return table is not None and place is not None and table.ring[place].piece.kind == "house"
 
 
 def command_of(key: str, view: GameView, selected: int) -> Command | None:

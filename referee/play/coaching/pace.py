@@ -43,10 +43,12 @@ class Pace:
         if current.answer.verdict.status == "unsure" or current.question:
             self._doubted_at = now
         chase_s = current.settings.chase_s
+        all_start_at = max(map(current.starts_at, current.players), default=now)
+        began = max(self._began, all_start_at)  # the thief's clock waits for a head start to end
         waits = ((name, math.ceil(current.starts_at(name) - max(now, current.rested_at))) for name in current.players)
-        left_s = None if chase_s is None else max(0, math.ceil(self._began + chase_s - now))
+        left_s = None if chase_s is None else min(chase_s, max(0, math.ceil(began + chase_s - now)))
         self.countdown = Countdown(tuple((name, wait_s) for name, wait_s in waits if wait_s > 0), left_s)
-        if chase_s is not None and now > max(self._began + chase_s + _LAST_SLAP_S, self._doubted_at + _AFTER_DOUBT_S):
+        if chase_s is not None and now > max(began + chase_s + _LAST_SLAP_S, self._doubted_at + _AFTER_DOUBT_S):
             return Escaped(current.number, now)
         after_s = game.settings.hint_after_s
         return next_hint(current) if after_s and now - self._quiet_since > after_s else None

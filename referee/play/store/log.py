@@ -19,9 +19,9 @@ from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.files.photos import jpeg
 from referee.judging.state import Entry, GameState
-from referee.play.store import album
+from referee.play.store import album, played_boxes
 from referee.play.store.album import games_folder
-from referee.play.store.log_format import entry_line, header_line, parse_log
+from referee.play.store.log_format import VERSION, entry_line, header_line, log_of, parse_log
 from referee.play.store.roster import stamp
 from referee.rules.moves import Settings
 from referee.show.overlay import draw_ruling
@@ -30,7 +30,7 @@ from referee.show.wording import Wording
 from referee.table.ruling import Ruling
 
 LOG_NAME, MOST_BYTES = "log.jsonl", 32 * MB  # a round takes about 6 kB
-_OLD_LOG_NAME, _LOCK_NAME = "log.version_1.jsonl", "lock"
+_LOCK_NAME = "lock"
 _log = logging.getLogger(__name__)
 
 
@@ -40,13 +40,15 @@ class GameLog:
     def __init__(self, folder: Path, unwritten: bytes = b"") -> None:
         self.folder, self._unwritten, self._size = folder, unwritten, 0
         self.trouble: RefereeError | None = None
+        self._replacements: dict[Path, bytes] = {}  # files that must be written before any further line
+        self._box: Box | None = None  # of which no copy is kept yet
         self._lock = FileLock(folder / _LOCK_NAME, blocking=False, thread_local=False)  # a crash releases it
         self._painter = ThreadPoolExecutor(1, "freeze-frames")
 
     @classmethod
-    def begin(cls, start: Settings) -> GameLog:
+    def begin(cls, start: Settings, opening: Sequence[Entry] = ()) -> GameLog:
         """Nothing is written before the first move, so a game that never began hides no earlier one."""
-        return cls(games_folder() / stamp(), header_line(start))
+        return cls(games_folder() / stamp(), header_line(start) + b"".join(map(entry_line, opening)))
 
     @classmethod
     def resume(cls, folder: Path) -> tuple[GameLog, GameState]:
@@ -58,13 +60,13 @@ class GameLog:
         try:
             content = read_bytes(path, MOST_BYTES)
             parsed = parse_log(content, str(path))
-            if parsed.migrated is not None:
-                write_bytes(path.with_name(_OLD_LOG_NAME), content)
-                content = header_line(parsed.state.game.start) + b"".join(map(entry_line, parsed.migrated))
-                write_bytes(path, content)
         except RefereeError:
             log.close()
             raise
+        if parsed.version < VERSION:
+            old, content = content, log_of(parsed.state)
+            log._replacements = {path.with_name(f"log.version_{parsed.version}.jsonl"): old, path: content}
+            log._attempt(log._replace)
         log._size = content.rfind(b"\n") + 1  # a crash may have left half a line; the next must not be glued to it
         return log, parsed.state
 
@@ -72,6 +74,13 @@ class GameLog:
         if entries:
             self._unwritten += b"".join(map(entry_line, entries))
             self._flush()
+        if entries and self.trouble is None and (box := self._box):
+            self._box = None
+            self._painter.submit(self._attempt, lambda: played_boxes.keep(box))
+
+    def keep_box(self, box: Box) -> None:
+        """A copy is stored with the next move."""
+        self._box = box
 
     def keep_round(self, number: int, ruling: Ruling, picture: Image, box: Box, say: Wording) -> None:
         """The frame as it was, and the frame with the verdict on it."""
@@ -105,11 +114,17 @@ class GameLog:
             german = "ein anderer Schiedsrichter leitet dieses Spiel; beende zuerst ihn"
             raise RefereeError(english, de=german) from None
 
+    def _replace(self) -> None:
+        for path, content in list(self._replacements.items()):
+            write_bytes(path, content)
+            del self._replacements[path]
+
     def _flush(self) -> None:
         def write() -> None:
             with naming(self.folder / LOG_NAME):
                 self.folder.mkdir(parents=True, exist_ok=True)
                 self._hold()
+                self._replace()
                 with (self.folder / LOG_NAME).open("ab", buffering=0) as file:
                     file.truncate(self._size)
                     rest = self._unwritten
@@ -130,7 +145,8 @@ class GameLog:
 
     def _rescue(self, trouble: RefereeError) -> None:
         def write() -> None:
-            written = (self.folder / LOG_NAME).read_bytes()[: self._size] if self._size else b""
+            path = self.folder / LOG_NAME
+            written = self._replacements.get(path) or (path.read_bytes()[: self._size] if self._size else b"")
             folder = Path(tempfile.mkdtemp(prefix="referee-game-"))
             write_bytes(folder / LOG_NAME, written + self._unwritten)
             self.trouble = RefereeError(

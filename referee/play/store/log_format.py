@@ -9,18 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from referee.errors import RefereeError
+from referee.errors import NewerFormat, RefereeError
 from referee.files.records import from_json, to_json
 from referee.imaging.outline import Outline
 from referee.judging.state import Entry, GameState, Seen
+from referee.play.store import log_version_2
 from referee.play.store.log_version_1 import Version1
-from referee.rules.moves import Amend, Move, Reveal, Settings
+from referee.rules.moves import Amend, Move, Settings
 from referee.rules.pieces import Piece, Unknown, Way
-from referee.rules.players import Animal, Player, checked
+from referee.rules.players import checked
 from referee.table.reading import Observation, Reading
 from referee.vision.form import Form
 
-FORMAT, VERSION = "referee-game", 2
+FORMAT, VERSION = "referee-game", 3
 
 
 @dataclass(frozen=True)
@@ -74,24 +75,15 @@ class _Table:
 @dataclass(frozen=True)
 class ParsedLog:
     state: GameState
-    migrated: list[Entry] | None = None  # the entries, if the log is of an earlier version
+    version: int
 
 
 def header_line(start: Settings) -> bytes:
-    seats = {player.name: player.hour for player in start.players}
-    settings = {
-        "players": start.names,
-        "target": start.target,
-        "stack": start.stack,
-        "seats": seats,
-        "reveal": start.reveal,
-        "chase_s": start.chase_s,
-        "hint_after_s": start.hint_after_s,
-        "animals": {player.name: player.animal for player in start.players if player.animal},
-        "head_starts": {player.name: player.head_start_s for player in start.players if player.head_start_s},
-        "second_tries": [player.name for player in start.players if player.second_try],
-    }
-    return _line({"format": FORMAT, "version": VERSION, **settings})
+    return _line({"format": FORMAT, "version": VERSION, **to_json(start, Settings)})
+
+
+def log_of(state: GameState) -> bytes:
+    return header_line(state.start) + b"".join(map(entry_line, state.entries))
 
 
 def entry_line(entry: Entry) -> bytes:
@@ -115,8 +107,11 @@ def parse_log(content: bytes, source: str) -> ParsedLog:
             if line.strip() and version == 1:
                 old.add(json.loads(line))
             elif line.strip():
-                state.add(_entry(json.loads(line)))
-        return ParsedLog(GameState(start, entries := old.entries()), entries) if version == 1 else ParsedLog(state)
+                entry = _entry(json.loads(line))
+                state.add(log_version_2.retold(entry, state) if version == 2 else entry)
+        if version == 2:
+            log_version_2.keep_directions(state)
+        return ParsedLog(GameState(start, old.entries()) if version == 1 else state, version)
     except RefereeError as error:
         refusal = error
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
@@ -135,21 +130,8 @@ def _start(header: Any) -> tuple[int, Settings]:
     if header["format"] != FORMAT:
         raise TypeError("format")
     if (version := from_json(header["version"], int)) > VERSION:
-        raise RefereeError(
-            f"version {version} needs a newer referee", de=f"Version {version} braucht einen neueren Schiedsrichter"
-        )
-    seats = from_json(header["seats"], Mapping[str, float | None])
-    animals = from_json(header.get("animals", {}), Mapping[str, Animal])
-    head_starts = from_json(header.get("head_starts", {}), Mapping[str, int])
-    second_tries = from_json(header.get("second_tries", []), tuple[str, ...])
-    players = tuple(
-        Player(name, seats[name], animals.get(name), head_starts.get(name, 0), name in second_tries)
-        for name in from_json(header["players"], tuple[str, ...])
-    )
-    reveal = Reveal(header.get("reveal", Reveal.DECIDED if players else Reveal.ALWAYS))
-    target, stack = from_json(header["target"], int | None), from_json(header["stack"], int)
-    chase_s, hint_after_s = (from_json(header.get(key), int | None) for key in ("chase_s", "hint_after_s"))
-    return version, _checked(Settings(players, target, reveal, stack, chase_s, hint_after_s))
+        raise NewerFormat.of(version)
+    return version, _checked(from_json(header, Settings) if version == VERSION else log_version_2.start(header))
 
 
 def _checked(settings: Settings) -> Settings:
