@@ -38,4 +38,5 @@ def keeping_diagnostics() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-        handler.close()
+        with suppress(OSError):  # closing writes what a full disk refused before
+            handler.close()

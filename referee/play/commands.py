@@ -56,7 +56,6 @@ class NewGame:
     """With the same players and settings, once this one is over."""
 
 
-Plain = (
-    Choice | Adjust | Void | Shown | End | Undo | Redo | Amend | Join | Leave | Rename
-)  # these are moves as they stand
+# These are moves as they stand.
+Plain = Choice | Adjust | Void | Shown | End | Undo | Redo | Amend | Join | Leave | Rename
 Command = Plain | Call | Correct | AskHint | TurnHouse | ConfirmHouses | UseBox | NewGame

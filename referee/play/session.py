@@ -107,7 +107,8 @@ class Setup:
             players = stored.players  # the given seats do not go with the others
         reveal = stored.reveal if stored.is_together else self.reveal or stored.reveal
         target, stack = self.target or stored.target, self.stack or stored.stack
-        return replace(stored, players=players, reveal=reveal, target=target, stack=stack, box=key_of(self.box))
+        box = stored.box or key_of(self.box)
+        return replace(stored, players=players, reveal=reveal, target=target, stack=stack, box=box)
 
 
 @dataclass(frozen=True)
@@ -322,9 +323,8 @@ class Session:
         """The round on the table is judged again, even if it was decided. Rounds whose dice are gone stand."""
         game = self.state.game
         first = len(game.rounds) + (game.round is None or game.round.is_past)
-        if self._umpire.commit(
-            Turned(first, {house: way for house, way in hands.items() if game.hands.get(house) != way})
-        ):
+        changed = {house: way for house, way in hands.items() if game.hands.get(house) != way}
+        if self._umpire.commit(Turned(first, changed)):
             self._umpire.follow_directions(first)
             self._notices["turned"] = self.t
 
@@ -342,7 +342,10 @@ class Session:
             if entries:
                 news += self._announcer.news(entries, umpire.placed, umpire.lead_s)
         if log and entries:
+            had_trouble = log.trouble is not None
             log.append(entries)
+            if log.trouble and not had_trouble:
+                news.append({"event": "notice", "text": self._warnings(self._say)[0]})
             self._films.note(entries)
             self._views = {}  # the disk may be full, or have room again
             if umpire.picture is not None and any(told["event"] == "roll" for told in news):
@@ -353,6 +356,10 @@ class Session:
 
     def _ruling(self, as_logged: bool = False) -> Ruling:
         return self._umpire.ruling(self.state.game.rounds[-1], as_logged)
+
+    def _warnings(self, say: Wording) -> list[str]:
+        trouble = self.log.trouble if self.log else None
+        return [say("disk_trouble", cause=trouble.worded(say.language))] if trouble else []
 
     def _view(self, say: Wording) -> GameView:
         game = self.state.game
@@ -370,8 +377,7 @@ class Session:
         lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
         can_confirm = bool(table and asked and directions.can_confirm(table))
         questions = [say("ask_hands" if can_confirm else "ask_hand_side")] * bool(asked)
-        trouble = self.log.trouble if self.log else None
-        warnings = [say("disk_trouble", cause=trouble.worded(say.language))] if trouble else []
+        warnings = self._warnings(say)
         view = replace(
             view,
             lines=(*lines, *view.lines, *questions),

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 from flask import Blueprint, Response, abort, request
 
+from referee.calibrate.profile import stored_profile
 from referee.errors import RefereeError
 from referee.play.commands import AskHint, Call, Command, ConfirmHouses, NewGame, TurnHouse
 from referee.play.demo import demo_setup
@@ -21,7 +22,7 @@ from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
 from referee.web import aside, board, corrections, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
-from referee.web.table import confirm_table, given_players, stored_profile, tapped_stack
+from referee.web.table import confirm_table, given_players, tapped_stack
 
 routes = Blueprint("play", __name__)
 for _part in (aside, board, corrections, games, players, practice):

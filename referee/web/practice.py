@@ -9,6 +9,7 @@ from flask import Blueprint, abort
 
 from referee.box.additions import as_taught
 from referee.box.box import Box
+from referee.calibrate.profile import stored_profile
 from referee.play.coaching.coach import Coach, Course, exercise_of
 from referee.play.session import Setup
 from referee.play.store import roster
@@ -20,7 +21,6 @@ from referee.show.walk import roll_words, told, walk
 from referee.table.ruling import faces_of
 from referee.web import board
 from referee.web.exchange import Json, given, home, say
-from referee.web.table import stored_profile
 
 routes = Blueprint("practice", __name__)
 _ALONE_S, _ALONE_TILES = 20, 5  # a round against the clock, and what it takes to win

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from referee import RefereeError
-from referee.play.commands import AskHint, Call, Join, Leave
+from referee.play.commands import AskHint, Call
 from referee.play.store.log import LOG_NAME
-from referee.rules.moves import Hint, Reveal, Void
+from referee.rules.moves import Hint, Join, Leave, Reveal, Void
 from referee.rules.players import Animal, Player
 from referee.rules.race import Lead, lead_of
 from referee.show.game_view import Mood
@@ -40,7 +40,11 @@ def test_the_log_says_what_was_in_force_and_a_restart_keeps_it():
     anna = Player("Anna", 6, Animal.OWL, 2, True)
     game = Sitting([anna, PLAYERS[1]], chase_s=20, hint_after_s=10).throw()
     header = json.loads((game.session.log.folder / LOG_NAME).read_text().splitlines()[0])
-    assert (header["head_starts"], header["second_tries"], header["chase_s"]) == ({"Anna": 2}, ["Anna"], 20)
+    assert (header["players"][0]["head_start_s"], header["players"][0]["second_try"], header["chase_s"]) == (
+        2,
+        True,
+        20,
+    )
     before = game.session.state.game.settings
     game.restart()
     assert game.session.state.game.settings == before

@@ -2,7 +2,7 @@ import pytest
 
 from referee import RefereeError
 from referee.rules.game import Game
-from referee.rules.moves import Adjust, Amend, Choice, Claim, End, How, Redo, Settings, Throw, Undo, Void
+from referee.rules.moves import Adjust, Choice, Claim, End, How, Join, Redo, Settings, Throw, Undo, Void
 from referee.rules.players import Player
 
 THROW = Throw(0)
@@ -93,7 +93,6 @@ def test_a_stranger_cannot_score():
         game(Adjust("Zoe", 1))
 
 
-def test_other_settings_keep_the_scores_and_the_turn():
-    three = Settings((Player("Anna"), Player("Cem"), Player("Ben")))
-    played = game(THROW, slap("Ben", True), Amend(three))
-    assert (played.scores, played.thrower) == ({"Anna": 0, "Cem": 0, "Ben": 1}, "Cem")
+def test_a_newcomer_changes_neither_the_scores_nor_the_turn():
+    played = game(THROW, slap("Ben", True), Join(Player("Dana")))
+    assert (played.scores["Dana"], played.scores["Ben"], played.thrower) == (0, 1, "Ben")

@@ -154,7 +154,8 @@ class GameLog:
                 de=f"{trouble.worded('de')}; das Spiel liegt stattdessen in {folder}",
             )
 
-        self._attempt(write)
+        if not self._attempt(write):
+            self.trouble = trouble
 
     def _attempt(self, write: Callable[[], None]) -> bool:
         try:
