@@ -28,6 +28,7 @@ from referee.play.commands import (
     TurnHouse,
     UseBox,
 )
+from referee.play.spoilers import Spoilers
 from referee.play.store.films import Films
 from referee.play.store.log import GameLog
 from referee.play.store.played_boxes import key_of
@@ -159,13 +160,18 @@ class Session:
         if log:
             log.keep_box(self.setup.box)
         self._umpire = Umpire(state, self.setup.box, self.setup.call_at)
-        self._announcer = Announcer(state)
+        self._announcer, self._spoilers = Announcer(state), Spoilers()
         self._pace, self._films = Pace(), Films()
 
     @property
     def directions(self) -> Directions:
         """A copy: the players' word is changed by commands, so that it is logged."""
         return Directions(dict(self.state.game.hands), dict(self._suggested))
+
+    @property
+    def lead_s(self) -> float:
+        """Of the game's time, which the log holds, over the stream's."""
+        return self._umpire.lead_s
 
     @property
     def need(self) -> Need:
@@ -350,7 +356,7 @@ class Session:
             self._views = {}  # the disk may be full, or have room again
             if umpire.picture is not None and any(told["event"] == "roll" for told in news):
                 log.keep_round(len(self.state.game.rounds), self._ruling(True), umpire.picture, umpire.box, self._say)
-        for told in news:
+        for told in self._spoilers.marked(self.state.game, news):
             for listener in self.listeners:
                 listener({"event": told["event"], "t": round(self.t, 3)} | told)
 

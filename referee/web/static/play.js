@@ -3,10 +3,11 @@ import { adultsDrawer, pickPlace } from "./adults.js";
 import { get, post, repeat, t } from "./api.js";
 import { art, face, keepingFocus, token } from "./art.js";
 import { stayAwake } from "./awake.js";
+import { correct } from "./confirm.js";
 import { button, fill, h, link, whenChanged } from "./dom.js";
 import { mayInterrupt, noGame } from "./games.js";
 import { narrator } from "./narrator.js";
-import { banner, correct, livePicture } from "./parts.js";
+import { banner, livePicture } from "./parts.js";
 import { cameraHelp } from "./phone.js";
 import { explain, picturedButton, replayRace } from "./recap.js";
 import { portrait } from "./roster.js";
@@ -37,12 +38,12 @@ function answers({ question, mood, players }, act) {
       button(t("play.nobody"), choose())));
 }
 
-function arrowsQuestion(act) {
+function arrowsQuestion(game, act) {
   const turn = async () => {
     const at = await pickPlace(t("houses.turn"), "houses");
     if (at) await act("turn", { at })();
   };
-  return h("section.question", {}, h("div.row.answers", {}, button(t("play.confirm"), act("confirm"), "main"), button(t("houses.turn"), turn)));
+  return h("section.question", {}, h("div.row.answers", {}, game.can_confirm && button(t("play.confirm"), act("confirm"), "main"), button(t("houses.turn"), turn)));
 }
 
 function actions(game, act, drawer) {
@@ -77,7 +78,7 @@ function gameStage(signal, current, act, fix) {
   const sitters = part("div.pins.sitters", () => current().players.filter((player) => player.hour != null && !current().over).map((player) => seatMarker(player, current())));
   const scenery = part("div.scenery", () => scene(current()));
   const reminder = part("div.reminder", () => current().gap && h("p.gap", {}, art("gap"), t("fill_gap")));
-  const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(act), current().mood === "fault" && cameraHelp()]);
+  const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(current(), act), current().mood === "fault" && cameraHelp()]);
   const buttons = part("div.actions", () => actions(current(), act, drawer));
   const roll = part("div.roll-holder", () => {
     const { dice, over, players, stack } = current();
@@ -113,7 +114,7 @@ function gameStage(signal, current, act, fix) {
     for (const one of [...columns, sitters]) one.redraw([game.players, game.round, game.winners, isThrowDue(game)]);
     scenery.redraw([game.mood, game.round, game.winners, winner?.name, game.caught]);
     reminder.redraw(game.gap);
-    asked.redraw([game.question, game.mood, game.asks_hands, game.round]);
+    asked.redraw([game.question, game.mood, game.asks_hands, game.can_confirm, game.round]);
     buttons.redraw([game.round, game.over, game.checks_first, game.hidden, game.can_hint, game.can_explain, game.demo, game.game, Boolean(game.doubts)]);
     roll.redraw([game.dice, game.over, game.stack]);
     chase.show(game.chase, game.mood === "escaped");
