@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import secrets
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +14,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.box.additions import as_taught
-from referee.box.box import Box
+from referee.box.box import Back, Box
 from referee.box.cutout import Cutout
 from referee.box.labels import MOST_GEMS, MOST_PIECES, Spellings, parse_label
 from referee.box.likeness import hand_side, same_face, same_house
@@ -39,11 +39,11 @@ def _new_id() -> str:
     return secrets.token_hex(6)
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """A tile's label keeps what does not apply just now, such as a switch's features, in case that was a slip."""
 
-    form: str
+    form: str  # tile, die, house or back
     cutout: Cutout
     label: dict[str, Any]
     id: str = field(default_factory=_new_id)
@@ -54,6 +54,11 @@ class Item:
     flaws: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=lambda: [EVERYTHING])  # the questions that the owner has answered
     retaken: list[str] = field(default_factory=list)  # the keys of its earlier pictures
+
+    @property
+    def side_px(self) -> float:
+        """As large as it was seen, unless that was very large or small."""
+        return self.cutout.outline.side
 
     def is_told(self, question: str) -> bool:
         return question in self.told or EVERYTHING in self.told
@@ -75,6 +80,9 @@ class Draft:
             if item.form != "tile":
                 item.group = groups.setdefault(piece.label, item.group)
             draft.items.append(item)
+        for back in box.backs:
+            key = f"back-{picture_key(back.jpeg)}"
+            draft.items.append(Item("back", Cutout(back.jpeg, back.outline), {"kind": "back"}, key, key))
         return draft
 
     def copy(self) -> Draft:
@@ -100,11 +108,10 @@ class Draft:
         sightings = locate_all(pyramid)
         if not sightings:
             raise RefereeError("no pieces were found in the photo", de="auf dem Foto sind keine Teile zu finden")
-        self._add(photo, pyramid, [(sighting, sighting.form) for sighting in sightings])
-        self.photos.append(photo)
+        self.add_found(pyramid, sightings, photo)
 
     def add_piece(self, photo: str, pyramid: Pyramid, form: str, point: Array) -> None:
-        self._add(photo, pyramid, [(locate(pyramid, [(form, point)])[0], form)])
+        self.add_found(pyramid, locate(pyramid, [(form, point)]), photo)
 
     def retake(self, item: Item, pyramid: Pyramid, anyway: bool = False) -> bool:
         """Give an item the picture of the piece in a photo's middle, unless that is none of its form."""
@@ -175,7 +182,8 @@ class Draft:
         pieces = [
             told.get(item.id) or item.cutout.taught(piece, hand_side(item.cutout, pinned)) for item, piece in finished
         ]
-        return Box(tuple(pieces)), [item for item, _ in finished]
+        backs = [Back(item.cutout.jpeg, item.cutout.outline) for item in self.of_form("back")]
+        return Box(tuple(pieces), tuple(backs)), [item for item, _ in finished]
 
     def differs_from(self, box: Box) -> bool:
         """Whether saving would change the box."""
@@ -184,15 +192,20 @@ class Draft:
         return (
             any(EVERYTHING not in item.told for item in self.items)
             or Counter((item.cutout.jpeg, piece) for item, piece in finished)
-            != Counter((item.cutout.jpeg, saved.piece(item)) for item in saved.items)
+            != Counter((piece.jpeg, piece.label) for piece in as_taught(box).pieces)
+            or [item.cutout.jpeg for item in self.of_form("back")] != [back.jpeg for back in box.backs]
             or any(item.hand_way and np.dot(item.hand_way, ways[item.cutout.jpeg]) <= 0 for item, _ in finished)
         )
 
-    def _add(self, photo: str, pyramid: Pyramid, found: list[tuple[Detection, str]]) -> None:
+    def add_found(self, pyramid: Pyramid, found: Sequence[Detection], photo: str | None = None) -> None:
+        """`photo` is the picture's name, if it is kept."""
+        if not found:
+            return
         if len(self.items) + len(found) > MOST_PIECES:
             raise RefereeError(f"more than the limit of {MOST_PIECES} pieces", de=f"mehr als {MOST_PIECES} Teile")
         new = []
-        for sighting, form in found:
+        for sighting in found:
+            form = str(sighting.form)
             label: dict[str, Any] = {"kind": "thief", "gems": [], "features": []} if form == "tile" else {"kind": form}
             item = Item(form, Cutout.of(pyramid, sighting, form), label, photo=photo, told=[])
             item.flaws = picture_remarks(pyramid, sighting)
@@ -205,6 +218,8 @@ class Draft:
             if twin := self._twin(item, inks):
                 item.group, item.label, item.told = twin.group, dict(twin.label), ["label"] * twin.is_told("label")
             self.items.append(item)
+        if photo and photo not in self.photos:
+            self.photos.append(photo)
 
     def _twin(self, new: Item, inks: Mapping[str, Array]) -> Item | None:
         others = [

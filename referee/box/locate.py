@@ -25,13 +25,17 @@ _OTHER_FORM = 0.2  # what is left of the merit of something that the model takes
 
 
 def locate_all(image: Pyramid) -> list[Detection]:
+    return settled(image, find_all(image))
+
+
+def find_all(image: Pyramid) -> list[Detection]:
     """With no clicks to go by: every clear piece, row by row, and no symbol that is printed on one."""
     # A plain house is hardly told from a toy block, and nobody lays toys among the pieces to teach.
     clear = [one for one in detect(image, propose(image)) if one.confidence > LIKELY or one.form == Form.HOUSE]
     outer = [one for one in clear if not any(_is_printed_on(one, other) for other in clear)]
     outer = [one.taken_for(Form.DIE) if _has_size_of_die(one, outer) else one for one in outer]
     row_px = 1.2 * max((one.outline.side for one in outer), default=1)
-    return settled(image, sorted(outer, key=lambda one: (one.outline.centre[1] // row_px, one.outline.centre[0])))
+    return sorted(outer, key=lambda one: (one.outline.centre[1] // row_px, one.outline.centre[0]))
 
 
 def _is_printed_on(one: Detection, other: Detection) -> bool:

@@ -125,5 +125,5 @@ def test_a_version_1_draft_can_be_changed_and_the_change_undone(tmp_path):
     folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "version_1" / "draft", tmp_path / "draft")
     old = load_draft(folder)
     save_draft(Draft(), folder, old)
-    assert json.loads((folder / "draft.json").read_text())["version"] == 2
+    assert json.loads((folder / "draft.json").read_text())["version"] == 3
     assert labels(undone(folder)[0]) == labels(old)
