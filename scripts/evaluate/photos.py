@@ -13,7 +13,7 @@ import os
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import cv2
@@ -34,8 +34,10 @@ from scripts.synth.stock import Stock
 
 HELD_OUT = 2005  # training seeds have three parts and these have two, four or five, so no edition is shared
 SCENES = {"plain": 13, "hard": 12, "steep": 9, "phone": 4, "busy": 3, "heaped": 3, "blocked": 6}  # for each edition
+SCENES |= dict.fromkeys(("lid", "beside", "die on tile", "screen", "two games"), 1)
 
 
+@lru_cache(2)
 def held_out_edition(number: int) -> Edition:
     return invent(np.random.default_rng([HELD_OUT, number]), Stock())
 
@@ -46,10 +48,13 @@ def taught(edition: Edition, seed: int) -> Box:
         return learn(labels, Path(folder) / "box").box
 
 
+def scene_at_home(number: int, tier: str, index: int) -> Scene:
+    home, stranger = [HELD_OUT, number, list(SCENES).index(tier), 1], held_out_edition(number + 1000)
+    return game_scene(np.random.default_rng([*home, index]), held_out_edition(number), tier, stranger, home)
+
+
 def scenes_at_home(number: int, tier: str, count: int) -> Iterator[Scene]:
-    edition, stranger = held_out_edition(number), held_out_edition(number + 1000)
-    home = [HELD_OUT, number, list(SCENES).index(tier), 1]
-    return (game_scene(np.random.default_rng([*home, i + 1]), edition, tier, stranger, home) for i in range(count))
+    return (scene_at_home(number, tier, i + 1) for i in range(count))
 
 
 def true_label(scene: Scene, seen: Observation) -> Piece | None:

@@ -28,7 +28,7 @@ from referee.rules.pieces import (
 )
 from referee.rules.ring import Ring, Roll
 from referee.rules.trail import Verdict, solve
-from scripts.synth import layout, people
+from scripts.synth import layout, mishaps, people
 from scripts.synth.edition import Edition
 from scripts.synth.film import Film
 from scripts.synth.paint import pick
@@ -57,6 +57,11 @@ TIERS = {
     "busy": Conditions((1920, 1080), (0, 25), (0, 0.3)),
     "blocked": Conditions((1920, 1080), (0, 25), (0, 0.3)),
     "heaped": Conditions((1920, 1080), (0, 35), (0, 0.3)),
+    "lid": Conditions((1920, 1080), (0, 20), (0, 0.3)),
+    "beside": Conditions((1920, 1080), (0, 25), (0, 0.3)),
+    "die on tile": Conditions((1920, 1080), (0, 25), (0, 0.3)),
+    "screen": Conditions((1920, 1080), (0, 25), (0, 0.3)),
+    "two games": Conditions((1920, 1080), (0, 10), (0, 0.3)),
 }
 
 
@@ -190,6 +195,19 @@ def game_scene(
         verdict = Verdict("unsure")
     elif tier == "busy":
         covered = _harmless_spot(table, verdict)
+    elif tier == "lid":
+        beside = np.array([table.reach_mm[0] + 2.6 * edition.tile_mm[1], 0])
+        has_room = stage.camera.project(np.array([beside[0] + 50, 0, 0]))[0] < stage.camera.size_wh[0]
+        table.extras = []
+        mishaps.throw_into_lid(rng, stage, dice, beside * has_room, 2.6 * edition.tile_mm[0])
+    elif tier == "beside":
+        won = places[pick(rng, [i for i in verdict.trail if isinstance(ring.places[i], Thief)] or verdict.trail)]
+        won.xy = won.xy * (1 + rng.uniform(0.9, 1.8) * edition.tile_mm[0] / np.hypot(*won.xy))
+        won.turn, verdict = won.turn + rng.normal(0, 0.4), Verdict("unsure")
+    elif tier == "die on tile":
+        cards = [i for i, place in enumerate(places) if isinstance(place, Card)]
+        under = places[pick(rng, [i for i in cards if i not in verdict.trail] or cards)]
+        dice[rng.integers(3)].xy = under.xy + rng.uniform(-0.2, 0.2, 2) * edition.tile_mm[0]
     truths = draw_all(stage, [*places, *dice, *table.extras])
     shows_prints = "roof" in edition.house.prints_on and all(t.prints for t in truths if t.kind == "house")
     if covered is not None:
@@ -200,7 +218,13 @@ def game_scene(
             "fist" if tier == "busy" else "flat",
         )
         people.draw_body(stage, arm.parts(), arm.person.seed)
-    return Scene(film.photograph(rng, stage.picture), ring, roll, verdict, centres, shows_prints, truths)
+    picture = film.photograph(rng, stage.picture)
+    if tier == "screen":
+        picture = mishaps.with_screen(rng, picture)
+    elif tier == "two games":
+        other = game_scene(rng, edition, "busy", stranger, home)
+        picture, verdict = mishaps.side_by_side(picture, centres, other.picture, other.centres_px), Verdict("unsure")
+    return Scene(picture, ring, roll, verdict, centres, shows_prints, truths)
 
 
 def _untidy(rng: Generator, table: Table, dice: list[Die], heaped: list[int]) -> None:
