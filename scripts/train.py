@@ -6,6 +6,9 @@ Scenes and checkpoints are kept in --work, so a stopped run goes on where it was
 from __future__ import annotations
 
 import argparse
+import os
+import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 from scripts.training.acceptance import ACCEPTANCE
@@ -16,6 +19,7 @@ from scripts.training.flatness import FLATNESS
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
 from scripts.training.ranker import RANKER
+from scripts.training.shards import ROOT
 from scripts.training.symbol import SYMBOL
 from scripts.training.tasks import CLOSE_UP, FINDER
 
@@ -40,11 +44,19 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", choices=list(RECIPES), default=list(RECIPES))
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--shards", type=int, help="instead of each recipe's own number")
+    parser.add_argument("--steps", type=int, help="likewise")
+    parser.add_argument("--processes", type=int, default=os.cpu_count(), help="that render")
+    parser.add_argument("--out", type=Path, default=ROOT / "models")
+    parser.add_argument("--commit", help="for the cards, where this is no git clone")
     args = parser.parse_args()
+    commit = args.commit or subprocess.check_output(["git", "describe", "--always", "--dirty"], cwd=ROOT, text=True)
     for recipe in (recipe for name, recipe in RECIPES.items() if name in args.models):
-        for shard in range(recipe.source.shards):
-            recipe.source.prepare(args.work, args.seed, shard)
-        recipe.train(args.work, args.seed, Path(__file__).parents[1] / "models")
+        source = replace(recipe.source, shards=args.shards or recipe.source.shards)
+        source.prepare_all(args.work, args.seed, args.processes)
+        replace(recipe, source=source, steps=args.steps or recipe.steps).train(
+            args.work, args.seed, args.out, commit.strip()
+        )
 
 
 if __name__ == "__main__":

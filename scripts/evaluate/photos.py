@@ -24,7 +24,7 @@ from referee.box.box import Box
 from referee.box.teach import learn
 from referee.imaging.outline import Outline
 from referee.rules.pieces import Piece
-from referee.table.confirming import confirmed, in_doubt
+from referee.table.confirming import in_doubt, learnable
 from referee.table.reader import interpret, read, sight
 from referee.table.reading import Observation
 from referee.table.ruling import Ruling, rule
@@ -66,7 +66,7 @@ def true_label(scene: Scene, seen: Observation) -> Piece | None:
 
 def after_confirming(box: Box, scene: Scene) -> Box:
     answers = [(seen, true_label(scene, seen)) for seen in in_doubt(read(scene.picture, box))]
-    pieces = [piece for seen, label in answers if label and (piece := confirmed(scene.picture, seen, label))]
+    pieces = [piece for seen, label in answers if label and (piece := learnable(scene.picture, seen, box).get(label))]
     return with_additions(box, pieces) if pieces else box
 
 

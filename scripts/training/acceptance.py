@@ -130,5 +130,15 @@ def _figures(odds: Tensor, numbers: Tensor) -> dict[str, Tensor]:
 
 
 ACCEPTANCE = Recipe(
-    "acceptance", FRESH_TRIALS, Acceptance, _batch, _loss, _figures, 3000, 1e-2, weight_decay=0, digest=_weighed
+    "acceptance",
+    FRESH_TRIALS,
+    Acceptance,
+    _batch,
+    _loss,
+    _figures,
+    3000,
+    1e-2,
+    weight_decay=0,
+    digest=_weighed,
+    first_weights="random weights",
 )

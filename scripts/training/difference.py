@@ -68,4 +68,6 @@ def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     return {"same pictures passed": odds[~differs] < 0, "look-alikes told apart": odds[differs] > 0}
 
 
-DIFFERENCE = Recipe("difference", TRIALS, Difference, _batch, _loss, _figures, 12000, 6e-3)
+DIFFERENCE = Recipe(
+    "difference", TRIALS, Difference, _batch, _loss, _figures, 12000, 6e-3, first_weights="random weights"
+)

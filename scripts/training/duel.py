@@ -94,4 +94,4 @@ def _figures(odds: Tensor, is_first: Tensor) -> dict[str, Tensor]:
     return {"close duels won by the right picture": (odds > 0) == (is_first > 0)}
 
 
-DUEL = Recipe("duel", TRIALS, Duel, _batch, bce, _figures, 10000, 6e-3, digest=_duels)
+DUEL = Recipe("duel", TRIALS, Duel, _batch, bce, _figures, 10000, 6e-3, digest=_duels, first_weights="random weights")

@@ -125,4 +125,14 @@ def _loss(odds: Tensor, targets: Tensor) -> Tensor:
     return -_log_chances(odds, targets)[0].mean()
 
 
-SYMBOL = Recipe("symbol", Source("dice_trials", _render, shards=36), Symbol, _batch, _loss, _figures, 24000, 4e-3)
+SYMBOL = Recipe(
+    "symbol",
+    Source("dice_trials", _render, shards=36),
+    Symbol,
+    _batch,
+    _loss,
+    _figures,
+    24000,
+    4e-3,
+    first_weights="random weights",
+)

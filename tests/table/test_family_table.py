@@ -11,7 +11,7 @@ from referee.box.additions import additions
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import House, Thief, Unknown
-from referee.table.confirming import confirmed, in_doubt
+from referee.table.confirming import in_doubt, learnable
 from referee.table.reader import Known, interpret, read
 from referee.table.ruling import rule
 from referee.vision.detect.close_up import inspect
@@ -118,7 +118,7 @@ def test_a_covered_tile_teaches_nothing(kit, kit_box, monkeypatch, is_crisp):
     reading = played.ruled(kit_box).reading
     at = played.stage.camera.project(np.array([*tile.xy, 0]))
     monkeypatch.setattr(Detection, "is_crisp", is_crisp)
-    assert confirmed(played.picture, reading.ring[reading.place_at(at)], tile.label) is None
+    assert not learnable(played.picture, reading.ring[reading.place_at(at)], kit_box)
 
 
 def test_a_bare_place_is_a_gap_although_the_close_up_sees_a_tile_there(kit, kit_box, monkeypatch):
