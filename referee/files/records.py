@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -26,30 +26,65 @@ def to_json(value: Any, kind: Any, tag: str = "is") -> Any:
         return items if isinstance(value, tuple) else sorted(items, key=json.dumps)
     if value is not None and options[0] in (bool, int, float):
         return options[0](value)  # numpy's numbers pass for Python's everywhere but in JSON
-    return dict(value) if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return {key: to_json(item, get_args(options[0])[1]) for key, item in value.items()}
+    return value
 
 
 def from_json(content: Any, kind: Any, tag: str = "is") -> Any:
     """Raises TypeError, KeyError or ValueError if the content is not of that kind."""
-    if content is None and NoneType in get_args(kind):
-        return None
-    options = _options(kind)
-    kind = options[0] if len(options) == 1 else {_name(option): option for option in options}[content[tag]]
+    return _reader(kind, tag)(content)
+
+
+@cache
+def _reader(kind: Any, tag: str = "is") -> Callable[[Any], Any]:
+    """Annotations are slow to inspect, so that is done once for each kind, and not for each value."""
+    options, is_optional = _options(kind), NoneType in get_args(kind)
+    if len(options) > 1:
+        readers = {_name(option): _reader(option) for option in options}
+        return lambda content: None if is_optional and content is None else readers[content[tag]](content)
+    if is_optional:
+        read = _reader(options[0])
+        return lambda content: None if content is None else read(content)
     origin, arguments = get_origin(kind), get_args(kind)
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(content, dict):
-        hints = _hints(kind)
-        return kind(**{f.name: from_json(content[f.name], hints[f.name]) for f in fields(kind) if f.name in content})
-    if origin in (tuple, frozenset) and isinstance(content, list):
-        return origin(from_json(item, arguments[0]) for item in content)
-    if origin is Mapping and isinstance(content, dict):
-        return {key: from_json(item, arguments[1]) for key, item in content.items()}
+    if isinstance(kind, type) and is_dataclass(kind):
+        return _record_reader(kind)
+    if origin in (tuple, frozenset):
+        read = _reader(arguments[0])
+        return lambda content: origin(map(read, _of_type(list, content)))
+    if origin is Mapping:
+        read = _reader(arguments[1])
+        return lambda content: {key: read(item) for key, item in _of_type(dict, content).items()}
+    if origin is Literal:
+        return lambda content: arguments[arguments.index(content)]
     if isinstance(kind, type) and issubclass(kind, Enum):
-        return kind(content)
-    if kind is float and type(content) in (int, float) and abs(content) < math.inf:
-        return content
-    if (kind in (int, str, bool) and type(content) is kind) or (origin is Literal and content in arguments):
-        return content
-    raise TypeError(f"expected {kind}")
+        return kind
+    return _number if kind is float else partial(_of_type, kind)
+
+
+def _record_reader(kind: type) -> Callable[[Any], Any]:
+    @cache
+    def readers() -> dict[str, Callable[[Any], Any]]:
+        """Made on first use, because a record may hold others of its own kind."""
+        return {field.name: _reader(_hints(kind)[field.name]) for field in fields(kind)}
+
+    def read(content: Any) -> Any:
+        known = readers()
+        return kind(**{key: known[key](item) for key, item in _of_type(dict, content).items() if key in known})
+
+    return read
+
+
+def _of_type(kind: type, content: Any) -> Any:
+    if type(content) is not kind:
+        raise TypeError(f"expected {kind}")
+    return content
+
+
+def _number(content: Any) -> Any:
+    if type(content) not in (float, int) or not abs(content) < math.inf:
+        raise TypeError("expected a number")
+    return content
 
 
 def _options(kind: Any) -> list[Any]:

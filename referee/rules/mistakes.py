@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.rules.pieces import House, Switch
+from referee.rules.pieces import House, Subway, Switch
 from referee.rules.ring import Ring, Roll
 from referee.rules.slap import judge_slap
 from referee.rules.trail import Verdict, solve
@@ -26,7 +26,7 @@ class Topic(StrEnum):
 class Mistake:
     """`why` is a key of the wording, and `name` the gem or house that it speaks of."""
 
-    topic: Topic
+    topic: Topic | None  # None if several reasons fit
     why: str
     name: str = ""
 
@@ -38,6 +38,12 @@ _TOPICS = {
     "never_reached": Topic.VANISHED,
     "earlier": Topic.ORDER,
 }
+_FITTING = (
+    "earlier",
+    "switched",
+    "skipped",
+    "never_reached",
+)  # the tile fits the dice, so the trail was followed wrongly
 _NOTHING = House("")  # a place that every trail passes over
 
 
@@ -48,15 +54,30 @@ def mistake_of(ring: Ring, roll: Roll, verdict: Verdict, place: int | None) -> M
     if place is None:
         return Mistake(Topic.ORDER, "called")
     ruled = judge_slap(ring, roll, verdict, place)
-    missed_a_switch = ruled.why == "switched" and solve(without(ring, Switch), roll).thief == place
-    if ruled.why in ("earlier", "switched") and not missed_a_switch:
-        if solve(ring, turned_round(roll)).thief == place:
-            return Mistake(Topic.DIRECTION, "other_way")
-        for other in from_other_houses(ring, roll):
-            if solve(ring, other).thief == place and next_thief(ring, roll, verdict) != place:
-                return Mistake(Topic.HOUSE, "other_house", other.house)
     lacking = Topic.VANISHED if verdict.status == "vanished" else Topic.FEATURE
-    return Mistake(_TOPICS.get(ruled.why, lacking), ruled.why, ruled.name)
+    plain = Mistake(_TOPICS.get(ruled.why, lacking), ruled.why, ruled.name)
+    if ruled.why not in _FITTING:
+        return plain
+    reasons = _leading_to(ring, roll, verdict, place)
+    if len(reasons) > 1:
+        return Mistake(None, "elsewhere") if ruled.why == "earlier" else replace(plain, topic=None)
+    if Topic.DIRECTION in reasons:
+        return Mistake(Topic.DIRECTION, "other_way")
+    if Topic.HOUSE in reasons:
+        return Mistake(Topic.HOUSE, "other_house", reasons[Topic.HOUSE].house)
+    return replace(plain, topic=next(iter(reasons), plain.topic))
+
+
+def _leading_to(ring: Ring, roll: Roll, verdict: Verdict, place: int) -> dict[Topic, Roll]:
+    """Each rule that leads to this place when it is ignored, with the roll that was followed then."""
+    slips = [
+        (Topic.DIRECTION, ring, turned_round(roll)),
+        *((Topic.HOUSE, ring, other) for other in from_other_houses(ring, roll)),
+        (Topic.SWITCH, without(ring, Switch), roll),
+        (Topic.SUBWAY, without(ring, Subway), roll),
+    ]
+    reasons = {topic: followed for topic, seen, followed in slips if solve(seen, followed).thief == place}
+    return reasons | {Topic.ORDER: roll} if next_thief(ring, roll, verdict) == place else reasons
 
 
 def without(ring: Ring, kind: type) -> Ring:

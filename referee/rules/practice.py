@@ -75,15 +75,20 @@ class Exercise:
             case Topic.HOUSE:
                 return all(solve(ring, other).thief != verdict.thief for other in from_other_houses(ring, roll))
             case Topic.DIRECTION:
-                return solve(ring, turned_round(roll)).thief != verdict.thief
+                return self._is_told_by(solve(ring, turned_round(roll)).thief)
             case Topic.GEM:
                 return any(roll.feature in thief.features for thief in thieves)
             case Topic.FEATURE:
                 return any(roll.gem in thief.gems for thief in thieves)
             case Topic.ORDER:
-                return len(passed) > 2 and next_thief(ring, roll, verdict) is not None
+                return len(passed) > 2 and self._is_told_by(next_thief(ring, roll, verdict))
         kind = Switch if self.topic == Topic.SWITCH else Subway
         return solve(without(ring, kind), roll).thief != verdict.thief
+
+    def _is_told_by(self, place: int | None) -> bool:
+        """Whether a tap there is wrong for the exercise's topic and for no other reason."""
+        mistake = None if place is None else mistake_of(self._as_asked, self.roll, self.verdict, place)
+        return mistake is not None and mistake.topic == self.topic
 
 
 class Deck:

@@ -1,4 +1,4 @@
-"""The route that tells the page which damaged files were set aside."""
+"""The route that tells the page which files were set aside as damaged, or could not be saved."""
 
 from __future__ import annotations
 
@@ -19,4 +19,6 @@ routes = Blueprint("aside", __name__)
 def set_aside() -> Json:
     with suppress(RefereeError):
         roster.members()  # damage is noticed only when a file is read
-    return {"notices": [notice.worded(say().language) for notice in notices(data_folder())]}
+    words, trouble = say(), roster.trouble()
+    unsaved = [words("roster.unsaved", cause=trouble.worded(words.language))] if trouble else []
+    return {"notices": [notice.worded(words.language) for notice in notices(data_folder())] + unsaved}

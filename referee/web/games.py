@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, send_file
@@ -15,8 +16,16 @@ from referee.files.disk import MB
 from referee.judging.state import GameState
 from referee.play.coaching.recap import Recap, recap_of
 from referee.play.store import album, played_boxes
-from referee.play.store.history import Summary, summary_of
-from referee.play.store.log import delete_game, load_game, round_photo, round_picture, saved_games
+from referee.play.store.history import Summary, read_summary, summary_of
+from referee.play.store.log import (
+    delete_game,
+    game_folders,
+    latest_game,
+    load_game,
+    round_photo,
+    round_picture,
+    saved_games,
+)
 from referee.rules.race import Finish, lead_of
 from referee.show.walk import lead_words, seconds_words, told, walk
 from referee.show.zoom import zoom_on
@@ -26,7 +35,7 @@ from referee.web.exchange import Explained, Json, given, home, say
 from referee.web.shelf import KIT
 
 routes = Blueprint("games", __name__)
-_MOST_LISTED = 50  # games
+_MOST_UNFINISHED = 3
 _NOW = "now"  # in place of a game's name: the running one, which as a demo has no folder
 
 
@@ -36,7 +45,7 @@ def can_resume() -> bool:
 
 def folder_of(name: str) -> Path:
     """The game of that name, or with no name the latest."""
-    folder = next((folder for folder in saved_games() if name in ("", folder.name)), None)
+    folder = next((one for one in game_folders() if one.name == name), None) if name else latest_game()
     if folder is None:
         raise Explained("no_game")
     return folder
@@ -55,41 +64,43 @@ def _running() -> Path | None:
     return session.log.folder if session and session.log else None
 
 
-def _listed() -> dict[Path, Summary]:
-    return {folder: summary for folder in saved_games()[:_MOST_LISTED] if (summary := summary_of(folder))}
-
-
 def _players(game: Summary) -> list[Json]:
     return [{"name": name, "score": score, "animal": game.animals[name]} for name, score in game.scores.items()]
 
 
 @routes.get("/games")
 def unfinished() -> Json:
-    return {
-        "games": [
-            {"id": folder.name, "rounds": game.thrown, "players": _players(game)}
-            for folder, game in _listed().items()
-            if game.winners is None and folder != _running()
-        ]
-    }
+    """The latest few. All others are resumed from the list of past games."""
+    games = ((folder, summary_of(folder)) for folder in saved_games() if folder != _running())
+    listed = (
+        {"id": folder.name, "rounds": game.thrown, "players": _players(game)}
+        for folder, game in games
+        if game and game.winners is None
+    )
+    return {"games": list(islice(listed, _MOST_UNFINISHED))}
 
 
 @routes.get("/rounds")
-def rounds() -> Json:
+def past_games() -> Json:
+    """Every game, newest first."""
+    return {"games": [_listed(folder) for folder in game_folders()]}
+
+
+def _listed(folder: Path) -> Json:
+    entry: Json = {"id": folder.name, "is_running": folder == _running(), "players": [], "rounds": []}
+    try:
+        game = read_summary(folder)
+    except RefereeError as error:
+        return entry | {"trouble": error.worded(say().language)}
+    numbers = [one.number for one in reversed(game.rounds)]
+    return entry | {"players": _players(game), "rounds": numbers, "is_over": game.winners is not None}
+
+
+@routes.get("/rounds/<game>")
+def rounds(game: str) -> Json:
     """Newest first, without a round whose answer is still a secret."""
-    return {
-        "games": [
-            {
-                "id": folder.name,
-                "players": _players(game),
-                "is_running": folder == _running(),
-                "rounds": [one.number for one in reversed(game.rounds)],
-                "told": list(_rounds_told(folder, game)),
-            }
-            for folder, game in _listed().items()
-            if game.rounds
-        ]
-    }
+    folder = folder_of(game)
+    return {"told": list(_rounds_told(folder, read_summary(folder)))}
 
 
 def _rounds_told(folder: Path, game: Summary) -> Iterator[Json]:
@@ -105,7 +116,7 @@ def _rounds_told(folder: Path, game: Summary) -> Iterator[Json]:
 
 
 def _told_folder(game: str, number: int) -> Path:
-    for folder in saved_games():
+    for folder in game_folders():
         if folder.name == game and (summary := summary_of(folder)) and any(r.number == number for r in summary.rounds):
             return folder
     abort(404)
@@ -170,6 +181,7 @@ def race(game: str, number: int) -> Json:
         "finishes": [_finish(recap, box, finish) for finish in recap.race],
         "lead": lead and lead_words(lead, say()),
         "is_void": recap.is_void,
+        "winner": recap.winner,
         "has_trail": bool(recap.answer.roll) and recap.answer.verdict.status != "unsure",
         "in_force": list(_in_force(recap)),
         "animals": _animals(recap),
@@ -210,6 +222,11 @@ def delete() -> Json:
     if (folder := folder_of(given("game", str) or _NOW)) == _running():
         raise Explained("game_running")
     delete_game(folder)
+    games = [summary_of(other) for other in saved_games()]
+    if None not in games:  # a log that cannot be read may need any of the boxes
+        session = home().station.session
+        playing = played_boxes.key_of(session.setup.box) if session else None
+        played_boxes.keep_only([playing, *(game.box for game in games if game)])
     return {}
 
 

@@ -16,13 +16,12 @@ from referee.play.session import Session, Setup
 from referee.play.store.log import load_game
 from referee.rules.moves import STACK, Adjust, Choice, End, Join, Leave, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import DICE
-from referee.rules.players import with_animals
 from referee.rules.words import keyword
 from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
 from referee.web import aside, board, corrections, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
-from referee.web.table import confirm_table, given_players, tapped_stack
+from referee.web.table import confirm_table, tapped_stack
 
 routes = Blueprint("play", __name__)
 for _part in (aside, board, corrections, games, players, practice):
@@ -33,7 +32,7 @@ _LARGEST_STACK = 99
 
 @routes.post("/play/start")
 def start() -> Json:
-    typed, target = given_players(), given("target", int, 0)
+    typed, target = players.given_players(), given("target", int, 0)
     if not 0 <= target <= STACK:
         raise RefereeError(
             f"a short game goes to at most {STACK} tiles", de=f"ein kurzes Spiel geht bis höchstens {STACK}"
@@ -48,7 +47,7 @@ def start() -> Json:
     directions, first = confirm_table(typed), given("first", str, "") or None
     with suppress(RefereeError):  # the game itself warns of a disk that cannot be written
         home().shelf.save()
-    seated = with_animals([players.remembered(player) for player in typed])
+    seated = players.seated(typed)
     setup = Setup(
         home().shelf.box(), say().language, seated, directions, reveal, target or None, first, stack=stack or None
     )
@@ -69,6 +68,7 @@ def resume() -> Json:
     folder = games.folder_of(given("game", str, ""))
     setup = Setup(games.box_of_game(load_game(folder)), say().language, profile=stored_profile(), resume=folder)
     home().station.begin_game(setup)
+    players.follow_renaming(corrections.running_session())
     return state()
 
 

@@ -79,6 +79,7 @@ def _sheet(box: Box, sheet: Sheet, course: Course) -> Json:
         "roll_speech": roll_words(exercise.roll, words) if is_whole else "",
         "may_call": is_whole and (course == Course.PRACTICE or sheet.topic != Topic.FEATURE),
         "is_example": sheet.is_example,
+        "is_timed": course == Course.PRACTICE and not sheet.was_seen,
     }
     return shown | _solved(box, sheet, exercise) if sheet.is_answered or sheet.is_example else shown
 

@@ -44,7 +44,7 @@ class Coach:
         """Goes on where the child stopped, unless that ring was dealt from another box."""
         sheet = self.sheet(child)
         if sheet and set(Ring.parse(sheet.ring).places) <= set(self.deck.pieces):
-            return child
+            return child if sheet.is_answered else self._with(child, replace(sheet, was_seen=True))
         if self.course == Course.PRACTICE:
             return self._dealt(child, self._topic_for(child))
         unlearnt = [topic for topic in self.deck.lesson if topic not in child.learnt]
@@ -65,9 +65,12 @@ class Coach:
         if mistake is None and self.course == Course.LESSON:
             child = replace(child, stars=child.stars + 1, learnt=child.learnt | {sheet.topic})
         elif mistake is None:
-            is_record = seconds >= _QUICKEST_S and (child.best_s is None or seconds < child.best_s)
+            is_fair = seconds >= _QUICKEST_S and not sheet.was_seen
+            is_record = is_fair and (child.best_s is None or seconds < child.best_s)
             child = replace(child, stars=child.stars + 1, best_s=seconds if is_record else child.best_s)
-        return self._with(child, replace(sheet, is_answered=True, tapped=place, seconds=seconds))
+        return self._with(
+            child, replace(sheet, is_answered=True, tapped=place, seconds=None if sheet.was_seen else seconds)
+        )
 
     def go_on(self, child: Member, number: int) -> Member:
         sheet = self.sheet(child)

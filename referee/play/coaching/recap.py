@@ -24,6 +24,7 @@ class Recap:
     ring: Ring
     answer: Answer
     race: list[Finish]
+    winner: str | None  # who may have been given the tile with no slap seen
     is_void: bool
     hints: int
     players: tuple[Player, ...]  # with those who joined during the round
@@ -56,6 +57,7 @@ def recap_of(state: GameState, number: int) -> Recap | None:
         ruling.ring,
         played.answer,
         finishes(played),
+        played.winner,
         played.is_void,
         int(played.hint),
         (*with_animals(played.settings.players), *joined),

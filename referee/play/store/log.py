@@ -8,7 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -181,14 +181,29 @@ def round_photo(folder: Path, number: int) -> Path:
 
 
 def delete_game(folder: Path) -> None:
-    GameLog.resume(folder)[0].close()  # refuses a game that another referee is playing
+    """Whether or not its log can be read, but not while another referee is playing it."""
+    with suppress(OSError), closing(GameLog(folder)) as log:  # a full disk has no room for the lock
+        log._hold()
     with naming(folder):
         shutil.rmtree(folder)
 
 
+def game_folders() -> list[Path]:
+    """Newest first, with those whose log is damaged or lost."""
+    with suppress(OSError):
+        return sorted((path for path in games_folder().iterdir() if path.is_dir()), reverse=True)
+    return []
+
+
 def saved_games() -> list[Path]:
     """Newest first."""
-    return sorted((log.parent for log in games_folder().glob(f"*/{LOG_NAME}") if log.stat().st_size), reverse=True)
+    return [folder for folder in game_folders() if _has_log(folder)]
+
+
+def _has_log(folder: Path) -> bool:
+    with suppress(OSError):
+        return (folder / LOG_NAME).stat().st_size > 0
+    return False
 
 
 def latest_game() -> Path | None:
