@@ -16,8 +16,8 @@ from referee.calibrate.quality import assess, has_room_for_a_hand
 from referee.play.announcer import Announcement
 from referee.play.session import Notice, Session
 from referee.show.replay import Replay
-from referee.sound.samples import Sound
-from referee.sound.thuds import Thud, ThudFinder
+from referee.sound.samples import Sound, SoundFile
+from referee.sound.thuds import Heard, Thud, ThudFinder
 from referee.sources.frames import Fault, Frame, Source
 from referee.tracking.dice import Dice
 from referee.tracking.events import TableRead
@@ -27,13 +27,31 @@ _IDLE_AFTER_S = 1.0
 _BEHIND_S = 0.035  # that a frame has waited: the next one is there already
 _FRAMES_TIMED = 10
 _THUDS_KEPT = 20
+_STRETCHES_QUEUED = 200
 _log = logging.getLogger(__name__)
+
+
+class Observer:
+    """Is told what goes into a game, in stream time. It runs on the game's thread, so it must never wait."""
+
+    def begin(self, session: Session) -> None:
+        """Another game is played from now on."""
+
+    def frame(self, frame: Frame) -> None:
+        """As it was captured, before the game takes it in."""
+
+    def heard(self, heard: Heard) -> None:
+        pass
+
+    def sound(self, sound: Sound) -> None:
+        pass
 
 
 class Loop:
     """One thread runs it. Any thread may `play` another session, and read `frame`, `fault` and `replay`."""
 
-    def __init__(self, session: Session | None = None) -> None:
+    def __init__(self, session: Session | None = None, observers: Iterable[Observer] = ()) -> None:
+        self.observers = list(observers)
         self.frame: Frame | None = None
         self.fault: Fault | None = None
         self.device_name: str | None = None
@@ -43,6 +61,7 @@ class Loop:
         self._fed_at: float | None = None
         self.thuds: deque[Thud] = deque(maxlen=_THUDS_KEPT)  # the latest, on the clock of `time.monotonic`
         self._ear, self._hearing = ThudFinder(), threading.Lock()
+        self._heard: deque[Heard] = deque(maxlen=_STRETCHES_QUEUED)  # in stream time, for the tracker
         self.play(session)
 
     def hear(self, sound: Sound) -> None:
@@ -51,17 +70,36 @@ class Loop:
             if heard := self._ear.hear(sound):
                 self.thuds.extend(heard.thuds)
 
+    def listen(self, heard: Heard) -> None:
+        """Takes thuds that are timed like the frames."""
+        self._heard.append(heard)
+        for observer in self.observers:
+            observer.heard(heard)
+
+    def _play_sound(self, sound: Sound) -> None:
+        for observer in self.observers:
+            observer.sound(sound)
+        if heard := self._ear.hear(sound):
+            self.listen(heard)
+
     def play(self, session: Session | None) -> None:
         self.replay = Replay()
         if session:
             session.listeners.append(_Replaying(self.replay, session.state.game.settings.has_seats))
+            for observer in self.observers:
+                observer.begin(session)
         self.session = session
 
-    def run(self, source: Source, items: Iterable[Frame | Fault] | None = None) -> Iterator[Frame | Fault]:
+    def run(
+        self, source: Source, items: Iterable[Frame | Fault] | None = None, sound: SoundFile | None = None
+    ) -> Iterator[Frame | Fault]:
         """Gives each item to show, once the game has taken it in. Time runs on from the last source."""
         self.device_name, offset = source.device_name, self.now()
         try:
             for item in source if items is None else items:
+                if sound:
+                    chunk = sound.until(item.t)
+                    self._play_sound(replace(chunk, t=chunk.t + offset))
                 item = replace(item, t=item.t + offset) if offset else item
                 self.feed(item, source.is_live)
                 source.is_idle = bool(self._following and self._following.is_idle and not self.needs_every_frame)
@@ -94,6 +132,8 @@ class Loop:
         if (following := self._follow(session, is_live)) is None:
             return
         try:
+            for observer in self.observers:
+                observer.frame(item)
             if following.session.setup.has_screen:
                 replay.add(item.t, item.shrunk.preview, following.tracker.is_moving)
             following.update(item, self.device_name)
