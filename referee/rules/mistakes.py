@@ -38,12 +38,7 @@ _TOPICS = {
     "never_reached": Topic.VANISHED,
     "earlier": Topic.ORDER,
 }
-_FITTING = (
-    "earlier",
-    "switched",
-    "skipped",
-    "never_reached",
-)  # the tile fits the dice, so the trail was followed wrongly
+_FITTING = ("earlier", "switched", "skipped", "never_reached")  # the tile fits the dice; the trail misses it
 _NOTHING = House("")  # a place that every trail passes over
 
 

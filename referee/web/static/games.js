@@ -68,7 +68,8 @@ export async function rounds(screen) {
     await post(path, body);
     await rounds(screen);
   });
-  const pastGame = ({ id, players, told, is_running: isRunning }, i) =>
+  await Promise.all(games.slice(0, 1).map(async (one) => Object.assign(one, await get(`/rounds/${one.id}`))));
+  const pastGame = ({ id, players, told = [], is_running: isRunning }, i) =>
     h("details", { open: i === 0 },
       h("summary", {}, started(id), players.map(({ name, score }) => ` · ${name} ${score}`)),
       h("div.stack", {},

@@ -45,7 +45,7 @@ export async function editMember(member, ...more) {
   const { animals } = await get("/players");
   const form = h("div.stack");
   const save = async (changes) => {
-    member = await post("/players/save", { name: member.name, ...changes });
+    member = await post("/players/save", { id: member.id, ...changes });
     chime(changes.animal);
     keepingFocus(form, draw);
   };
@@ -134,7 +134,7 @@ export async function playerPicker(table) {
   };
   const edit = async (player) => {
     const move = (close) => table.hasSeats() && button(t("roster.move"), () => (close(), seat(player)));
-    await editMember(await post("/players/save", { name: player.name }), move);
+    await editMember(memberOf(player) ?? await post("/players/save", { name: player.name }), move);
     await refresh();
   };
   const [chase, chaseField] = modeMenu("chase_s", t("mode.title"), [[0, t("mode.race")], ...CHASES_S.map((seconds) => [seconds, t("mode.together", { seconds })])]);
