@@ -25,11 +25,11 @@ _LIBRARIES = (
     "pi_heif",
     "simplejpeg",
     "flask",
-    "waitress",
     "cheroot",
     "cryptography",
     "reportlab",
     "segno",
+    "soundfile",
 )
 _SLOWEST_READ_S = 1.0
 Finding = tuple[str, str]  # English, German
@@ -113,11 +113,9 @@ def _models() -> Finding:
 
     from referee.checking import check
     from referee.vision.hands.arms import find_hands
-    from referee.vision.hands.flatness import flatness
 
     blank = np.zeros((64, 64, 3), np.uint8)
     find_hands(blank, blank)
-    flatness(blank, np.full(2, 32.0), np.ones(2), 32 * np.eye(2))
     if check(shipped("sample_images/thief.jpg")).verdict.status != "thief":
         raise RefereeError(
             "the sample photo is not read rightly; install referee again",

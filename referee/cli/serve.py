@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import re
 import signal
-import socket
 import threading
 import webbrowser
 from argparse import Namespace
@@ -16,17 +14,19 @@ from pathlib import Path
 
 import segno
 from filelock import FileLock
-from waitress.server import create_server
+from flask import Flask
 
 from referee.assets import data_folder
 from referee.cli.console import SUCCESS, tell
 from referee.errors import RefereeError
 from referee.files.disk import write_bytes
 from referee.show.wording import Wording
-from referee.web.app import MOST_UPLOAD_BYTES, create_app
+from referee.web.app import create_app
 from referee.web.exchange import Home
 from referee.web.guard import Access
 from referee.web.network import new_token
+from referee.web.remembered import RememberedPhones
+from referee.web.server import Server
 from referee.web.shelf import Shelf
 from referee.web.station import Station
 
@@ -42,15 +42,14 @@ def serve(args: Namespace) -> int:
         if is_plain_start and not is_first and (address := _running_at(folder)):
             _announce(address, say, args.no_browser).join(_BROWSER_S)  # a second double click
             return SUCCESS
-        shelf, listener = Shelf(folder, args.box), _listen(args.port)
-        access = Access(listener.getsockname()[1], token=new_token() if args.lan else None)
+        shelf, phones = Shelf(folder, args.box), RememberedPhones(folder / "network" / "phones.json")
+        access = Access(token=new_token() if args.lan else None, phones=phones)
         station = Station(args.source or shelf.camera or "0")
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         app = create_app(Home(shelf, station, access, args.lang))
-        server = create_server(app, sockets=[listener], threads=8, max_request_body_size=2 * MOST_UPLOAD_BYTES)
-        threading.Thread(target=server.run, daemon=True).start()
+        server = _listen(app, args.port)
+        access.port = server.port
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), closing(app.extensions["network"]) as network:
+        with suppress(KeyboardInterrupt), closing(server), closing(app.extensions["network"]) as network:
             if args.lan:
                 network.open(app.wsgi_app, also_plain=True)
             if is_first:
@@ -92,13 +91,13 @@ def _running_at(folder: Path) -> str | None:
     return None
 
 
-def _listen(port: int | None) -> socket.socket:
+def _listen(app: Flask, port: int | None) -> Server:
     try:
-        return socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
+        return Server(app, "127.0.0.1", _USUAL_PORT if port is None else port)
     except OSError as error:
         if port is None:
-            return _listen(0)
+            return _listen(app, 0)
         raise RefereeError(
-            f"port {port} cannot be used ({error.strerror}); choose another with --port",
+            f"port {port} cannot be used, since it is taken or blocked; choose another with --port",
             de=f"Port {port} ist belegt oder gesperrt; wähle mit --port einen anderen",
         ) from error

@@ -27,6 +27,8 @@ _SILENT_S = 2.5  # until the phone counts as gone
 _FAULT_EVERY_S = 0.5
 _THINNED_AFTER_S, _THINNED_STEP_S = 0.4, 0.09  # frames that have waited this long are taken at 10 a second
 _DROPPED_AFTER_S = 1.0  # and older ones not at all
+_SIZES_PX = (1920, 2560, 3200)  # of the long side. Each step costs frames on a home's Wi-Fi, so it is taken on request
+_RESIZE_S = 4.0  # for a phone to change its size, and for the view to be judged again
 _log = logging.getLogger(__name__)
 
 
@@ -35,7 +37,7 @@ class Shot:
     captured: float  # by the phone's clock
     jpeg: bytes
     size_wh: tuple[int, int]  # of the camera; a slow network gets smaller JPEGs
-    stream: str = ""  # names the phone's page, whose clock began when it was loaded
+    stream: str = ""  # "PHONE.PAGE"; a page's clock began when it was loaded
 
 
 def unpacked(batch: bytes, size_wh: tuple[int, int]) -> list[Shot]:
@@ -71,6 +73,8 @@ class PhoneLink:
         self._shots: deque[Shot] = deque(maxlen=_MOST_QUEUED)
         self._stream: str | None = None
         self._heard_at, self._newest, self._is_paused = -math.inf, -math.inf, False
+        self.longest_px = _SIZES_PX[0]  # that the phone is asked for
+        self._sent_px, self._most_px, self._asked_at = 0, 0, -math.inf
 
     @property
     def is_streaming(self) -> bool:
@@ -81,24 +85,46 @@ class PhoneLink:
         with self._news:
             return self._newest - self._shots[0].captured if self._shots else 0.0
 
+    @property
+    def can_give_more(self) -> bool:
+        is_met = self._sent_px >= 0.9 * self.longest_px
+        has_more = self.longest_px < _SIZES_PX[-1] and self._most_px > 1.1 * self._sent_px
+        return self.clock() - self._asked_at < _RESIZE_S or (is_met and has_more)
+
+    def ask_for_more(self) -> bool:
+        """One step more pixels, unless the last one is still under way. False if the phone has no more."""
+        with self._news:
+            if not self.can_give_more:
+                return False
+            if self.clock() - self._asked_at >= _RESIZE_S:
+                self.longest_px, self._asked_at = _SIZES_PX[_SIZES_PX.index(self.longest_px) + 1], self.clock()
+            return True
+
+    def is_from(self, stream: str | None) -> bool:
+        """Whether the camera is the phone of this stream, although its page may have been loaded again."""
+        return bool(stream and self._stream and stream.partition(".")[0] == self._stream.partition(".")[0])
+
     def claim(self, stream: str | None, by_force: bool = False) -> bool:
         """A phone that is streaming gives way only by force."""
         with self._news:
             if stream != self._stream:
-                if self.is_streaming and not by_force:
-                    return False
+                if not self.is_from(stream):
+                    if self.is_streaming and not by_force:
+                        return False
+                    self.longest_px, self._most_px, self._asked_at = _SIZES_PX[0], 0, -math.inf
                 self._stream, self._newest = stream, -math.inf
                 self._shots.clear()
-            self._heard_at, self._is_paused = self.clock(), False
+            self._heard_at, self._is_paused = self.clock() if stream else -math.inf, False
             return True
 
-    def offer(self, stream: str, shots: Sequence[Shot]) -> bool:
-        """False if another phone is the camera."""
+    def offer(self, stream: str, shots: Sequence[Shot], most_px: int = 0) -> bool:
+        """`most_px` is the longest side that its camera can give. False if another phone is the camera."""
         with self._news:
             if stream != self._stream:
                 return False
-            self._heard_at = self.clock()
+            self._heard_at, self._most_px = self.clock(), most_px
             for shot in shots:
+                self._sent_px = max(shot.size_wh)
                 if shot.captured > self._newest:  # or else a request that was given up has arrived after all
                     self._newest = shot.captured
                     if self.source:

@@ -16,11 +16,11 @@ from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
 from referee.show.colours import adjectives
 from referee.show.wording import LANGUAGES, phrases, phrases_in
-from referee.web import boxes, confirm, dispute, phone, play, table, teach
-from referee.web.exchange import Home, Json, home, say
+from referee.web import boxes, camera, confirm, dispute, microphone, phone, play, table, teach, voice
+from referee.web.exchange import Home, Json
 from referee.web.guard import guard
 from referee.web.network import Network
-from referee.web.refusals import word_refusals
+from referee.web.refusals import reader_language, word_refusals
 
 MOST_UPLOAD_BYTES = MOST_ARCHIVE_BYTES
 _MOST_JSON_BYTES = 20_000
@@ -36,7 +36,7 @@ def _words() -> Mapping[str, list[str]]:
 
 
 def _sentence(key: str) -> str:
-    return _words()[f"error.{key}"][LANGUAGES.index(say().language)].format(megabytes=MOST_UPLOAD_BYTES // MB)
+    return _words()[f"error.{key}"][LANGUAGES.index(reader_language())].format(megabytes=MOST_UPLOAD_BYTES // MB)
 
 
 def create_app(state: Home) -> Flask:
@@ -45,9 +45,11 @@ def create_app(state: Home) -> Flask:
     app = Flask(__name__)
     app.extensions["referee"] = state
     app.extensions["network"] = Network(state.access)
+    app.extensions["microphone"] = microphone.Microphone(lambda sound: state.station.loop.hear(sound))
+    app.extensions["voice"] = voice.Voice()
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
     guard(app, state.access)
-    for module in (boxes, confirm, dispute, phone, play, table, teach):
+    for module in (boxes, camera, confirm, dispute, microphone, phone, play, table, teach, voice):
         app.register_blueprint(module.routes, url_prefix="/api")
     app.before_request(_limit_json)
     app.add_url_rule("/", view_func=lambda: app.send_static_file("index.html"))
@@ -67,10 +69,9 @@ def _limit_json() -> None:
 
 
 def _page_words() -> Json:
-    asked = request.args.get("lang") or home().language or request.accept_languages.best_match(LANGUAGES)
-    language = asked if asked in LANGUAGES else say().language
+    language = reader_language()
     words = {key: pair[LANGUAGES.index(language)] for key, pair in _words().items()}
-    return {"language": language, "words": words, "adjectives": adjectives()}
+    return {"language": language, "words": words, "adjectives": adjectives(), "megabytes": MOST_UPLOAD_BYTES // MB}
 
 
 def _kit(paper: str) -> Response:

@@ -22,9 +22,12 @@ _SLACK = timedelta(days=2)  # for a phone whose clock is off, and so that it doe
 
 
 def certificate_file(folder: Path, addresses: Sequence[str]) -> Path:
-    """Key and certificate in one PEM file. It is kept while it serves, since a new one means a new warning."""
+    """Key and certificate in one PEM file. It is kept until it runs out, since a new one means a new warning.
+
+    That holds when the addresses change too: a browser that accepts it accepts the wrong name along with it.
+    """
     path = folder / "certificate.pem"
-    if not _serves(path, addresses):
+    if not _serves(path):
         with naming(folder):
             folder.mkdir(parents=True, exist_ok=True)
             os.chmod(folder, 0o700)
@@ -32,16 +35,14 @@ def certificate_file(folder: Path, addresses: Sequence[str]) -> Path:
     return path
 
 
-def _serves(path: Path, addresses: Sequence[str]) -> bool:
-    with suppress(OSError, ValueError, TypeError, x509.ExtensionNotFound):
+def _serves(path: Path) -> bool:
+    with suppress(OSError, ValueError, TypeError):
         content, now = path.read_bytes(), datetime.now(UTC)
         certificate = x509.load_pem_x509_certificate(content)
         key = serialization.load_pem_private_key(content, None)
-        names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
         return (
             key.public_key() == certificate.public_key()
             and certificate.not_valid_before_utc < now < certificate.not_valid_after_utc - _SLACK
-            and set(addresses) <= set(map(str, names.get_values_for_type(x509.IPAddress)))
         )
     return False
 

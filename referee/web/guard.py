@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
+from werkzeug.exceptions import Forbidden
+
+from referee.web.remembered import RememberedPhones
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 FROM_NETWORK = "referee.from_network"  # a key of the WSGI environment, which no client can set
-_SCAN_AGAIN = (
-    "Bitte scanne den QR-Code am Computer neu: „Handy benutzen“. / Please scan the QR code on the computer again: "
-    "“Use a phone”."
-)
+_PHONE_COOKIE, _PHONE_COOKIE_S = "__Host-referee-phone", 400 * 86400  # the longest that browsers keep one
+_PUBLIC = ("/static/refusal.css", "/static/icon.svg")  # for the page that says to scan the code
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -22,15 +23,21 @@ _HEADERS = {
 }
 
 
+class NotLetIn(Forbidden):
+    """The request has neither a token nor the key of a remembered phone."""
+
+
 @dataclass
 class Access:
-    """Requests from the network need `phone_token`. With a `token`, those from this machine need that one."""
+    """Requests from the network need `phone_token` or a phone's key. With a `token`, this machine needs that one."""
 
     port: int = 0
     lan_hosts: tuple[str, ...] = ()
     token: str | None = None
     secure_port: int = 0
-    phone_token: str | None = None  # None while phones are locked out
+    phone_token: str | None = None  # None while the network is closed
+    phones: RememberedPhones = field(default_factory=RememberedPhones)
+    has_guest: bool = False  # whether a request has got through the firewall since the network was opened
 
     def url(self, host: str = LOOPBACK_HOSTS[0]) -> str:
         return f"http://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
@@ -46,6 +53,10 @@ class Access:
         if wanted is None:
             return not is_from_network()
         return secrets.compare_digest((offered or "").encode(), wanted.encode())
+
+    def remembers(self) -> bool:
+        is_open = self.phone_token is not None and is_from_network() and request.is_secure
+        return is_open and request.cookies.get(_PHONE_COOKIE, "") in self.phones
 
 
 def is_from_network() -> bool:
@@ -68,14 +79,21 @@ def guard(app: Flask, access: Access) -> None:
         origin = f"{request.scheme}://{host}"
         if is_from_elsewhere or request.headers.get("Origin", origin) != origin:
             abort(403, "Other sites may not use this page.")
-        if not access.admits(request.args.get("token") or request.cookies.get(access.cookie())):
-            abort(403, _SCAN_AGAIN)
+        access.has_guest |= is_from_network()
+        offered = request.args.get("token") or request.cookies.get(access.cookie())
+        if not (access.admits(offered) or access.remembers() or request.path in _PUBLIC):
+            raise NotLetIn
 
     @app.after_request
     def seal(response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         offered = request.args.get("token")
-        if offered and (access.token or is_from_network()) and access.admits(offered) and response.status_code < 400:
+        if response.status_code >= 400:
+            return response
+        if offered and (access.token or is_from_network()) and access.admits(offered):
             response.set_cookie(access.cookie(), offered, secure=request.is_secure, httponly=True, samesite="Lax")
+        if request.path == "/" and is_from_network() and request.is_secure and access.phone_token:
+            key = request.cookies[_PHONE_COOKIE] if access.remembers() else access.phones.add(access.secure_port)
+            response.set_cookie(_PHONE_COOKIE, key, _PHONE_COOKIE_S, secure=True, httponly=True, samesite="Lax")
         return response

@@ -9,7 +9,20 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import RefereeError, is_lack_of_memory
-from referee.web.exchange import Explained, say
+from referee.language import LANGUAGES, system_language
+from referee.web.exchange import Explained, home
+from referee.web.guard import NotLetIn
+
+_PAGE = """<!doctype html><html lang="{language}"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>referee</title>
+<link rel="icon" href="/static/icon.svg"><link rel="stylesheet" href="/static/refusal.css">
+<main><a href="/"><img src="/static/icon.svg" alt="referee"></a><h1>{text}</h1><p>{detail}</main>"""
+
+
+def reader_language() -> str:
+    """A page that is only being opened has named none yet, so its browser's counts."""
+    asked = request.args.get("lang") or home().language or request.accept_languages.best_match(LANGUAGES)
+    return asked if asked in LANGUAGES else home().language or system_language()
 
 
 def word_refusals(app: Flask, sentence: Callable[[str], str]) -> None:
@@ -17,7 +30,7 @@ def word_refusals(app: Flask, sentence: Callable[[str], str]) -> None:
 
     @app.errorhandler(RefereeError)
     def refusal(error: RefereeError) -> tuple[Response, int]:
-        language = say().language
+        language = reader_language()
         cause = error.worded(language) if error.german or language == "en" else ""
         if isinstance(error, Explained):
             return _answer(sentence(error.key), cause), 400
@@ -27,6 +40,8 @@ def word_refusals(app: Flask, sentence: Callable[[str], str]) -> None:
     def http_refusal(error: HTTPException) -> tuple[Response, int]:
         if is_lack_of_memory(getattr(error, "original_exception", None) or error):
             return _answer(sentence("memory")), 507
+        if isinstance(error, NotLetIn):
+            return _answer(sentence("scan_again")), 403
         key = {413: "too_large", 404: "not_found"}.get(error.code or 500, "other")
         return _answer(str(error.description) if error.code == 403 else sentence(key)), error.code or 500
 
@@ -35,5 +50,4 @@ def _answer(text: str, detail: str = "") -> Response:
     is_shown_as_it_is = request.headers.get("Accept", "").startswith("text/html") or request.path == "/"
     if not is_shown_as_it_is:
         return jsonify(error=text, detail=detail)
-    head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-    return Response(f'{head}<title>referee</title><h1>{escape(text)}</h1><p>{escape(detail)}<p><a href="/">referee</a>')
+    return Response(_PAGE.format(language=reader_language(), text=escape(text), detail=escape(detail)))

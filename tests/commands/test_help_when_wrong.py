@@ -18,10 +18,10 @@ def test_the_doctor_passes_a_sound_install_and_notes_a_missing_screen(referee, m
 
 def test_the_doctor_names_the_remedy_for_a_broken_install(referee, monkeypatch):
     monkeypatch.setattr("referee.sources.devices.list_cameras", list)
-    monkeypatch.setitem(sys.modules, "waitress", None)
+    monkeypatch.setitem(sys.modules, "cheroot", None)
     status, out, _ = referee("doctor")
     assert status == 2
-    assert "FAIL  install: waitress does not load" in out
+    assert "FAIL  install: cheroot does not load" in out
 
 
 def test_a_report_replays_and_fails_while_the_answer_differs(referee, samples, truth, tmp_path):

@@ -41,6 +41,25 @@ def test_frames_keep_the_spacing_of_their_capture_however_they_arrive(phone):
     assert phone.times(4) - first == pytest.approx([0.05, 0.1, 0.2, 0.25])
 
 
+def test_more_pixels_are_asked_for_a_step_at_a_time_while_the_phone_gives_them(phone):
+    def films(side, most=4000):
+        phone.now += 5
+        phone.link.offer("a", [Shot(phone.now, GREY, (side, 1000))], most)
+
+    films(1920, most=1920)
+    assert not phone.link.ask_for_more()
+    films(1920)
+    assert [(phone.link.ask_for_more(), phone.link.longest_px) for _ in range(2)] == [(True, 2560)] * 2
+    films(1920)  # its camera did not follow
+    assert not phone.link.ask_for_more()
+    films(2560)
+    assert (phone.link.ask_for_more(), phone.link.longest_px) == (True, 3200)
+    films(3200)
+    assert not phone.link.can_give_more
+    phone.link.claim("b", by_force=True)
+    assert phone.link.longest_px == 1920
+
+
 def test_a_slow_computer_skips_frames_and_is_never_more_than_a_second_behind(phone):
     phone.send(0.0)
     first = phone.times(1)

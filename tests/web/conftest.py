@@ -7,7 +7,17 @@ from scripts.page_driver import chromium, chromium_path, served
 from tests.web.browsing import SIZES
 
 expect.set_options(timeout=30_000)
-LISTENER = "window.spoken = []; speechSynthesis.speak = (utterance) => spoken.push(utterance.text)"
+LISTENER = """
+window.spoken = [];
+window.voices = ["en-GB", "de-DE"].map((lang) => ({ lang, localService: true }));
+window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+speechSynthesis.getVoices = () => voices;
+speechSynthesis.speak = (utterance) => {
+  spoken.push(utterance.text);
+  window.lastVoice = utterance.voice?.lang;
+  setTimeout(() => utterance.onend?.(), 450 + 65 * utterance.text.length);
+};
+"""
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +42,11 @@ def visit(browser):
     def open_tab(address, size="laptop", locale="en-GB"):
         contexts.append(
             browser.new_context(
-                viewport=SIZES[size], locale=locale, has_touch=size == "phone", is_mobile=size == "phone"
+                viewport=SIZES[size],
+                locale=locale,
+                has_touch=size == "phone",
+                is_mobile=size == "phone",
+                ignore_https_errors=True,
             )
         )
         page = contexts[-1].new_page()

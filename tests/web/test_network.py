@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import socket
 import ssl
 import subprocess
@@ -9,6 +10,7 @@ import sys
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import ifaddr
 import numpy as np
 import pytest
 from cryptography import x509
@@ -19,6 +21,8 @@ from referee.web.app import create_app
 from referee.web.certificate import certificate_file
 from referee.web.exchange import Home
 from referee.web.guard import Access
+from referee.web.network import lan_addresses
+from referee.web.remembered import RememberedPhones
 from referee.web.shelf import Shelf
 from referee.web.station import Station
 
@@ -27,10 +31,25 @@ BATCH = packed([(1.0, jpeg(np.full((96, 160, 3), 120, np.uint8)))])
 
 
 @pytest.fixture
-def laptop(home, samples):
-    app = create_app(Home(Shelf(home), Station(str(samples / "demo.mp4")), Access(port=65535)))  # so: any free port
-    yield app.test_client()
-    app.extensions["network"].close()
+def start(home, samples):
+    """Starts the referee, and ends the one that ran before."""
+    networks = []
+
+    def restart():
+        for network in networks:
+            network.close()
+        access = Access(port=65535, phones=RememberedPhones(home / "network" / "phones.json"))  # so: any free port
+        app = create_app(Home(Shelf(home), Station(str(samples / "demo.mp4")), access))
+        networks.append(app.extensions["network"])
+        return app.test_client()
+
+    yield restart
+    networks[-1].close()
+
+
+@pytest.fixture
+def laptop(start):
+    return start()
 
 
 class Phone:
@@ -38,10 +57,11 @@ class Phone:
         self.address = urlsplit(laptop.post("/api/phone/network", json={"open": True}).json["local_url"])
         self.trust = ssl.create_default_context(cafile=home / "network" / "certificate.pem")
         self.trust.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
-        self.cookie = self.ask(f"/?{self.address.query}")[2]["Set-Cookie"]
+        self.cookies = []
+        self.cookies = self.ask(f"/?{self.address.query}")[2].get_all("Set-Cookie")
 
     def ask(self, path, body=None, **headers):
-        headers = {"Cookie": getattr(self, "cookie", "").split(";")[0]} | headers
+        headers = {"Cookie": "; ".join(cookie.split(";")[0] for cookie in self.cookies)} | headers
         if isinstance(body, dict):
             body, headers["Content-Type"] = json.dumps(body), "application/json"
         connection = http.client.HTTPSConnection("127.0.0.1", self.address.port, context=self.trust, timeout=8)
@@ -56,7 +76,7 @@ class Phone:
 def test_the_network_opens_on_request_and_closes_again(laptop, home):
     assert laptop.get("/api/phone").json["local_url"] is None
     phone = Phone(laptop, home)
-    assert "Secure" in phone.cookie
+    assert all("Secure" in cookie and "HttpOnly" in cookie for cookie in phone.cookies)
     assert json.loads(phone.ask("/api/camera/claim", {"stream": "a"})[1]) == {"is_camera": True}
     assert laptop.get("/api/phone").json["streaming"]
     assert phone.ask("/api/phone/network", {"open": False})[0] == 400
@@ -67,7 +87,46 @@ def test_the_network_opens_on_request_and_closes_again(laptop, home):
     status, page, _ = phone.ask(f"/?{phone.address.query}")
     assert status == 403
     assert "scan the QR code" in page
-    assert "viewport" in page
+    assert phone.ask(re.search(r'stylesheet" href="(.*?)"', page)[1])[0] == 200
+    assert "Bitte scanne" in phone.ask("/", **{"Accept-Language": "de-DE"})[1]
+    assert phone.ask("/static/main.js")[0] == 403
+
+
+def test_a_bookmark_does_the_next_evening_but_only_once_the_network_is_opened(start, home):
+    phone = Phone(start(), home)
+    phone.cookies = [cookie for cookie in phone.cookies if "Max-Age" in cookie]
+    stored = (home / "network" / "phones.json").read_text()
+    assert phone.cookies[0].split(";")[0].split("=")[1] not in stored
+    assert phone.address.query.removeprefix("token=") not in stored
+    laptop = start()
+    with pytest.raises(ConnectionRefusedError):
+        phone.ask("/")
+    laptop.post("/api/phone/network", json={"open": True})
+    assert [phone.ask(path)[0] for path in ("/", "/?token=old", "/api/phone")] == [200, 200, 200]
+    assert laptop.get("/api/phone").json["remembered"] == 1
+    laptop.post("/api/phone/network", json={"open": False})
+    phone.address = Phone(start(), home).address
+    assert phone.ask("/")[0] == 403
+
+
+def test_a_damaged_list_of_phones_lets_nobody_in_and_blocks_nothing(start, home):
+    phone = Phone(start(), home)
+    (home / "network" / "phones.json").write_text('{"format": "referee-phones", "version": 1, "hashes": "')
+    other = Phone(start(), home)
+    phone.address = other.address
+    assert (phone.ask("/")[0], other.ask("/")[0]) == (403, 200)
+
+
+@pytest.mark.parametrize(
+    ("default", "first"),
+    [("192.168.178.34", "192.168.178.34"), ("10.0.0.5", "10.0.0.5"), ("10.8.0.2", "192.168.137.1")],
+)
+def test_the_first_code_has_the_default_routes_address_unless_that_is_a_tunnel(monkeypatch, default, first):
+    prefixes = {"127.0.0.1": 8, "192.168.137.1": 24, "192.168.178.34": 24, "10.0.0.5": 24, "10.8.0.2": 32}
+    adapters = [ifaddr.Adapter(ip, ip, [ifaddr.IP(ip, prefix, ip)]) for ip, prefix in prefixes.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr("referee.web.network._default_address", lambda: default)
+    assert (lan_addresses()[0], len(lan_addresses())) == (first, 4)
 
 
 def test_frames_pass_the_same_checks_as_everything_else(laptop, home):
@@ -92,9 +151,8 @@ def test_the_certificate_suits_an_iphone_and_is_kept_while_it_serves(tmp_path):
     assert (made.public_key().key_size, made.signature_hash_algorithm.name) == (2048, "sha256")
     assert made.not_valid_after_utc - made.not_valid_before_utc <= timedelta(days=825)
     assert x509.ExtendedKeyUsageOID.SERVER_AUTH in made.extensions.get_extension_for_class(x509.ExtendedKeyUsage).value
-    assert certificate_file(tmp_path, ["192.0.2.7"]).read_bytes() == content
-    path = certificate_file(tmp_path, ["192.0.2.8"])
-    assert path.read_bytes() != content
+    path = certificate_file(tmp_path, ["192.0.2.7", "192.0.2.8"])  # a hotspot is switched on
+    assert path.read_bytes() == content
     path.write_bytes(b"damaged")
     assert b"CERTIFICATE" in certificate_file(tmp_path, ["192.0.2.8"]).read_bytes()
 

@@ -17,6 +17,45 @@ HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+KEEP_TRACKS = """
+window.tracks = [];
+navigator.audioSession = {};
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = (kinds) => open(kinds).then((media) => (tracks.push(...media.getAudioTracks()), media));
+"""  # noqa: E501
+# Only the slow part moves this clock on.
+SLOW_UPLINK = """async (cause) => {
+  const { uplink } = await import("/static/uplink.js");
+  let [now, onFrame] = [0, null];
+  const spend = (part) => (now += part === cause ? 900 : 0);
+  performance.now = () => now;
+  window.createImageBitmap = async () => null;
+  window.Worker = class extends EventTarget {
+    terminate() {}
+    postMessage() {
+      spend("slow_phone");
+      setTimeout(() => this.dispatchEvent(new MessageEvent("message", { data: new Blob(["jpeg"]) })));
+    }
+  };
+  window.fetch = async () => {
+    spend("slow_wifi");
+    return Response.json({ is_camera: true, need: "all", longest: 1920, backlog_s: cause === "slow_computer" ? 1 : 0 });
+  };
+  const video = { videoWidth: 1920, videoHeight: 1080, requestVideoFrameCallback: (next) => (onFrame = next) };
+  return new Promise((resolve) => {
+    const report = (state) => (state === "sending" ? onFrame((now += 200), {}) : resolve(state));
+    uplink(video, "a", new AbortController().signal, report, {});
+    onFrame(now, {});
+  });
+}"""
+
+
+@pytest.fixture
+def still_clip(samples, tmp_path):
+    clip, picture = tmp_path / "table.mjpeg", cv2.resize(cv2.imread(samples / "thief.jpg"), (1280, 720))
+    cv2.imwrite(clip.with_suffix(".jpg"), picture)
+    clip.write_bytes(clip.with_suffix(".jpg").read_bytes() * 2)
+    return clip
 
 
 def test_a_phone_streams_a_whole_game_through_jitter_and_an_outage(browser, truth, tmp_path):
@@ -27,12 +66,8 @@ def test_a_phone_streams_a_whole_game_through_jitter_and_an_outage(browser, trut
 
 
 @pytest.mark.skipif(not lan_addresses(), reason="the code is shown only on a machine that is in a network")
-def test_a_button_shows_the_code_and_the_phone_is_followed_until_it_is_locked_out(
-    browser, visit, home, samples, tmp_path
-):
-    clip, picture = tmp_path / "table.mjpeg", cv2.resize(cv2.imread(samples / "thief.jpg"), (1280, 720))
-    clip.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes() * 2)
-    with served(home, "--source", tmp_path / "none") as url, phone_filming(browser.browser_type, clip) as phone:
+def test_a_button_shows_the_code_and_the_phone_is_followed_until_it_is_locked_out(browser, visit, home, still_clip):
+    with served(home, "--source", home / "none") as url, phone_filming(browser.browser_type, still_clip) as phone:
         laptop = visit(f"{url}#table")
         press(laptop, "Where does the camera go?")
         expect(laptop.locator(".arrangement")).to_have_count(4)
@@ -58,3 +93,58 @@ def test_a_button_shows_the_code_and_the_phone_is_followed_until_it_is_locked_ou
         expect(phone.locator(".banner")).to_contain_text(re.compile("cannot reach|code is old"))
         press(laptop, "Let phones in")
         expect(phone.locator(".banner")).to_contain_text("Scan the new one")
+
+
+def test_during_a_game_a_phone_asks_before_it_films_and_the_camera_comes_back(browser, visit, home, still_clip):
+    photo = still_clip.with_suffix(".jpg")
+    with served(home, "--source", photo) as url, phone_filming(browser.browser_type, still_clip) as phone:
+        laptop = visit(url)
+        laptop.request.post(f"{url}api/play/start", data={"players": [{"name": "Anna"}, {"name": "Ben"}]})
+        code = laptop.request.post(f"{url}api/phone/network", data={"open": True}).json()["local_url"]
+        laptop.goto(f"{url}#play")
+        phone.goto(f"{code}#camera")
+        expect(phone.locator(".banner")).to_contain_text("Should this phone take its place?")
+        looks_right(phone, "asks")
+        claim = laptop.request.post(f"{url}api/camera/claim", data={"stream": "other"}).json()
+        assert claim == {"is_camera": False, "asks": True}
+        press(phone, "Film with this phone")
+        expect(phone.locator(".banner")).to_contain_text("This phone is filming")
+        phone.evaluate(HIDE, True)
+        expect(laptop.locator(".banner")).to_contain_text("The phone is locked")
+        phone.evaluate(HIDE, False)
+        expect(laptop.locator(".banner")).not_to_contain_text("The phone")
+        with phone.expect_response("**/camera/release*"):
+            press(phone, "Home")
+        assert not laptop.request.get(f"{url}api/phone").json()["is_camera"]
+        phone.go_back()
+        press(phone, "Film with this phone")
+        expect(phone.locator(".banner")).to_contain_text("This phone is filming")
+        phone.evaluate(HIDE, True)
+        press(laptop, "Back to the computer's camera")
+        expect(laptop.locator(".banner")).not_to_contain_text("The phone")
+
+
+def test_the_camera_asks_once_for_the_microphone_and_sends_it_raw(browser, home, still_clip):
+    with served(home, "--source", home / "none") as url, phone_filming(browser.browser_type, still_clip) as phone:
+        code = phone.request.post(f"{url}api/phone/network", data={"open": True}).json()["local_url"]
+        phone.add_init_script(KEEP_TRACKS)
+        phone.goto(f"{code}#camera")
+        expect(phone.locator(".microphone")).to_contain_text("not stored")
+        looks_right(phone, "microphone")
+        assert phone.evaluate("tracks.length") == 0
+        press(phone, "Yes, listen")
+        expect(phone.locator(".microphone")).to_have_text("I am listening")
+        with phone.expect_response(lambda answer: "first=" in answer.url and answer.ok):
+            phone.reload()
+        assert phone.request.get(f"{url}api/sound").json() == {"listener": "camera"}
+        settings = phone.evaluate("tracks[0].getSettings()")
+        assert not any(settings[name] for name in ("echoCancellation", "noiseSuppression", "autoGainControl"))
+        assert phone.evaluate("navigator.audioSession.type") == "play-and-record"
+        press(phone, "I am listening")
+        assert phone.evaluate("[tracks[0].readyState, navigator.audioSession.type]") == ["ended", "playback"]
+
+
+@pytest.mark.parametrize("cause", ["slow_phone", "slow_wifi", "slow_computer"])
+def test_what_is_slow_is_named_rightly(visit, home, cause):
+    with served(home, "--source", home / "none") as url:
+        assert visit(url).evaluate(SLOW_UPLINK, cause) == cause

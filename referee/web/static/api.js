@@ -2,11 +2,14 @@
 import { button, fill, h } from "./dom.js";
 
 export let language = localStorage.getItem("language") ?? "";
-let [words, adjectives] = [{}, {}];
+let [words, adjectives, megabytes] = [{}, {}, Infinity];
+
+export const newId = () => Math.random().toString(36).slice(2);
+export const pageId = newId();
 
 export async function loadWords(wanted = language) {
   language = wanted;
-  ({ language, words, adjectives } = await get("/words"));
+  ({ language, words, adjectives, megabytes } = await get("/words"));
   document.documentElement.lang = language;
 }
 
@@ -47,6 +50,9 @@ async function change(path, type, body) {
 export const get = (path) => ask(path);
 export const post = (path, body = {}) => change(path, "application/json", JSON.stringify(body));
 
+/** For what the page tells in the background. It shows no error and ends none, and a failure gives an empty answer. */
+export const put = (path, body) => ask(path, { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }).catch(() => ({}));
+
 /** Covers the page, dialogs included, until the work is done. */
 export async function whileBusy(work, progress = "") {
   const busy = fill(document.querySelector("#busy"), `${t("working")} ${progress}`);
@@ -56,7 +62,8 @@ export async function whileBusy(work, progress = "") {
 }
 
 /** Without a file, the webcam's picture is used. */
-export function upload(path, file, progress = "") {
+export async function upload(path, file, progress = "") {
+  if (file?.size > megabytes * 1e6) throw new Refusal(t("error.too_large", { megabytes })); // The server would only hang up.
   const source = file ? `name=${encodeURIComponent(file.name)}` : "camera";
   return whileBusy(change(`${path}${path.includes("?") ? "&" : "?"}${source}`, "application/octet-stream", file), progress);
 }
@@ -80,7 +87,7 @@ export function showProblem(problem) {
   placeProblem();
 }
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Calls `step` again and again until the screen is left. A lost connection is shown until it is back. */
 export async function repeat(signal, everyMs, step) {

@@ -1,34 +1,57 @@
 // The phone's screen while it is the camera.
-import { get, post, repeat, t, url } from "./api.js";
+import { get, newId, pageId, pause, post, repeat, t, url } from "./api.js";
 import { stayAwake } from "./awake.js";
 import { button, fill, h, link, whenChanged } from "./dom.js";
+import { microphone } from "./microphone.js";
 import { banner } from "./parts.js";
 import { arrangements } from "./phone.js";
-import { uplink } from "./uplink.js";
+import { uplink, USUAL_PX } from "./uplink.js";
+import { voiceOffer } from "./voice.js";
 
-// The whole sensor is 4:3 and sees the most. More pixels than this would cost frames on a home's Wi-Fi.
-const BACK_CAMERA = { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1440 }, frameRate: { ideal: 30 } };
-const WORKING = ["starting", "sending", "slow"];
-const FINAL = ["insecure", "denied", "failed", "replaced", "scan_again"]; // until someone does something about it
-const stream = Math.random().toString(36).slice(2); // it names this page's clock
+// The whole sensor is 4:3 and sees the most.
+const backCamera = (longest) => ({ facingMode: { ideal: "environment" }, width: { ideal: longest }, height: { ideal: 0.75 * longest }, frameRate: { ideal: 30 } });
+const SLOW = ["slow_phone", "slow_wifi", "slow_computer"];
+const SENDING = ["sending", ...SLOW];
+const WORKING = ["starting", ...SENDING];
+const FINAL = ["asks", "insecure", "denied", "failed", "replaced", "scan_again"]; // until someone does something about it
+
+/** It names this phone, and this page's clock. */
+function streamName() {
+  localStorage.setItem("phone", localStorage.getItem("phone") ?? newId());
+  return `${localStorage.getItem("phone")}.${pageId}`;
+}
+
+function sizes(track) {
+  const { width, height } = track.getCapabilities?.() ?? {};
+  return { mostPx: Math.max(width?.max ?? 0, height?.max ?? 0), resize: (longest) => track.applyConstraints(backCamera(longest)).catch(() => {}) };
+}
 
 export function camera(screen, signal) {
+  const stream = streamName();
   const video = h("video", { playsinline: true, autoplay: true });
   video.muted = true;
-  const status = h("div.stack");
+  const [status, keep] = [h("div.stack"), h("small", {}, t("filming.keep"))];
   let [state, view, filming] = ["starting", null, new AbortController()];
+  let standsIn = false; // for the computer's camera, in a game
 
   const show = whenChanged(({ upright }) => {
-    const hints = [upright && t("filming.sideways"), state === "slow" && t("filming.slow")].filter(Boolean);
+    if (state === "asks") {
+      return fill(status, banner("ask", t("filming.asks"), [t("filming.asks.text")]),
+        h("div.row", {}, link(t("go.buzzer"), "#buzzer", "main"), button(t("filming.take_over"), () => start(true))));
+    }
+    const hints = [upright && t("filming.sideways"), SLOW.includes(state) && t(`filming.${state}`)].filter(Boolean);
     fill(status,
       WORKING.includes(state) ? banner(view?.grade ?? "wait", view?.headline ?? t("working"), [...hints, ...(view?.advice ?? [])]) : banner("fault", t(`filming.${state}`)),
-      ["denied", "failed", "replaced"].includes(state) && button(t("filming.take_over"), () => start(true), "main"));
+      ["denied", "failed", "replaced"].includes(state) && button(t("filming.take_over"), () => start(true), "main"),
+      standsIn && WORKING.includes(state) && h("div.row", {}, link(t("phone.release"), "#home")));
   });
   const report = (next) => {
+    if (state === "offline" && next === "replaced") return start(); // The referee may only have been restarted.
     state = next;
     if (FINAL.includes(state)) filming.abort();
     video.hidden = FINAL.includes(state);
-    show({ state, view, upright: video.videoHeight > video.videoWidth });
+    keep.hidden = FINAL.includes(state);
+    show({ state, view, standsIn, upright: video.videoHeight > video.videoWidth });
   };
 
   async function start(force = false) {
@@ -36,45 +59,50 @@ export function camera(screen, signal) {
     const { signal: running } = (filming = new AbortController());
     if (!navigator.mediaDevices) return report("insecure");
     report("starting");
-    const media = await navigator.mediaDevices.getUserMedia({ video: BACK_CAMERA }).catch((error) => error);
+    const { asks } = force ? {} : await get(`/camera?stream=${stream}`).catch(() => ({}));
+    if (asks || running.aborted) return running.aborted || report("asks");
+    const media = await navigator.mediaDevices.getUserMedia({ video: backCamera(USUAL_PX) }).catch((error) => error);
     if (!(media instanceof MediaStream)) return running.aborted || report(media.name === "NotAllowedError" ? "denied" : "failed");
     const [track] = media.getVideoTracks();
     if (running.aborted) return track.stop();
     running.addEventListener("abort", () => track.stop());
     // A call or another app takes the camera away for a while, or for good.
-    track.addEventListener("mute", sayPaused, { signal: running });
+    track.addEventListener("mute", () => tell("pause"), { signal: running });
     for (const name of ["unmute", "ended"]) track.addEventListener(name, resume, { signal: running });
     video.srcObject = media;
     video.play().catch(() => {});
     while (!running.aborted) {
       const answer = await post("/camera/claim", { stream, force }).catch((problem) => problem);
       if (running.aborted) return;
-      if (answer.is_camera) return uplink(video, stream, running, report);
-      report(answer.is_camera === false ? "replaced" : answer.status === 403 ? "scan_again" : "offline");
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      standsIn ||= Boolean(answer.stands_in);
+      if (answer.is_camera) return uplink(video, stream, running, report, sizes(track));
+      report(answer.asks ? "asks" : answer.is_camera === false ? "replaced" : answer.status === 403 ? "scan_again" : "offline");
+      await pause(1000);
     }
   }
 
-  function sayPaused() {
+  function tell(news) {
     const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ stream }), keepalive: true };
-    fetch(url("/camera/pause"), request).catch(() => {});
+    fetch(url(`/camera/${news}`), request).catch(() => {});
   }
-  const pause = () => {
+  const stop = (news) => {
     filming.abort();
-    sayPaused();
+    tell(news);
   };
-  const resume = () => document.hidden || ["replaced", "scan_again"].includes(state) || start();
-  document.addEventListener("visibilitychange", () => (document.hidden ? pause() : resume()), { signal });
-  addEventListener("pagehide", pause, { signal });
-  signal.addEventListener("abort", pause);
+  const leave = () => stop(standsIn ? "release" : "pause");
+  const resume = () => document.hidden || ["asks", "replaced", "scan_again"].includes(state) || start();
+  document.addEventListener("visibilitychange", () => (document.hidden ? stop("pause") : resume()), { signal });
+  addEventListener("pagehide", leave, { signal });
+  signal.addEventListener("abort", leave);
   signal.addEventListener("abort", stayAwake());
   repeat(signal, 700, async () => {
-    if (!["sending", "slow"].includes(state) || document.hidden) return;
+    if (!SENDING.includes(state) || document.hidden) return;
     view = await get("/camera/view").catch(() => view);
     report(state);
   });
   fill(screen,
     h("div.filming", {}, video,
-      h("div.stack", {}, status, h("small", {}, t("filming.keep")), h("div.row", {}, button(t("phone.where"), arrangements), link(t("filming.photos"), "#home")))));
+      h("div.stack", {}, status, microphone(signal, () => [...SENDING, "offline"].includes(state)), voiceOffer(signal), keep,
+        h("div.row", {}, button(t("phone.where"), arrangements), link(t("filming.photos"), "#home")))));
   return start();
 }

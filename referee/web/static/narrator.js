@@ -1,8 +1,11 @@
-// What is heard during a game. It is for the children, so it holds no advice and no notices.
-import { t } from "./api.js";
+// What is heard during a game. Nobody watches the screen, so when the referee is stuck it says the remedy.
+import { pause, t } from "./api.js";
 import { saysRolls } from "./adults.js";
 import { chime, speak } from "./sound.js";
 
+const REMEDY_AFTER_MS = 1500; // Most doubts pass as soon as a hand is gone.
+
+const remedy = (game) => (["unsure", "fault"].includes(game.mood) ? [game.headline, ...game.lines].filter((line) => !game.speech.includes(line)).join(" ") : "");
 const names = (players) => players.map((player) => player.name).join(" & ");
 const animals = (players) => players.map((player) => player.animal);
 const held = (game) => game.players.filter((player) => player.wait_s);
@@ -23,6 +26,12 @@ function news(game, before) {
 /** Gives a function to call with each state of the game. */
 export function narrator() {
   let before = { round: null, lines: [], players: [] };
+  let [said, stuck] = [null, {}];
+  async function sayRemedy(text, round) {
+    const mine = (stuck = { text, round, screen: location.hash });
+    await Promise.all([said, pause(REMEDY_AFTER_MS)]);
+    if (text && mine === stuck && mine.screen === location.hash) speak(text);
+  }
   return (game) => {
     const isOpening = game.mood === "search" && (game.round !== before.round || before.mood === "unsure");
     const parts = (isOpening ? opening(game) : news(game, before)).filter(Boolean);
@@ -33,8 +42,9 @@ export function narrator() {
       speak(held(game).length ? `${names(held(before).filter((one) => !held(game).some((other) => other.name === one.name)))}!` : t("stage.go"));
     } else if (parts.length || game.mood !== before.mood) {
       chime(game.hint > before.hint ? "hint" : game.mood, ...animals(cheered));
-      if (parts.length) speak(parts.join(" "));
+      if (parts.length) said = speak(parts.join(" "));
     }
+    if (remedy(game) !== stuck.text || game.round !== stuck.round) sayRemedy(remedy(game), game.round);
     before = game;
   };
 }

@@ -1,7 +1,11 @@
 // Letting a phone in: the code, the browser's warning, and where to put the camera.
-import { get, post, repeat, t, url } from "./api.js";
+import { get, pause, post, repeat, t, url } from "./api.js";
 import { button, fill, h, link, toggle, whenChanged } from "./dom.js";
 import { banner, dialog } from "./parts.js";
+import { voiceOffer, voiceTest } from "./voice.js";
+
+const PURPOSES = ["camera", "button", "page"];
+const PATIENCE_MS = 25000; // With no phone by then, something is probably in its way.
 
 const miniPhone = (number, title, tapped) => h("div.mini-phone", {}, h("b", {}, number), h("span.sign", { "aria-hidden": "true" }, number < 3 ? "⚠" : "◉"), h("span", {}, title), h("mark", {}, tapped));
 
@@ -9,61 +13,108 @@ const warningSteps = (system, name) =>
   h("figure", {}, h("strong", {}, name),
     h("div.mini-phones", {}, [1, 2].map((number) => miniPhone(number, t("phone.not_private"), t(`phone.${system}.${number}`))), miniPhone(3, "", t("phone.allow"))));
 
-/** Follows the network's state until `signal`, and calls `onStreaming` when a phone has begun to film. */
-function invitation(signal, onStreaming = () => {}) {
+const releaseButton = (kind = "") => button(t("phone.release"), () => post("/camera/release"), kind);
+
+/** The code, the browser's warning, and what to do if no phone gets through. */
+function invitation(state, purpose, help) {
+  const index = help.address % state.urls.length;
+  const { hostname, search } = new URL(state.urls[index]);
+  const isStuck = help.isAsked || (help.isLate && !state.has_guest);
+  return h("div.invitation", {},
+    h("figure", {},
+      h("img.qr", { src: url(`/phone/${index}.svg?for=${purpose}&v=${search.slice(-4)}`), alt: state.urls[index] }),
+      h("p", {}, t(state.remembered ? "phone.scan_or_bookmark" : "phone.scan")),
+      h("small", {}, t(state.has_guest ? "phone.bookmark" : "phone.firewall"))),
+    h("div.stack", {},
+      h("h2", {}, t("phone.warning")),
+      h("small", {}, t("phone.warning.text", { host: hostname })),
+      h("div.warnings", {}, warningSteps("android", "Android"), warningSteps("iphone", "iPhone")),
+      !isStuck && h("div.row", {}, button(t("phone.stuck"), help.change({ isAsked: true }), "chip")),
+      isStuck && h("div.panel.stuck", {},
+        h("small", {}, h("strong", {}, t("phone.stuck")), " ", t("phone.stuck.text"), " ", t(`phone.firewall.${state.system}`)),
+        state.urls.length > 1 && button(t("phone.other_address"), help.change({ address: help.address + 1 }), "chip"))));
+}
+
+/** Follows the network's state until `signal`. `around` gives what is shown, from the state and the invitation. */
+function following(signal, around, onState = () => {}) {
   const holder = h("div.stack");
-  let [purpose, address, state] = ["camera", 0, null];
-  const choose = (change) => () => {
-    change();
-    draw();
+  let [state, openedAt] = [null, null];
+  const help = { address: 0, isAsked: false, purpose: null };
+  help.change = (changes) => () => {
+    Object.assign(help, changes);
+    take(state);
   };
   const switchTo = (open) => async () => take(await post("/phone/network", { open }));
-  const code = () => {
-    const index = address % state.urls.length;
-    const { hostname, search } = new URL(state.urls[index]);
-    return h("div.invitation", {},
-      h("figure", {},
-        h("div.row", {}, ["camera", "page"].map((name) => toggle(t(`phone.as_${name}`), purpose === name, choose(() => (purpose = name))))),
-        h("img.qr", { src: url(`/phone/${index}.svg?for=${purpose}&v=${search.slice(-4)}`), alt: state.urls[index] }),
-        h("p", {}, t("phone.scan")),
-        state.urls.length > 1 && button(t("phone.other_address"), choose(() => (address += 1)))),
-      h("div.stack", {}, h("h2", {}, t("phone.warning")), h("p", {}, t("phone.warning.text", { host: hostname })), warningSteps("android", "Android"), warningSteps("iphone", "iPhone")));
-  };
-  const draw = () =>
-    fill(holder,
-      state.streaming && banner("good", t("phone.streaming")),
-      state.is_phone && h("div.row", {}, link(t("go.camera"), "#camera", "main")),
-      !state.lan ? h("p", {}, t("phone.off")) : state.urls.length ? code() : h("p", {}, t("phone.no_network")),
-      !state.is_phone && h("div.row", {},
-        state.lan && button(t("phone.close"), switchTo(false)),
-        !state.urls.length && button(t("phone.open"), switchTo(true), "main")));
-  const take = whenChanged((next) => {
-    if (next.streaming && state && !state.streaming) onStreaming();
-    state = next;
-    draw();
-  });
+  const invite = (purpose) => [
+    !state.lan ? h("p", {}, t("phone.off")) : state.urls.length ? invitation(state, purpose, help) : h("p", {}, t("phone.no_network")),
+    !state.is_phone && !state.urls.length && h("div.row", {}, button(t("phone.open"), switchTo(true), "main")),
+  ];
+  const draw = whenChanged(() => fill(holder, around(state, { invite, switchTo, help })));
+  function take(next) {
+    [state, openedAt] = [next, next.lan ? (openedAt ?? Date.now()) : null];
+    help.isLate = state.lan && Date.now() - openedAt > PATIENCE_MS;
+    draw([state, help]);
+    if (!signal.aborted) onState(state);
+  }
   repeat(signal, 700, async () => take(await get("/phone")));
   return holder;
 }
 
-export function phone(screen, signal) {
+/** One step's screen for a phone as the camera. `open` opens the network, and is for a tap that has chosen the phone. */
+export function pairing(signal, onStreaming, { open = false } = {}) {
+  let hasTold = false;
+  if (open) get("/phone").then((state) => state.is_phone || post("/phone/network", { open }));
+  return following(signal,
+    (state, { invite }) => [state.is_phone && h("div.row", {}, link(t("go.camera"), "#camera", "main")), invite("camera")],
+    ({ streaming }) => {
+      if (streaming && !hasTold) onStreaming();
+      hasTold = streaming;
+    });
+}
+
+export function phone(screen, signal, topic) {
+  const around = (state, { invite, switchTo, help }) => {
+    const purpose = (help.purpose ??= topic ? "page" : state.is_playing || state.streaming ? "button" : "camera");
+    return [
+      state.streaming && banner("good", t("phone.streaming")),
+      state.urls.length > 0 && h("div.row", {}, PURPOSES.map((name) => toggle(t(`phone.as_${name}`), purpose === name, help.change({ purpose: name })))),
+      invite(purpose),
+      h("div.row", {},
+        state.is_phone && link(t("go.camera"), "#camera", "main"),
+        state.is_camera && releaseButton(),
+        !state.is_phone && (state.lan || state.remembered > 0) && button(t("phone.close"), switchTo(false))),
+      state.remembered > 0 && h("small", {}, t("phone.remembered", { count: state.remembered })),
+    ];
+  };
   fill(screen,
     h("h1", {}, t("go.phone")),
-    h("p", {}, t("phone.can")),
-    invitation(signal),
+    topic === "voice" ? h("section.panel", {}, voiceTest(signal, () => history.back())) : h("p", {}, t("phone.can")),
+    following(signal, around),
+    voiceOffer(signal),
     h("div.row", {}, link(t("go.table"), "#table"), button(t("phone.where"), arrangements)));
 }
 
-async function inviteCamera() {
-  if ((await get("/phone")).is_phone) return location.assign("#camera");
+export async function inviteCamera() {
+  const before = await get("/phone");
+  if (before.is_phone) return location.assign("#camera");
   await post("/phone/network", { open: true });
   const open = new AbortController();
-  const box = dialog(t("phone.as_camera"), invitation(open.signal, () => box.close()));
+  const box = dialog(t("phone.as_camera"), pairing(open.signal, () => before.streaming || box.close()));
   box.addEventListener("close", () => open.abort());
 }
 
-/** For every screen that shows the camera's view. */
-export const cameraHelp = () => h("div.row", {}, button(t("phone.as_camera"), inviteCamera, "chip"), button(t("phone.where"), arrangements, "chip"));
+/** For every screen that shows the camera's view. While a phone is the camera, it offers the way back. */
+export function cameraHelp() {
+  const back = Object.assign(releaseButton("chip"), { hidden: true });
+  const follow = async () => {
+    do {
+      back.hidden = !(await get("/phone").catch(() => ({}))).is_camera;
+      await pause(1000);
+    } while (back.isConnected);
+  };
+  follow();
+  return h("div.row", {}, button(t("phone.as_camera"), inviteCamera, "chip"), button(t("phone.where"), arrangements, "chip"), back);
+}
 
 // Side views in centimetres: the table is y = 0, the ring's middle x = 0, and the lens is at (x, y).
 const STANDS = {

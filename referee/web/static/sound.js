@@ -1,5 +1,5 @@
 // Chimes, the animals' voices and speech, for players who do not read yet. All sounds are made here from plain tones.
-import { language } from "./api.js";
+import { language, pageId, pause, put } from "./api.js";
 
 // A note is its pitches in Hz, through which it glides, and its length in seconds.
 const tune = (...pitches) => ["triangle", ...pitches.map((pitch) => [[pitch], 0.14])];
@@ -27,11 +27,35 @@ const SOUNDS = {
 };
 const LOUDNESS = { sine: 0.3, triangle: 0.25, square: 0.07, sawtooth: 0.1 };
 const SPEECH_MS = { least: 700, perLetter: 65 }; // how long words take where there is no voice to tell
+const [LISTING_MS, BREATH_MS, NARRATING_MS] = [1500, 250, 30000];
+const soundsUntil = { chime: 0, speech: 0 };
 let audio;
-let hasBeenTapped = false;
+let [hasBeenTapped, hasBorrowed, spokeAt] = [false, false, -Infinity];
+let turn = 0; // The latest words, or a hush, cut off all before them.
 
 export const isMuted = () => localStorage.getItem("muted") === "yes";
-export const hush = () => window.speechSynthesis?.cancel();
+export const maySound = () => hasBeenTapped || Boolean(navigator.userActivation?.hasBeenActive);
+
+/** Tells the referee for how long this page makes a sound, so that no microphone takes it for a slap. */
+function sounding(kind, ms) {
+  const now = performance.now();
+  if (!ms && soundsUntil[kind] < now) return;
+  soundsUntil[kind] = now + ms;
+  put("/sound/own", { page: pageId, ms: Math.round(Math.max(...Object.values(soundsUntil)) - now) });
+}
+
+/** A silenced iPhone mutes the chimes unless they count as playback, and that in turn would end its microphone. */
+export function setRecording(isOn) {
+  if (navigator.audioSession) navigator.audioSession.type = isOn ? "play-and-record" : "playback";
+}
+
+export function hush() {
+  turn += 1;
+  window.speechSynthesis?.cancel();
+  sounding("speech", 0);
+  if (hasBorrowed) put("/voice", { text: "" });
+  hasBorrowed = false;
+}
 
 export function setMuted(muted) {
   localStorage.setItem("muted", muted ? "yes" : "no");
@@ -42,7 +66,7 @@ export function setMuted(muted) {
 export function chime(...names) {
   if (isMuted() || !window.AudioContext) return;
   audio ??= new AudioContext();
-  if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive && !hasBeenTapped) return; // they would pile up
+  if (audio.state !== "running" && !maySound()) return; // they would pile up
   audio.resume();
   let start = audio.currentTime;
   for (const [shape, ...notes] of names.map((name) => SOUNDS[name]).filter(Boolean)) {
@@ -61,32 +85,76 @@ export function chime(...names) {
     }
     start += 0.08;
   }
+  const ms = 1000 * (start - audio.currentTime);
+  if (ms > 0) sounding("chime", Math.max(ms, soundsUntil.chime - performance.now()));
 }
 
-/** Resolves when the words have been said, or would have been. */
-export function speak(text) {
-  const ms = SPEECH_MS.least + SPEECH_MS.perLetter * text.length;
-  const voices = window.speechSynthesis?.getVoices();
-  // Some voices run on their maker's server, and the players' names are to stay here.
-  const local = voices?.filter((voice) => voice.localService) ?? [];
+const spokenMs = (text) => SPEECH_MS.least + SPEECH_MS.perLetter * text.length;
+
+// Browsers list their voices a moment after they are first asked.
+const voicesListed = new Promise((resolve) => {
+  if (window.speechSynthesis?.getVoices().length) resolve();
+  window.speechSynthesis?.addEventListener?.("voiceschanged", resolve);
+  setTimeout(resolve, LISTING_MS);
+});
+
+/** Never one of another language. Nor one that runs on its maker's server, since the players' names are to stay here. */
+async function voiceOf(code) {
+  await voicesListed;
+  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService && voice.lang.split(/[-_]/)[0] === code) ?? [];
+  return voices.find((voice) => voice.default) ?? voices.find((voice) => voice.lang === navigator.language) ?? voices[0];
+}
+
+export const hasVoice = async (code) => Boolean(await voiceOf(code));
+
+/** Resolves to false if the voice fails. */
+function utter(text, voice) {
+  const [mine, longestMs] = [turn, 2 * spokenMs(text)];
   return new Promise((resolve) => {
-    const isHeard = text && !isMuted() && voices && (local.length || !voices.length);
-    setTimeout(resolve, isHeard && local.length ? 2 * ms : ms); // a browser may never report the end
-    if (!isHeard) return;
-    const utterance = new SpeechSynthesisUtterance(text);
-    utterance.lang = language;
-    utterance.voice = local.find((voice) => voice.lang.startsWith(language)) ?? local[0] ?? null;
-    utterance.onend = () => setTimeout(resolve, 250);
-    utterance.onerror = () => setTimeout(resolve, ms);
-    hush();
+    const end = (isSaid) => {
+      if (mine === turn) sounding("speech", 0);
+      resolve(isSaid);
+    };
+    const utterance = Object.assign(new SpeechSynthesisUtterance(text), {
+      voice,
+      lang: voice.lang,
+      onend: () => end(true),
+      onerror: ({ error }) => end(["canceled", "interrupted"].includes(error)),
+    });
+    setTimeout(resolve, longestMs, true); // a browser may never report the end
+    speechSynthesis.cancel();
+    sounding("speech", longestMs);
     speechSynthesis.speak(utterance);
   });
+}
+
+/** Resolves when the words have been said, or would have been: to true if this device or a paired phone said them. */
+export async function speak(text) {
+  const [mine, over] = [(turn += 1), pause(spokenMs(text))];
+  const voice = await voiceOf(language);
+  if (!text || isMuted() || mine !== turn) return over.then(() => false);
+  if (voice && (await utter(text, voice))) {
+    spokeAt = performance.now();
+    await (mine === turn ? pause(BREATH_MS) : over);
+    return true;
+  }
+  const isSaid = mine === turn && (hasBorrowed = Boolean((await put("/voice", { text })).is_said));
+  return over.then(() => isSaid);
+}
+
+/** For a page that has no voice. A phone that shows the game has said it already. */
+export async function speakFor(text, code) {
+  if (performance.now() - spokeAt < NARRATING_MS) return;
+  hush();
+  if (text) utter(text, await voiceOf(code));
 }
 
 export function announce(sound, text) {
   chime(sound);
   speak(text);
 }
+
+setRecording(false);
 
 // iPhones and iPads stay silent until sound and speech have each been started inside a tap.
 addEventListener("click", () => {
