@@ -10,7 +10,7 @@ os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
-__all__ = ["RefereeError", "Ring", "Roll", "Verdict", "check", "learn", "load_box", "solve"]
+__all__ = ["RefereeError", "Ring", "Roll", "Verdict", "check", "learn", "load_box", "solve", "watch"]
 
 _HOMES = {
     "RefereeError": "errors",
@@ -19,6 +19,7 @@ _HOMES = {
     "Verdict": "rules.trail",
     "solve": "rules.trail",
     "check": "checking",
+    "watch": "play.watching",
     "learn": "box.teach",
     "load_box": "box.store",
 }

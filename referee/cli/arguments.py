@@ -62,7 +62,9 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "--json": _switch("print one line of JSON for each result"),
     "--out": _file("PATH", "where to write the result"),
     "--players": {"metavar": "Anna@6,Ben@9", "help": "names with their seats as clock hours, or names alone"},
-    "--call-at": {"metavar": "X,Y", "help": "a slap on this pixel is the call (default: the stack, if it is found)"},
+    "--call-at": {"metavar": "X,Y", "help": "where the stack lies, if the referee does not find it"},
+    "--sound": _file("FILE.wav", "the table's sound, for a video file as the source"),
+    "--stack": _whole_number(1, 99) | {"help": "tiles in the stack (default: 18, less those that the box lacks)"},
     "--first": {"metavar": "NAME", "help": "who throws first (default: the first one named)"},
     "--short": _whole_number(1, 18) | {"help": "a short game: the first to N tiles wins"},
     "--reveal": _one_of("reveal mode", "decided", "key", "always") | {"help": "when the answer is shown"},
@@ -88,14 +90,14 @@ COMMANDS = {  # module, help, arguments
     "serve": (
         "serve",
         "open the page that does everything by tapping (the default)",
-        "--port --no-browser --lan --source --box",
+        "--port --no-browser --lan --source --box --events",
     ),
     "check": ("check", "rule on photos", "photos --box --table --hands --roll --taken --slapped --sample --json --out"),
     "watch": (
         "watch",
         "referee a live game",
-        "--source --box --table --hands --players --call-at --first "
-        "--short --reveal --resume --headless --events --record",
+        "--source --box --table --hands --players --call-at --sound --first "
+        "--short --stack --reveal --resume --headless --events --record",
     ),
     "learn": ("learn", "teach a box from photos and a labels file", "labels --box --add"),
     "additions": ("learn", "list or take back what was added to a box", "--box --take-back"),

@@ -14,20 +14,20 @@ from referee.play.commands import AskHint, Call, Command, ConfirmHouses, NewGame
 from referee.play.demo import demo_setup
 from referee.play.session import Session, Setup
 from referee.play.store.log import load_game
+from referee.play.watching import LARGEST_STACK
 from referee.rules.moves import STACK, Adjust, Choice, End, Join, Leave, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import DICE
 from referee.rules.words import keyword
 from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
-from referee.web import aside, board, corrections, games, players, practice
+from referee.web import aside, board, corrections, events, games, players, practice
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
 from referee.web.table import confirm_table, tapped_stack
 
 routes = Blueprint("play", __name__)
-for _part in (aside, board, corrections, games, players, practice):
+for _part in (aside, board, corrections, events, games, players, practice):
     routes.register_blueprint(_part.routes)
 _LONGEST_S = 300  # of a round against the thief, and of the silence before a hint
-_LARGEST_STACK = 99
 
 
 @routes.post("/play/start")
@@ -38,10 +38,10 @@ def start() -> Json:
             f"a short game goes to at most {STACK} tiles", de=f"ein kurzes Spiel geht bis höchstens {STACK}"
         )
     reveal = Reveal(keyword(given("reveal", str, Reveal.DECIDED if typed else Reveal.ALWAYS), Reveal, "reveal mode"))
-    if not 0 <= (stack := given("stack", int, 0)) <= _LARGEST_STACK:
+    if not 0 <= (stack := given("stack", int, 0)) <= LARGEST_STACK:
         raise RefereeError(
-            f"the stack holds at most {_LARGEST_STACK} tiles",
-            de=f"im Stapel liegen höchstens {_LARGEST_STACK} Kärtchen",
+            f"the stack holds at most {LARGEST_STACK} tiles",
+            de=f"im Stapel liegen höchstens {LARGEST_STACK} Kärtchen",
         )
     chase_s, hint_after_s = _given_seconds("chase_s"), _given_seconds("hint_after_s")
     directions, first = confirm_table(typed), given("first", str, "") or None
