@@ -43,18 +43,22 @@ pushd "%runtime%\uv"
 for /d %%d in (uv-*.data) do set "uv=%runtime%\uv\%%d\scripts\uv"
 popd
 rem uv holds the checksum of each Python that it offers. On ARM too this is the Intel one, whose OpenCV plays video.
-call "%uv%" python install cpython-3.13-windows-x86_64-none --install-dir "%runtime%\python" --no-bin --no-registry --no-cache --no-config --quiet
-if errorlevel 1 goto offline
+call "%uv%" python install cpython-3.13-windows-x86_64-none --install-dir "%runtime%\python" --no-bin --no-registry --no-cache --no-config --quiet 2>"%runtime%\uv.log"
+set "status=%errorlevel%"
 rmdir /s /q "%runtime%\uv"
+rem Under OneDrive uv fails after unpacking Python, over a junction that is not needed.
 call :find_python
-if not defined base goto unsupported
+if defined base goto have_python
+if "%status%"=="0" goto unsupported
+type "%runtime%\uv.log"
+goto offline
 
 :have_python
 %base% "%installer%" %*
 if errorlevel 1 goto failed
 
 :run
-"%python%" -P -m referee %*
+"%python%" -P "%root%\scripts\installer\run.py" referee %*
 set "status=%errorlevel%"
 rem A double click gives no arguments, and its window would close over the message.
 if not "%status%"=="0" if "%~1"=="" pause

@@ -54,7 +54,7 @@ def _locks() -> list[Path]:
 
 
 def _fingerprint() -> str:
-    """With the folder's place, since a moved .venv points to the old one."""
+    """With the folder's place, since a moved .venv may point to the old one."""
     return hashlib.sha256(b"".join([os.fsencode(ROOT), *(path.read_bytes() for path in _locks())])).hexdigest()
 
 
@@ -115,9 +115,7 @@ def _install() -> bool:
     wanted = [word for lock in _locks() for word in ("--requirement", str(lock))]
     if not _succeeds(*pip, "--only-binary", ":all:", "--require-hashes", *wanted):
         return False
-    if not _succeeds(*pip, "--no-build-isolation", "--editable", ROOT):
-        return False
-    _succeeds(PYTHON, "-m", "referee.vision.hands.landmark_file")  # the referee works without it, and says so
+    _succeeds(PYTHON, "-P", HERE / "run.py", "referee.vision.hands.landmark_file")  # the referee works without it
     DONE.write_text(_fingerprint())
     BEGUN.unlink()
     return True

@@ -26,7 +26,7 @@ from scripts.installer.install import HERE, ROOT, minor_versions, opencv_lock
 
 Package = dict[str, Any]  # an entry of pylock.toml
 _UV = "uv==0.13.15"
-_BUILDERS = ["hatchling", "editables"]  # so that installing the referee itself fetches nothing unpinned
+_BUILDERS = ["hatchling", "editables"]  # `start --tests` installs the referee itself with these
 _LIMITS = [
     "onnxruntime<1.24; sys_platform == 'darwin'",  # the last for Intel Macs and for macOS 13
     "onnxruntime>=1.24; sys_platform != 'darwin'",

@@ -4,7 +4,8 @@
 
 It needs Debian's wine, wine64 and locales, micromamba and Chromium, and 2 GB in FOLDER. No Python is on the PATH, so
 start.cmd has to fetch one. Wine has no curl, certutil or tar: these and uv are stand-ins, and the Python that the
-stand-in hands over is conda-forge's. The libraries are the pinned Windows wheels.
+stand-in hands over is conda-forge's. Then it fails, as uv does under OneDrive. The libraries are the pinned Windows
+wheels.
 """
 
 from __future__ import annotations
@@ -33,7 +34,7 @@ def _windows_path(path: Path) -> str:
 
 class Windows:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.root, self.python = folder, folder / "Mein Spiel (neu)", folder / "python"
+        self.folder, self.root, self.python = folder, folder / "Jürgens Spiel (neu)", folder / "python"
         self.env = {name: os.environ[name] for name in ("PATH", "HOME")} | {
             "LANG": "de_DE.UTF-8",
             "LOCPATH": str(folder),
@@ -76,7 +77,7 @@ class Windows:
             "curl": "echo uv>%6",
             "certutil": f"echo {checksum}",
             "tar": r'mkdir "%~4\uv-0.data\scripts"' + "\r\n" + r'copy uv.txt "%~4\uv-0.data\scripts\uv.cmd" >nul',
-            "uv": rf'xcopy /e /i /q "{_windows_path(self.python)}" "%~5\cpython-3.12" >nul',
+            "uv": rf'xcopy /e /i /q "{_windows_path(self.python)}" "%~5\cpython-3.12" >nul & exit /b 2',
         }
         for name, script in scripts.items():
             (self.root / f"{name}.{'txt' if name == 'uv' else 'cmd'}").write_text(f"@echo off\r\n{script}\r\n")

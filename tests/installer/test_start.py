@@ -23,13 +23,9 @@ from scripts.installer.lock import pins_in
 from scripts.installer.shortcut import add_shortcut
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="scripts/installer/wine tries start.cmd")
-TOOLS = "sh dirname uname getconf rm mkdir curl wget sha256sum chmod ln"
+TOOLS = "sh dirname uname getconf rm mkdir curl wget sha256sum chmod ln cat"
 FAKE_UV = f"""#!/bin/sh
 mkdir -p "$5/cpython-3.13/bin" && ln -s {shlex.quote(os.path.realpath(sys.executable))} "$5/cpython-3.13/bin/python3"
-"""
-BACKEND = """import os, shutil
-def build_editable(folder, *_, **__):
-    return os.path.basename(shutil.copy("referee-1-py3-none-any.whl", folder))
 """
 
 
@@ -52,19 +48,18 @@ class Computer:
         for name in ("scripts/start", "scripts/start.command", "referee/language.py", "referee/__init__.py"):
             shutil.copy(ROOT / name, self.root / name)
         (self.root / "referee" / "__main__.py").write_text("import library, sys; print('running', *sys.argv[1:])")
-        (self.root / "backend.py").write_text(BACKEND)
-        (self.root / "pyproject.toml").write_text(
-            '[build-system]\nrequires=[]\nbuild-backend="backend"\nbackend-path=["."]'
-        )
-        wheel(self.root, "referee", {"referee.pth": str(self.root)})
-        checksum = wheel(self.served, "uv", {"uv-1.data/scripts/uv": FAKE_UV})
-        (pins / "uv.txt").write_text(f"linux-{os.uname().machine} {checksum} {address}/uv-1-py3-none-any.whl\n")
+        self.offer_uv(FAKE_UV)
         checksum = wheel(self.served, "library", {"library.py": ""})
         (pins / "libraries.txt").write_text(f"library==1 --hash=sha256:{checksum}\n")
         (pins / "opencv.txt").write_text("")
         for tool in filter(None, map(shutil.which, TOOLS.split())):
             (self.tools / Path(tool).name).symlink_to(tool)
         self.fake("unzip", f'exec {shlex.quote(sys.executable)} -m zipfile -e "$2" .')
+
+    def offer_uv(self, script, system=None):
+        checksum = wheel(self.served, "uv", {"uv-1.data/scripts/uv": script})
+        pin = f"{system or 'linux-' + os.uname().machine} {checksum} {self.address}/uv-1-py3-none-any.whl\n"
+        (self.root / "scripts" / "installer" / "uv.txt").write_text(pin)
 
     def fake(self, tool, command):
         (self.tools / tool).unlink(missing_ok=True)
@@ -100,8 +95,28 @@ def test_it_asks_once_for_a_python_and_recovers_from_a_broken_first_try(computer
     second = computer.start("", "check", "a b")
     assert (second.returncode, second.stdout, "?" in second.stderr) == (0, "running check a b\n", False)
     shutil.rmtree(computer.served)
-    assert computer.start("").stderr == ""
+    for pth in computer.root.rglob("*.pth"):  # iCloud hides them, and Python 3.11 on Windows misreads the "ü"
+        pth.unlink()
+    third = computer.start("")
+    assert (third.stdout, third.stderr) == ("running\n", "")
     assert list(computer.home.iterdir()) == []
+
+
+@pytest.mark.parametrize(("uv", "is_offline"), [(FAKE_UV + "exit 2", False), ("#!/bin/sh\nexit 2", True)])
+def test_the_internet_is_blamed_only_if_no_python_has_arrived(computer, uv, is_offline):
+    computer.offer_uv(uv)
+    (computer.root / "scripts" / "installer" / "install.py").write_text("import sys; print('installing')")
+    done = computer.start("y\n")
+    assert ("Check the internet" in done.stderr, "installing" in done.stdout) == (is_offline, not is_offline)
+
+
+@pytest.mark.parametrize("has_tools", [True, False])
+def test_a_mac_without_developer_tools_is_told_to_cancel(computer, has_tools):
+    computer.fake("uname", '[ "$1" = -s ] && echo Darwin || echo arm64')
+    computer.fake("sw_vers", "echo 15.1")
+    computer.fake("xcode-select", f"exit {0 if has_tools else 2}")
+    computer.offer_uv("#!/bin/sh\nexit 2", "macos-arm64")
+    assert ("click Cancel" in computer.start("y\n").stderr) != has_tools
 
 
 def test_nothing_is_fetched_without_a_yes_and_the_window_stays(computer):

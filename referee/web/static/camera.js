@@ -102,7 +102,7 @@ export function camera(screen, signal) {
   });
   fill(screen,
     h("div.filming", {}, video,
-      h("div.stack", {}, status, microphone(signal, () => [...SENDING, "offline"].includes(state)), voiceOffer(signal), keep,
+      h("div.stack", {}, microphone(signal, () => [...SENDING, "offline"].includes(state)), voiceOffer(signal), status, keep,
         h("div.row", {}, button(t("phone.where"), arrangements), link(t("filming.photos"), "#home")))));
   return start();
 }

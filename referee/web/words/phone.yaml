@@ -1,12 +1,12 @@
 # Words for phones, as [English, German].
 phone.can: ["A phone can be the camera, take photos, or be a player's call button. It needs no app.",
-  "Ein Handy kann die Kamera sein, Fotos machen oder der Ruf-Knopf eines Spielers sein. Ganz ohne App."]
+  "Ein Handy kann die Kamera sein, Fotos machen oder der Rufknopf eines Spielers sein. Ganz ohne App."]
 phone.off: ["No phone can get in until you let it. If the computer then asks whether Python may use the network, allow it.",
   "Handys kommen erst herein, wenn du sie lässt. Fragt der Computer dann, ob Python ins Netzwerk darf, erlaube es."]
 phone.open: [Let phones in, Handys hereinlassen]
 phone.close: [Lock phones out, Handys aussperren]
 phone.as_camera: [Phone as the camera, Handy als Kamera]
-phone.as_button: [As a call button, Als Ruf-Knopf]
+phone.as_button: [As a call button, Als Rufknopf]
 phone.as_page: [For photos, Für Fotos]
 phone.release: [Back to the computer's camera, Zurück zur Kamera des Computers]
 phone.remembered: ["Phones that get in by their bookmark: {count}. Locking out forgets them.",
