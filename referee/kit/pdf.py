@@ -20,15 +20,17 @@ from referee.kit import art, deck
 from referee.rules.pieces import Thief
 
 PAPERS = {"a4": A4, "letter": LETTER}
+_TITLES = {"en": "referee: print-and-play kit", "de": "referee: Bastelspiel"}
 _COLUMNS, _ROWS, _TAB_MM = 3, 5, 6.0
 _FOLD_DASH_MM = [1.2, 1.6]
 
 
-def kit_pdf(paper: str = "a4") -> bytes:
+def kit_pdf(paper: str = "a4", language: str = "en") -> bytes:
+    """The instructions are in both languages, this one first."""
     buffer = io.BytesIO()
     pages = _Pages(Canvas(buffer, PAPERS[paper], invariant=True), PAPERS[paper])
-    pages.canvas.setTitle("referee: print-and-play kit")
-    _instructions(pages)
+    pages.canvas.setTitle(_TITLES[language])
+    _instructions(pages, language)
     pages.begin()  # the back of the instructions, which keeps fronts and backs paired
     _tiles(pages)
     _houses(pages)
@@ -86,13 +88,15 @@ class _Pages:
         self.shape([start, (start[0] + x - y, start[1] + y + x), (end[0] - x - y, end[1] - y + x), end], "#dddddd")
 
 
-def _instructions(pages: _Pages) -> None:
+def _instructions(pages: _Pages, language: str) -> None:
     pages.begin()
     tiles = deck.tiles()
     for i, number in enumerate((12, 1, 34, 37, 39)):
         pages.picture(art.tile_front(tiles[number], number), -85 + 35 * i, 92, 30)
     top = 90.0
-    for paragraph in files("referee.kit").joinpath("instructions.txt").read_text("utf-8").split("\n\n"):
+    codes = sorted(_TITLES, key=lambda code: code != language)
+    text = "\n".join(files("referee.kit").joinpath(f"instructions.{code}.txt").read_text("utf-8") for code in codes)
+    for paragraph in text.split("\n\n"):
         font, size, gap = ("Helvetica-Bold", 7.0, 10) if paragraph.startswith("#") else ("Helvetica", 3.8, 3)
         pages.canvas.setFont(font, size)
         top -= gap

@@ -77,4 +77,5 @@ def _page_words() -> Json:
 def _kit(paper: str) -> Response:
     if paper not in PAPERS:
         abort(404)
-    return send_file(io.BytesIO(kit_pdf(paper)), as_attachment=True, download_name=f"referee-kit-{paper}.pdf")
+    pdf = kit_pdf(paper, reader_language())
+    return send_file(io.BytesIO(pdf), as_attachment=True, download_name=f"referee-kit-{paper}.pdf")

@@ -21,6 +21,14 @@ def test_both_paper_sizes_are_written(referee, tmp_path):
         assert widths == [width] * 11
 
 
+def test_a_german_kit_begins_in_german_and_its_words_fit_the_page(referee, tmp_path, monkeypatch):
+    lines = []
+    monkeypatch.setattr(Canvas, "drawString", lambda canvas, x, y, text: lines.append((y, text)))
+    assert referee("kit", "--lang", "de", "--out", tmp_path / "kit.pdf")[0] == 0
+    assert lines[0][1] == "Basteln und spielen"
+    assert lines[-1][0] > -125  # Letter ends 140 mm below its centre
+
+
 def test_fold_lines_are_dashed_and_cut_lines_are_not(monkeypatch):
     dashes, lines = [[]], Counter()
     monkeypatch.setattr(Canvas, "setDash", lambda canvas, dash: dashes.append(dash))
