@@ -17,7 +17,8 @@ from referee.table.reader import read
 from referee.tracking.average import StillAverage
 from referee.tracking.background import CHANGE, NoiseLevel, differs
 
-_EVERY_S = 0.8
+_EVERY_S, _RESTLESS_EVERY_S, _UNCHANGED_EVERY_S = 0.8, 2.5, 4.0
+_AT_REST_S = 0.4
 _STILL_PIXELS = 2  # of the small frame may change
 _log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ class ViewGrader:
         self._asked_at = -np.inf
         self._average, self._noise = StillAverage(), NoiseLevel()
         self._still: Image | None = None  # the small frame that the average began with
+        self._moved_at = 0.0
         self.graded: tuple[ViewQuality, Image] | None = None  # with the picture that was read
 
     @property
@@ -42,9 +44,10 @@ class ViewGrader:
         if not self._times or frame.t > self._times[-1]:
             self._times.append(frame.t)
             self._gather(frame)
-        if self._pending is None and frame.t - self._asked_at >= _EVERY_S:
+        if self._pending is None and self._is_due(frame.t):
             fps = 1 / float(np.quantile(np.diff(self._times), 0.3)) if len(self._times) > 5 else None
-            picture, self._still = self._average.picture(frame.picture), None
+            picture = self._average.picture(frame.picture)
+            self._average.clear()
             self._asked_at, self._pending = frame.t, self._worker.submit(self._assess, picture, fps)
         if self._pending is None or (self._threaded and not self._pending.done()):
             return False
@@ -55,12 +58,18 @@ class ViewGrader:
         self.graded = result.result()
         return True
 
+    def _is_due(self, t: float) -> bool:
+        """Soon after a change has come to rest, and seldom otherwise."""
+        if self._moved_at + _AT_REST_S <= self._asked_at:
+            return t - self._asked_at >= _UNCHANGED_EVERY_S
+        return t - self._asked_at >= (_EVERY_S if t - self._moved_at >= _AT_REST_S else _RESTLESS_EVERY_S)
+
     def _gather(self, frame: Frame) -> None:
         small, still = frame.shrunk.small, self._still
         self._noise.measure(small)
         if still is None or still.shape != small.shape or self._has_moved(small, still):
             self._average.clear()
-            self._still = small
+            self._still, self._moved_at = small, frame.t
         self._average.add(frame.picture)
 
     def _has_moved(self, small: Image, still: Image) -> bool:

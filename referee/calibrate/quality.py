@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,15 +10,19 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
-from referee.imaging.pyramid import Pyramid
-from referee.imaging.sharpness import is_blurred
+from referee.imaging.pyramid import Pyramid, mapped
+from referee.imaging.sharpness import is_blurred, picture_fault
 from referee.rules.pieces import Unknown
 from referee.table.houses import hidden_places
 from referee.table.reading import Observation, Reading
+from referee.vision.detect.detection import Silhouette
 
 _SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
 _HAND_OUTSIDE, _HAND_HEIGHT = 1.0, 0.4  # tile sides from a slapped tile's middle; a hand is found by its knuckles
-_SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off")
+_SMALLEST_DIE_PX = 24  # below it a die's symbol melts into a spot
+_MOST_HIDDEN = 0.1  # of a tile: a corner with its gem
+_TILE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 9)] * 2), -1).reshape(-1, 2)
+_SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off", "colourless")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class ViewQuality:
     tile_px: float = 0.0
     tilt_deg: float = 0.0
     table_colour: tuple[float, ...] = (0.0, 0.0, 0.0)  # shares of red, green and blue
+    die_px: float = 0.0  # where the dice look smallest within the ring; 0 if none is in view
+    hidden: tuple[int, ...] = ()  # places of the ring that lie behind a house
 
     @property
     def grade(self) -> str:
@@ -37,31 +44,37 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
     pyramid = Pyramid(picture)
     small = pyramid.whole(160 / max(pyramid.size_wh))[0]
     is_dark = np.quantile(small.max(2), 0.99) < _DARKEST
+    fault = None if is_dark else picture_fault(picture)
     tiles = [seen for seen in reading.ring or reading.loose if seen.form == "tile"]
     if reading.plane is None or not tiles:
-        return ViewQuality(reading, ("dark",) * bool(is_dark) + ("no_tiles",))
+        return ViewQuality(reading, (*["dark"] * bool(is_dark), *filter(None, [fault]), "no_tiles"))
     plane = reading.plane
     shortest = min(plane.tile_px(seen.outline.centre)[1] for seen in tiles)
     unread = [seen for seen in reading.ring if box_is_theirs and isinstance(seen.piece, Unknown)]
-    hidden = hidden_places(reading.ring) if box_is_theirs else []
+    unread_hidden = hidden_places(reading.ring) if box_is_theirs else []
+    hidden = sorted({*unread_hidden, *_behind_houses(reading.ring)})
+    die_px = _die_px(reading, plane, tiles)
+    patches = [pyramid.patch(seen.outline.surroundings(1.2), 64) for seen in tiles[::3]]
     # A house may lose its roof to the picture's edge, as long as it can be read.
     corners = np.vstack([s.outline.polygon() for s in (*tiles, *unread)] + [s.outline.centre for s in reading.ring])
     problems = {
         "far_small" if plane.tilt_deg > 35 else "small": shortest < _SMALLEST_TILE_PX,
         "steep": plane.tilt_deg > _STEEPEST_DEG and shortest >= _SMALLEST_TILE_PX,
         "dark": is_dark,
-        "blurred": np.mean([is_blurred(pyramid.patch(seen.outline.surroundings(1.2), 64)) for seen in tiles[::3]])
-        > 0.5,
+        "colourless": fault == "colourless",
+        "blurred": fault == "blurred" or np.mean([is_blurred(patch) for patch in patches]) > 0.5,
+        "small_dice": 0 < die_px < _SMALLEST_DIE_PX and shortest >= _SMALLEST_TILE_PX,
         "cut_off": (is_cut_off := not _is_inside(corners, pyramid.size_wh)),
         "tight": bool(reading.ring) and not is_cut_off and not _is_inside(_knuckles(plane, tiles), pyramid.size_wh),
         "slow": fps is not None and fps < _SLOWEST_FPS,
         "hidden": bool(hidden),
-        "unread": len(unread) > len(hidden),
+        "unread": len(unread) > len(unread_hidden),
     }
     advice = [name for name, found in problems.items() if found] + _glare(pyramid, tiles)
     colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8
     tile_px = float(np.median([seen.outline.side for seen in tiles]))
-    return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, tuple((colour / colour.sum()).tolist()))
+    shares = tuple((colour / colour.sum()).tolist())
+    return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, shares, die_px, tuple(hidden))
 
 
 def has_room_for_a_hand(point_px: Array, reading: Reading) -> bool:
@@ -72,6 +85,29 @@ def has_room_for_a_hand(point_px: Array, reading: Reading) -> bool:
 
 def _is_inside(points_px: Array, size_wh: tuple[int, int]) -> bool:
     return bool(points_px.min() >= 0 and np.all(points_px <= size_wh))
+
+
+def _die_px(reading: Reading, plane: Plane, tiles: list[Observation]) -> float:
+    """The dice may come to rest anywhere in the ring, so their size is taken to its far side."""
+    if not reading.dice:
+        return 0.0
+    side = np.median([plane.shape(seen.outline).side for seen in reading.dice])
+    centres = np.array([seen.outline.centre for seen in tiles])
+    inside = centres.mean(0) + 0.7 * (centres - centres.mean(0))
+    return float(side * min(np.sqrt(np.prod(plane.tile_px(at))) for at in inside))
+
+
+def _behind_houses(ring: Sequence[Observation]) -> list[int]:
+    """Such a tile may be read now, and the next one that is laid there may not."""
+
+    def share(tile: Observation, house: Silhouette) -> float:
+        x, y = np.round(mapped(np.linalg.inv(house.to_picture) @ tile.outline.matrix, _TILE_POINTS)).astype(int).T
+        inside = (x >= 0) & (y >= 0) & (x < house.mask.shape[1]) & (y < house.mask.shape[0])
+        return float(np.sum(house.mask[y[inside], x[inside]] > 0.5) / len(_TILE_POINTS))
+
+    houses = [seen.silhouette for seen in ring if seen.silhouette]
+    tiles = {i: seen for i, seen in enumerate(ring) if seen.form == "tile"}
+    return [i for i, tile in tiles.items() if any(share(tile, house) > _MOST_HIDDEN for house in houses)]
 
 
 def _knuckles(plane: Plane, tiles: list[Observation]) -> Array:

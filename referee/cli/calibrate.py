@@ -113,7 +113,7 @@ def _ask(
                 pen, {p.hour: p.name for p in players if p.hour} or {hour: f"#{i}" for i, hour in enumerate(hours, 1)}
             )
             if view:
-                draw_found(pen, view.reading)
+                draw_found(pen, view.reading, view.hidden)
                 draw_directions(pen, view.reading, directions.shown(view.reading), say)
                 _card(view, directions, say).draw(pen, view.reading)
             key = window.show(pen.picture)

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from referee.arrays import Array
-from referee.rules.pieces import House, Tile, Way
+from referee.rules.pieces import House, Way
 from referee.show.pen import GREEN, SKY, WHITE, YELLOW, Pen
 from referee.show.wording import Wording
-from referee.table.houses import hidden_places
 from referee.table.reading import Reading
 
 _SPOT_RADIUS = 0.95  # tile sides
 
 
-def draw_found(pen: Pen, reading: Reading) -> None:
-    """A tile that a house hides is yellow; before a box is taught, all are unread and none is."""
-    hidden = hidden_places(reading.ring) if any(isinstance(seen.piece, Tile) for seen in reading.ring) else []
-    for i, seen in enumerate(reading.ring or reading.loose):
-        if seen.form == "tile" or i in hidden:
-            pen.line(seen.outline.polygon(), YELLOW if i in hidden else GREEN, 5, closed=True)
+def draw_found(pen: Pen, reading: Reading, hidden: Collection[int] = (), is_taught: bool = False) -> None:
+    """What needs mending is yellow: a place that a house hides and, once the box is taught, whatever is unread."""
+    for i, seen in enumerate((*(reading.ring or reading.loose), *reading.dice)):
+        is_flawed = i in hidden or (is_taught and len(seen.options) != 1)
+        if is_flawed or seen.form != "house":
+            pen.line(seen.outline.polygon(), YELLOW if is_flawed else GREEN, 9 if is_flawed else 4, closed=True)
 
 
 def draw_directions(pen: Pen, reading: Reading, hands: Mapping[str, Way | None], say: Wording) -> None:

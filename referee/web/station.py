@@ -7,13 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
-from referee.arrays import Array, Image
+from referee.arrays import Image
 from referee.box.box import Box
-from referee.calibrate.directions import Directions
 from referee.calibrate.grader import ViewGrader
 from referee.errors import RefereeError
 from referee.play.demo import demo_source
@@ -24,6 +23,7 @@ from referee.sources.camera import CameraError
 from referee.sources.frames import Cause, Fault, Frame, Source
 from referee.sources.opening import source_opener
 from referee.sources.phone import PhoneLink
+from referee.web.guide import Guide
 
 _UNWATCHED_S = 15.0  # without a game, the camera is switched off this long after the last look at it
 _GIVE_WAY_S = 0.15
@@ -42,22 +42,12 @@ class Observer(Protocol):
 _Observer = TypeVar("_Observer", bound=Observer)
 
 
-@dataclass
-class TableDraft:
-    """The next game as it is being set up. Every device shows and changes the same one."""
-
-    directions: Directions = field(default_factory=Directions)
-    form: dict[str, Any] = field(default_factory=dict)  # players and settings, which may still be incomplete
-    revision: int = 0
-    call_at: Array | None = None  # tapped in the present camera's picture
-
-
 class Station:
     """`run` owns the camera and the loop. Requests come from other threads, and only a picture waits for the frames."""
 
     def __init__(self, source: str) -> None:
         self.loop = Loop()
-        self.draft: TableDraft | None = None
+        self.guide: Guide | None = None  # of the next game
         self._observers: dict[str, Observer] = {}
         self._asked_at: dict[str, float] = {}  # for each observer
         self.is_demo = self.has_ended = False
@@ -127,7 +117,7 @@ class Station:
         """From now on, and for a running game too. `opener` is called on the main thread whenever frames are wanted."""
         with self._changing:
             self._open = opener
-            self._forget_tap()
+            self._forget_picture()
             self.leave_phone()
             self._restart()
 
@@ -135,7 +125,7 @@ class Station:
         with self._changing:
             if not self.uses_phone:
                 self.uses_phone = True
-                self._forget_tap()
+                self._forget_picture()
                 self._restart()
 
     def leave_phone(self) -> None:
@@ -143,7 +133,7 @@ class Station:
             self.phone.claim(None, by_force=True)
             if self.uses_phone:
                 self.uses_phone = False
-                self._forget_tap()
+                self._forget_picture()
                 self._restart()
 
     def begin_game(self, setup: Setup, is_demo: bool = False) -> None:
@@ -155,7 +145,7 @@ class Station:
             session = Session(replace(setup, has_screen=True))  # if this fails, the running game goes on
             self.end_game()
             self._end_survey()  # it would read the whole table beside the first round
-            self.is_demo = is_demo
+            self.is_demo, self.guide = is_demo, self.guide if is_demo else None
             if is_demo or not self._is_camera:
                 self._restart()
             self.loop.play(session)
@@ -184,9 +174,9 @@ class Station:
             self._end_survey()
             self.loop.close()
 
-    def _forget_tap(self) -> None:
-        if self.draft:
-            self.draft.call_at = None
+    def _forget_picture(self) -> None:
+        if self.guide:
+            self.guide.forget_picture()
 
     def _end_survey(self) -> None:
         self.stop_observing(*self._observers)

@@ -1,8 +1,11 @@
-"""Routes for setting up the table: the camera, its view, seats and houses."""
+"""Routes for setting up the table: the camera and its view, and the guided way to a game."""
 
 from __future__ import annotations
 
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import numpy as np
 from flask import Blueprint, Response, request
@@ -10,90 +13,39 @@ from flask import Blueprint, Response, request
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
+from referee.calibrate.picking import is_known
 from referee.calibrate.profile import Profile, store_profile, stored_profile
 from referee.calibrate.quality import ViewQuality
+from referee.calibrate.seating import SEAT_WIDTH_H, hours_apart
 from referee.errors import RefereeError
-from referee.judging.call_spot import stack_in
+from referee.judging.seats import hour_at
 from referee.play.commands import UseBox
+from referee.play.store import roster
 from referee.rules.moves import Reveal
-from referee.rules.names import clean_name
 from referee.rules.options import parse_point
 from referee.rules.players import MOST_PLAYERS, Player, checked
+from referee.rules.ring import parse_way
+from referee.rules.words import keyword
 from referee.show.pen import Pen
-from referee.show.setup_marks import draw_call_spot, draw_directions, draw_found
+from referee.show.setup_marks import draw_call_spot, draw_found
+from referee.show.zoom import zoom_on, zoomed
 from referee.sources.devices import list_cameras
 from referee.sources.opening import source_opener
 from referee.vision.hands.landmark_file import is_fetched
 from referee.web import confirm
 from referee.web.exchange import Explained, Json, explained, given, home, picture_response, say, tapped
-from referee.web.station import TableDraft
+from referee.web.guide import STEPS, Guide
+from referee.web.guide_steps import STATUS_OF, Sight, stack_px, unseated
 
 routes = Blueprint("table", __name__)
-
-
-def _typed_players() -> list[Player]:
-    entries = given("players", list)
-    if not all(
-        isinstance(e, dict) and isinstance(e.get("name"), str) and isinstance(e.get("hour"), int | float | None)
-        for e in entries
-    ):
-        raise RefereeError("the request lacks the players' names")
-    if not all(abs(entry.get("hour") or 0) < 13 for entry in entries):
-        raise Explained("bad_players")
-    return [Player(entry["name"], entry.get("hour")) for entry in entries]
-
-
-def given_players() -> list[Player]:
-    typed = _typed_players()
-    with explained("bad_players"):
-        players = [Player(clean_name(player.name), player.hour) for player in typed]
-        return checked(players) if players else []
-
-
-def stored_directions() -> Directions:
-    return Directions()
-
-
-def _draft() -> TableDraft:
-    station = home().station
-    if station.draft is None:
-        profile = stored_profile()
-        players = [{"name": player.name, "hour": player.hour} for player in (profile.players if profile else ())]
-        no_seats = any(player["hour"] is None for player in players)
-        form = {"players": players, "first": 0, "no_seats": no_seats, "target": 0, "stack": 0}
-        station.draft = TableDraft(Directions(), form | {"reveal": Reveal.DECIDED})
-    return station.draft
-
-
-def _graded() -> tuple[ViewQuality, Image] | None:
-    station = home().station
-    grader = station.survey(home().shelf.box(), box_is_theirs="untaught" not in request.args)
-    return grader.graded if station.frame and not station.fault else None
-
-
-def _view() -> ViewQuality | None:
-    return graded[0] if (graded := _graded()) else None
+_guiding = threading.RLock()
+_SAME_TAP = 0.05  # of the picture
 
 
 @routes.get("/table")
-def setup() -> Json:
-    cameras = [device.name for device in list_cameras()]
-    return draft() | {"cameras": cameras, "camera": home().station.loop.device_name, "fingers": is_fetched()}
-
-
-@routes.get("/table/draft")
-def draft() -> Json:
-    return _draft().form | {"revision": _draft().revision}
-
-
-@routes.post("/table/draft")
-def change_draft() -> Json:
-    """Names may be half typed; they are checked when the game starts."""
-    players = [{"name": player.name, "hour": player.hour} for player in _typed_players()[:MOST_PLAYERS]]
-    kinds: dict[str, type] = {"first": int, "no_seats": bool, "target": int, "stack": int, "reveal": str}
-    _draft().form = {"players": players} | {key: given(key, kind) for key, kind in kinds.items()}
-    _draft().revision += 1
-    return draft()
+def cameras() -> Json:
+    names = [device.name for device in list_cameras()]
+    return {"cameras": names, "camera": home().station.loop.device_name, "fingers": is_fetched()}
 
 
 @routes.post("/table/camera")
@@ -104,36 +56,114 @@ def choose_camera() -> Json:
         raise RefereeError("there is no such camera", de="diese Kamera gibt es nicht")
     home().station.use_source(source_opener(name))
     home().shelf.camera = name
-    with suppress(RefereeError):  # the camera is used all the same
-        home().shelf.save()
+    home().shelf.save()
     return {}
+
+
+def _graded() -> tuple[ViewQuality, Image] | None:
+    station = home().station
+    grader = station.survey(home().shelf.box(), box_is_theirs="untaught" not in request.args)
+    return grader.graded if station.frame and not station.fault else None
 
 
 @routes.get("/table/view")
 def grading() -> Json:
-    graded, words, station = _graded(), say(), home().station
+    graded, words, fault = _graded(), say(), home().station.fault
     if graded is None:
-        fault = station.fault
-        return {
-            "grade": "fault" if fault else "wait",
-            "headline": words(f"camera.{fault}") if fault else None,
-            "advice": [],
+        return {"grade": "fault" if fault else "wait", "headline": fault and words(f"camera.{fault}"), "advice": []}
+    view = graded[0]
+    advice = [words(f"advice.{key}") for key in view.advice]
+    return {"grade": view.grade, "headline": words(f"grade.{view.grade}"), "advice": advice}
+
+
+@routes.get("/table/picture")
+def picture() -> Response:
+    """With the marks that the guided way's step needs, or with `untaught` the outlines alone."""
+    graded, frame, guide = _graded(), home().station.frame, home().station.guide
+    if frame is None:
+        return Response(status=204)
+    step = guide.step if guide and "untaught" not in request.args else "camera"
+    if guide and step == "houses" and (reading := guide.houses.reading):
+        return picture_response(zoomed(frame.picture, zoom_on(reading)))
+    if graded is None or step not in ("camera", "box", "ring"):
+        return picture_response(frame.picture)
+    view, pen = graded[0], Pen(frame.picture.copy())
+    draw_found(pen, view.reading, view.hidden, is_taught=step == "ring")
+    if guide and step == "ring" and (stack := stack_px(guide, view.reading)) is not None:
+        draw_call_spot(pen, view.reading, stack, say()("guide.stack"))
+    return picture_response(pen.picture)
+
+
+@contextmanager
+def _guide() -> Iterator[Guide]:
+    station = home().station
+    with _guiding:
+        if station.guide is None or station.guide.is_stale:
+            station.guide = _new_guide()
+        yield station.guide
+
+
+def _new_guide() -> Guide:
+    """With the last game's players, who are asked for again only if one of them is gone."""
+    last = profile.players if (profile := stored_profile()) else ()
+    guide = Guide()
+    with suppress(RefereeError):  # the players' step names a roster that cannot be read
+        known = [roster.current(one.name) for one in last]
+        guide.players = [roster.as_player(one) for one in dict.fromkeys(filter(None, known))]
+    guide.has_players = len(guide.players) == len(last) > 0 and last[0].hour is not None
+    return guide
+
+
+def _follow_roster(guide: Guide) -> None:
+    """A player may have been renamed or deleted on another screen."""
+    members = [(roster.with_id(one.id), one.hour) for one in guide.players]
+    guide.players = [roster.as_player(one, hour) for one, hour in members if one]
+    if len(guide.players) < len(members):
+        guide.has_players = False
+        guide.enter(min(guide.step, "players", key=STEPS.index))
+
+
+def _listed(guide: Guide) -> list[Json]:
+    return [{"id": one.id, "name": one.name, "animal": one.animal, "hour": one.hour} for one in guide.players]
+
+
+def _is_playing() -> bool:
+    session = home().station.session
+    return session is not None and session.view().winners is None
+
+
+@routes.get("/table/guide")
+def guided() -> Json:
+    """Looks at the table, and goes on where a step is done. With `hold`, or while a game runs, it stays."""
+    with _guide() as guide:
+        view, picture = _graded() or (None, None)
+        if view and view.tile_px:
+            guide.view = view
+            guide.houses.see(view.reading)
+        _follow_roster(guide)
+        sight = Sight(guide, view, picture, stored_profile(), "listening" in request.args)
+        is_playing, fault = _is_playing(), home().station.fault
+        while True:
+            status = STATUS_OF[guide.step](sight)
+            is_held = "hold" in request.args or is_playing or status.has_hands
+            if status.is_waiting or not guide.note(status.is_done, is_held):
+                break
+        doubts = None
+        if view and picture is not None and guide.step == "ring" and is_known(view.reading):
+            doubts = confirm.ask("table", picture, view.reading, home().shelf.box(), _learnt)
+        return status.details | {
+            "step": guide.step,
+            "steps": STEPS,
+            "title": status.title,
+            "remark": say()(f"camera.{fault}") if fault else status.remark,
+            "is_done": status.is_done,
+            "is_faulty": fault is not None,
+            "is_waiting": status.is_waiting and not fault,
+            "is_playing": is_playing,
+            "players": _listed(guide),
+            "rules": guide.rules,
+            "doubts": doubts,
         }
-    view, picture = graded
-    profile = None if "untaught" in request.args else stored_profile()
-    mismatch = profile and profile.mismatch(view, station.loop.device_name)
-    asks_hands = "untaught" not in request.args and bool(_draft().directions.to_ask(view.reading))
-    grade = "ask" if asks_hands and view.grade != "poor" else view.grade
-    return {
-        "grade": grade,
-        "headline": words(f"grade.{grade}"),
-        "advice": [words(f"advice.{key}") for key in (*view.advice, *([mismatch] if mismatch else []))],
-        "asks_hands": asks_hands,
-        "asks_stack": bool(view.reading.ring) and _stack(view) is None,
-        "doubts": None
-        if "untaught" in request.args
-        else confirm.ask("table", picture, view.reading, home().shelf.box(), _learnt),
-    }
 
 
 def _learnt(answers: confirm.Answers, box: Box) -> None:
@@ -142,56 +172,127 @@ def _learnt(answers: confirm.Answers, box: Box) -> None:
         session.apply(UseBox(box))
 
 
-@routes.get("/table/picture")
-def picture() -> Response:
-    view, frame = _view(), home().station.frame
-    if frame is None:
-        return Response(status=204)
-    pen = Pen(frame.picture.copy())
-    if view:
-        draw_found(pen, view.reading)
-        if view.reading.ring and "untaught" not in request.args:
-            draw_directions(pen, view.reading, _draft().directions.shown(view.reading), say())
-            if (stack := _stack(view)) is not None:
-                draw_call_spot(pen, view.reading, stack, say()("call_spot"))
-    return picture_response(pen.picture)
+@routes.post("/table/step")
+def open_step() -> Json:
+    """With `by_hand` the step stays open although it was done. With `has_box`, the chosen box is the family's."""
+    step = keyword(given("step", str), STEPS[:-1], "step")
+    with _guide() as guide:
+        guide.has_box |= given("has_box", bool, False)
+        guide.enter(step, given("by_hand", bool, False))
+        if step == "seats":
+            guide.unseat()
+    return {}
+
+
+@routes.post("/table/next")
+def go_on() -> Json:
+    """Leaves the step that the request names, done or not. A second tap does not leave the next one too."""
+    with _guide() as guide:
+        if given("step", str) != guide.step:
+            return {}
+        if guide.step == "houses" and guide.houses.unanswered:
+            raise Explained("houses_open")
+        if guide.step == "players":
+            with explained("bad_players"):
+                guide.players = checked(guide.players) if guide.players else []
+        if guide.step == "seats" and unseated(guide):
+            guide.unseat()
+        guide.go_on()
+    return {}
+
+
+@routes.post("/table/house")
+def answer_house() -> Json:
+    colour, way = given("colour", str), parse_way(given("way", str))
+    with _guide() as guide:
+        if guide.houses.reading and colour in guide.houses.directions.shown(guide.houses.reading):
+            guide.houses.directions.given[colour] = way
+            guide.linger()
+    return {}
+
+
+@routes.post("/table/player")
+def choose_player() -> Json:
+    """Adds a player of the roster, or takes them out. The first one begins, and seats are found anew."""
+    member, plays = roster.with_id(given("id", str)), given("plays", bool)
+    if member is None:
+        raise Explained("not_found")
+    with _guide() as guide:
+        if not plays:
+            guide.players = [one for one in guide.players if one.id != member.id]
+        elif all(one.id != member.id for one in guide.players):
+            if len(guide.players) == MOST_PLAYERS:
+                raise Explained("bad_players")
+            guide.players = [*guide.players, roster.as_player(member)]
+        guide.has_players = False
+        guide.unseat()
+    return {}
+
+
+@routes.post("/table/rules")
+def change_rules() -> Json:
+    """They are checked when the game starts."""
+    with _guide() as guide:
+        for key, value in guide.rules.items():
+            guide.rules[key] = given(key, str if key == "reveal" else int, value)
+    return {}
 
 
 @routes.post("/table/tap")
 def tap() -> Json:
-    """On the ring a tap turns a house, and on a stack it marks the call's spot. Elsewhere the page seats a player.
+    """A tap on the picture seats the player who is asked for, or marks the stack. A second one takes the mark back."""
+    at, frame = tapped((1, 1)), home().station.frame
+    with _guide() as guide:
+        if guide.step == "seats" and (player := unseated(guide)):
+            size_wh = (frame.picture.shape[1], frame.picture.shape[0]) if frame else (16, 9)
+            hour = hour_at(tuple(at * size_wh), size_wh)
+            if any(one.hour and hours_apart(one.hour, hour) < SEAT_WIDTH_H for one in guide.players):
+                raise Explained("seat_taken")
+            guide.seat(player.name, hour)
+        elif guide.step == "ring" and guide.view and guide.view.reading.ring:
+            reading, marked = guide.view.reading, guide.stack_at
+            if reading.place_at(at * reading.size_wh) is None:
+                guide.stack_at = None if marked is not None and np.abs(marked - at).max() < _SAME_TAP else at
+                guide.linger()
+    return {}
 
-    With `stack`, any spot beside the ring is marked.
-    """
-    if (view := _view()) is None:
-        return {"on_ring": False, "on_stack": False}
-    reading, point = view.reading, tapped(view.reading.size_wh)
-    if reading.place_at(point) is not None:
-        _draft().directions.turn(reading, point)
-        return {"on_ring": True, "on_stack": False}
-    tile = next((seen.outline for seen in reading.loose if seen.outline.reach(point) < 1), None)
-    if on_stack := bool(reading.ring) and (tile is not None or given("stack", bool, False)):
-        _draft().call_at = tile.centre if tile else point
-    return {"on_ring": False, "on_stack": on_stack}
+
+@routes.post("/table/same-seats")
+def repeat_seats() -> Json:
+    last = {one.name: one.hour for one in profile.players} if (profile := stored_profile()) else {}
+    with _guide() as guide:
+        guide.players = [replace(one, hour=last.get(one.name)) for one in guide.players]
+    return {}
 
 
-def _stack(view: ViewQuality) -> Array | None:
-    return stack_in(view.reading) if _draft().call_at is None else _draft().call_at
+@routes.post("/table/ready")
+def ready() -> Json:
+    """What to start the game with, for the first device that asks."""
+    with _guide() as guide:
+        if not guide.claim_start():
+            return {"game": None}
+        if guide.houses.unanswered:  # one was moved meanwhile
+            guide.enter("houses")
+            return {"game": None}
+        game = guide.rules | {"players": _listed(guide)}
+        if not guide.players and game["reveal"] == Reveal.DECIDED:  # nobody could decide a round
+            game["reveal"] = Reveal.ALWAYS
+        return {"game": game}
 
 
 def tapped_stack() -> Array | None:
-    """For one game only: the camera may stand elsewhere by the next. A request may name the pixel itself."""
-    at, _draft().call_at = _draft().call_at, None
+    """The pixel that was tapped, or that the request names."""
     if named := given("call_at", str, ""):
         return np.array(parse_point(named))
-    return at
+    with _guide() as guide:
+        return None if guide.stack_at is None or guide.view is None else stack_px(guide, guide.view.reading)
 
 
 def confirm_table(players: list[Player]) -> Directions:
-    """Store the profile, and give what was said about the houses. It holds for one game, as they are laid afresh."""
-    view, directions = _view(), _draft().directions
-    if view and view.tile_px:
+    """Store the profile, and give what was said about the houses. The guide ends when the game begins."""
+    with _guide() as guide:
+        view, directions = guide.view, guide.houses.directions
+    if view:
         hands = view.reading.hands | directions.given
         store_profile(Profile.of(view, home().station.loop.device_name, players, hands))
-    _draft().directions = Directions()
-    return directions
+    return Directions(dict(directions.given))

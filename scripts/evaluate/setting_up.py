@@ -9,7 +9,6 @@ import numpy as np
 
 from referee.box.box import Box
 from referee.calibrate.quality import ViewQuality, assess
-from referee.table.houses import hidden_places
 from referee.table.reader import read
 from scripts.synth.film import Film
 from scripts.synth.scenes import Table
@@ -29,7 +28,7 @@ def set_up(table: Table, bare: Stage, film: Film, box: Box) -> Stage:
             break
         cards = [place for place in table.places if isinstance(place, Card)]
         centres = bare.camera.project(np.array([(*card.xy, 0) for card in cards]))
-        for index in hidden_places(view.reading.ring):
+        for index in view.hidden:
             card = cards[int(np.linalg.norm(centres - view.reading.ring[index].outline.centre, axis=1).argmin())]
             card.xy = card.xy * (1 - _PULL * table.edition.tile_mm[0] / np.hypot(*card.xy))
         if {"cut_off", "tight"} & set(view.advice):

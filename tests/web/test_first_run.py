@@ -7,7 +7,7 @@ from tests.web.browsing import looks_right, press
 
 def test_first_run_demo_and_kit(visit, url):
     page = visit(url)
-    expect(page.locator(".card strong")).to_have_text(["See the demo", "Print our kit", "Teach my own box"])
+    expect(page.locator(".card strong")).to_have_text(["Let us play", "See the demo", "Print our kit"])
     looks_right(page, "home")
     press(page, "See the demo")
     looks_right(page, "demo")
@@ -22,12 +22,3 @@ def test_first_run_demo_and_kit(visit, url):
         press(page, "Letter")
     assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
     expect(visit(url, "phone", "de-DE").locator("h1")).to_have_text("Wer war der Dieb?")
-
-
-def test_enter_leads_from_one_name_to_the_next(visit, url):
-    page = visit(f"{url}#table")
-    page.get_by_label("No seats").check()
-    press(page, "Add a player")
-    press(page, "Add a player")
-    page.get_by_label("Name").first.press("Enter")
-    expect(page.get_by_label("Name").nth(1)).to_be_focused()

@@ -50,15 +50,19 @@ export function button(text, work, kind = "", props = {}) {
 const DOUBLE_TAP = { ms: 400, px: 30 };
 let lastTap = { timeStamp: -Infinity };
 
-// The second half of a double tap would land on whatever the first has brought up. `data-repeats` lets it through.
+// The second half of a double tap would land on whatever the first has brought up.
+// `data-repeats` lets it through to a control that the first half pressed too.
 addEventListener("click", (event) => {
-  if (!event.isTrusted || !event.detail || event.target.closest("input, select, [data-repeats]")) return;
+  if (!event.isTrusted || !event.detail || event.target.closest("input, select")) return;
+  const control = event.target.closest("[data-repeats]");
+  const repeats = control && (control.getAttribute("aria-label") ?? control.textContent);
   const isSoon = event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms;
   const isNear = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP.px;
-  if (event.detail > 1 || (event.pointerType === "touch" && isSoon && isNear)) {
+  const isSecondHalf = event.detail > 1 || (event.pointerType === "touch" && isSoon && isNear);
+  if (isSecondHalf && (repeats === null || repeats !== lastTap.repeats)) {
     event.preventDefault();
     event.stopPropagation();
-  } else lastTap = event;
+  } else lastTap = { timeStamp: event.timeStamp, clientX: event.clientX, clientY: event.clientY, repeats };
 }, true);
 
 /** A text field in which Enter does what the button beside it does. */

@@ -14,7 +14,7 @@ import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
 import { teach, trial, view } from "./teach.js";
 
-const SCREENS = { home, kit, boxes, additions, phone, camera, view, teach, trial, table, play, demo, rounds, buzzer, players, player, lesson, practice, dispute };
+const SCREENS = { home, kit, boxes, additions, phone, camera, view, learn: view, teach, trial, table, play, demo, rounds, buzzer, players, player, lesson, practice, dispute };
 let current = new AbortController();
 
 function drawHeader(isHome) {

@@ -1,5 +1,5 @@
 // Pieces of the page that several screens share.
-import { get, placeProblem, post, repeat, t, upload, url, whileBusy } from "./api.js";
+import { get, placeProblem, repeat, t, upload, url } from "./api.js";
 import { button, fill, h, shareOf, whenChanged } from "./dom.js";
 
 const SIGNS = { thief: "★", vanished: "∅", unsure: "?", ask: "?", wrong: "✗", over: "★", good: "✓", fair: "!", poor: "✗", fault: "✗" };
@@ -23,9 +23,9 @@ export function dialog(title, ...children) {
 }
 
 /** The camera's picture. It stays hidden until there is one. */
-export function livePicture(path, signal, onTap = () => {}) {
-  const image = h("img", { alt: t("picture"), hidden: true, onclick: (event) => onTap(shareOf(event), image) });
-  repeat(signal, 50, async () => {
+export function livePicture(path, signal, onTap = null, everyMs = 50) {
+  const image = h("img", { alt: t("picture"), hidden: true, ...(onTap && { onclick: (event) => onTap(shareOf(event), image) }) });
+  repeat(signal, everyMs, async () => {
     const response = document.hidden ? null : await fetch(url(path)).catch(() => null);
     if (response?.status !== 200) return new Promise((resolve) => setTimeout(resolve, 300));
     const previous = image.src;
@@ -64,26 +64,6 @@ const pieceButton = (piece, onclick) =>
   button([piece.picture ? h("img", { src: piece.picture, alt: "" }) : h("span.blank", {}, "?"), h("span", {}, piece.words)], onclick, "piece");
 
 export const diceRow = (dice, onTap) => h("div.dice", {}, dice.map((die) => pieceButton(die, () => onTap({ die: die.die }))));
-
-/** Every piece that it may be. `seen` is the address of its picture on the table, if there is one. */
-export function choosePiece(choices, onChoice, seen = null, ...more) {
-  const choose = (choice) => {
-    box.close();
-    return onChoice(choice);
-  };
-  const box = dialog(t("play.which"),
-    seen && h("div.row", {}, h("img.seen", { src: seen, alt: t("confirm.seen") }), more),
-    h("div.pieces", {}, choices.map((choice) => pieceButton(choice, () => choose(choice)))));
-}
-
-/** Offers what a die or the piece at a tap may really be, and sends the one chosen. */
-export async function correct(choicesPath, correctPath, target, onDone) {
-  const { choices, picture } = await post(choicesPath, target);
-  if (!choices.length) return;
-  const remember = h("input", { type: "checkbox", checked: Boolean(picture) });
-  const send = async ({ label }) => onDone(await whileBusy(post(correctPath, { ...target, label, remember: remember.checked })));
-  choosePiece(choices, send, picture, h("label", {}, remember, t("confirm.remember")));
-}
 
 /** Says what was just done, with the way back. It stays until the next one, or until the screen is left. */
 export function offerUndo(screen, text, undo) {
