@@ -18,19 +18,12 @@ class StandingHouses:
     def see(self, now: Reading) -> None:
         """What was said about a house that has moved since is forgotten. A hand may hide a house for a while."""
         before, houses = self.reading, houses_in(now)
-        if not houses or (before and len(houses) < len(houses_in(before))):
-            return
-        stayed = {
-            colour
-            for colour, place in (houses_in(before) if before else {}).items()
-            if before
-            and colour in houses
-            and before.ring[place].outline.reach(now.ring[houses[colour]].outline.centre) < 1
-        }
-        self.directions.given = {colour: way for colour, way in self.directions.given.items() if colour in stayed}
-        if before is None or stayed != houses.keys():
+        stood = {colour: before.ring[i].outline for colour, i in houses_in(before).items()} if before else {}
+        stayed = {c for c, i in houses.items() if c in stood and stood[c].reach(now.ring[i].outline.centre) < 1}
+        if stayed != houses.keys():
             self.reading = now
-        else:  # a print that is read only now and then would be asked for in mid-game
+            self.directions.given = {c: way for c, way in self.directions.given.items() if c in stayed}
+        elif before and stayed == stood.keys():  # a print that is read only now and then is asked for too
             self.reading = replace(before, hands={c: way for c, way in now.hands.items() if c in before.hands})
 
     @property
