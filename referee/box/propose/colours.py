@@ -15,6 +15,7 @@ _USUAL_RGB = {
     "blue": (40, 100, 205), "purple": (140, 55, 190), "pink": (240, 140, 185), "white": (235, 235, 235),
     "black": (30, 30, 30),
 }  # fmt: skip
+USUAL_NAMES = tuple(_USUAL_RGB)
 
 
 def lab(bgr: Array) -> Array:

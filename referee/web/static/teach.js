@@ -92,7 +92,7 @@ export async function teach(screen, signal, id, step = "") {
 
 export function trial(screen, signal, id = "") {
   const read = async ([file] = []) => {
-    location.hash = `dispute/${(await upload(`/disputes?box=${id}`, file)).id}/trial`;
+    location.hash = `dispute/${(await upload(`/disputes?box=${id}`, file)).id}/trial/${id}`;
   };
   fill(screen,
     h("h1", {}, t("trial.title")),
