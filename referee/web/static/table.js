@@ -3,34 +3,14 @@ import { get, post, repeat, t } from "./api.js";
 import { art } from "./art.js";
 import { button, fill, h, whenChanged } from "./dom.js";
 import { mayInterrupt } from "./games.js";
+import { narrator } from "./guide-narrator.js";
 import { rulesDialog } from "./guide-rules.js";
 import { SCREENS } from "./guide-steps.js";
-import { chime, hush, speak } from "./sound.js";
+import { hush } from "./sound.js";
 import { voiceNotice } from "./voice.js";
 
 const POLL_MS = 300;
-const SETTLED_MS = 2000; // advice is spoken once it has held for so long
 const FRESH_MS = 500; // a finger that was on its way to the last step must not land on this one
-
-/** Says each title at once, and a remark when the title is over and the remark has held. */
-function narrator() {
-  let [title, remark, since, spoken, speaking] = ["", "", 0, "", null];
-  const say = (text) => {
-    const mine = (speaking = speak(text).finally(() => speaking === mine && (speaking = null)));
-  };
-  return (state) => {
-    if (state.remark !== remark) [remark, since] = [state.remark, Date.now()];
-    if (state.is_waiting || state.is_playing || state.step === "sound") return;
-    if (state.title !== title) {
-      [title, spoken] = [state.title, ""];
-      say(title);
-    } else if (remark && remark !== spoken && (state.is_done || (!speaking && Date.now() - since > SETTLED_MS))) {
-      spoken = remark;
-      if (state.is_done) chime("hint");
-      if (!state.is_done || state.step === "slap") say(remark);
-    }
-  };
-}
 
 const progress = ({ step, steps }) =>
   steps.map((name, i) => h(`li.${i < steps.indexOf(step) ? "passed" : ""}`, { "aria-current": name === step && "step" }, h("span", {}, t(`table.step.${name}`))));
