@@ -44,7 +44,7 @@ def test_with_no_voice_it_says_how_to_get_one_and_a_paired_phone_speaks(visit, h
         laptop.evaluate("window.voices = []; location.hash = 'phone/voice'")
         expect(laptop.locator(".voice-test")).to_contain_text("Mir fehlt hier eine deutsche Stimme.")
         press(laptop, "Handys hereinlassen")
-        laptop.get_by_role("button", name="Handys aussperren").wait_for()
+        expect(laptop.get_by_role("button", name="Handys aussperren")).to_be_enabled()
         looks_right(laptop, "voice")
         phone = visit(laptop.request.get(f"{url}api/phone").json()["local_url"], "phone")
         phone.locator("h1").click()

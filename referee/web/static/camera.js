@@ -101,8 +101,8 @@ export function camera(screen, signal) {
     report(state);
   });
   fill(screen,
-    h("div.filming", {}, video,
-      h("div.stack", {}, microphone(signal, () => [...SENDING, "offline"].includes(state)), voiceOffer(signal), status, keep,
-        h("div.row", {}, button(t("phone.where"), arrangements), link(t("filming.photos"), "#home")))));
+    h("div.filming", {},
+      h("div.stack", {}, video, h("div.row", {}, button(t("phone.where"), arrangements, "chip"), link(t("filming.photos"), "#home", "chip"))),
+      h("div.stack", {}, microphone(signal, () => [...SENDING, "offline"].includes(state)), voiceOffer(signal), status, keep)));
   return start();
 }

@@ -76,22 +76,20 @@ export function phone(screen, signal, topic) {
   const around = (state, { invite, switchTo, help }) => {
     const purpose = (help.purpose ??= topic ? "page" : state.is_playing || state.streaming ? "button" : "camera");
     return [
-      state.streaming && banner("good", t("phone.streaming")),
-      state.urls.length > 0 && h("div.row", {}, PURPOSES.map((name) => toggle(t(`phone.as_${name}`), purpose === name, help.change({ purpose: name })))),
+      h("div.row.spread", {},
+        h("div.row", {}, PURPOSES.map((name) => toggle(t(`phone.as_${name}`), purpose === name, help.change({ purpose: name })))),
+        state.is_phone ? link(t("go.camera"), "#camera", "main") : button(t("phone.close"), switchTo(false), "chip", { disabled: !state.lan && !state.remembered })),
       invite(purpose),
-      h("div.row", {},
-        state.is_phone && link(t("go.camera"), "#camera", "main"),
-        state.is_camera && releaseButton(),
-        !state.is_phone && (state.lan || state.remembered > 0) && button(t("phone.close"), switchTo(false))),
+      state.streaming && banner("good", t("phone.streaming")),
+      state.is_camera && h("div.row", {}, releaseButton()),
       state.remembered > 0 && h("small", {}, t("phone.remembered", { count: state.remembered })),
     ];
   };
   fill(screen,
-    h("h1", {}, t("go.phone")),
+    h("div.row.spread", {}, h("h1", {}, t("go.phone")), h("div.row", {}, button(t("phone.where"), arrangements), link(t("go.table"), "#table"))),
     topic === "voice" ? h("section.panel", {}, voiceTest(signal, () => history.back())) : h("p", {}, t("phone.can")),
     following(signal, around),
-    voiceOffer(signal),
-    h("div.row", {}, link(t("go.table"), "#table"), button(t("phone.where"), arrangements)));
+    voiceOffer(signal));
 }
 
 export async function inviteCamera() {
