@@ -105,9 +105,11 @@ def _numbered(picture: Image, number: int) -> bytes:
 
 
 @contextmanager
-def phone_filming(launcher: BrowserType, clip: Path) -> Iterator[Page]:
+def phone_filming(launcher: BrowserType, clip: Path, sound: Path | None = None) -> Iterator[Page]:
+    """`clip` is an MJPEG file and `sound` a WAV file. Both begin when they are opened, and repeat."""
     camera = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     words = [*QUIET, *camera, f"--use-file-for-fake-video-capture={clip}"]
+    words += [f"--use-file-for-fake-audio-capture={sound}"] if sound else []
     with closing(launcher.launch(executable_path=chromium_path(), args=words)) as browser:
         page = browser.new_page(
             viewport={"width": 780, "height": 390}, is_mobile=True, has_touch=True, ignore_https_errors=True

@@ -1,17 +1,28 @@
-"""A microphone's samples on their way to the loop, with a clock that the test turns."""
+"""A microphone's samples on their way to the loop, with a clock that the test turns, and from Chromium."""
 
+import time
+from contextlib import closing
 from itertools import pairwise
 
 import numpy as np
 import pytest
+import soundfile
+from playwright.sync_api import expect
 
 from referee.web.app import create_app
 from referee.web.exchange import Home
 from referee.web.guard import Access
 from referee.web.microphone import MOST_SOUND_BYTES, Microphone
 from referee.web.shelf import Shelf
+from scripts.phone_driver import phone_filming
+from tests.web.browsing import press
+from tests.web.staged import StagedTable
 
 RATE, CHUNK = 16_000, 800
+MOUNT = """async () => {
+  const { microphone } = await import("/static/microphone.js");
+  document.querySelector("main").replaceChildren(microphone(new AbortController().signal));
+}"""
 
 
 class Table:
@@ -76,3 +87,51 @@ def test_the_referees_own_sounds_are_marked_until_their_echo_has_died(table):
 def test_the_route_has_limits(home, query, size, status):
     client = create_app(Home(Shelf(home), None, Access())).test_client()
     assert client.post(f"/api/sound?{query}", data=bytes(size)).status_code == status
+
+
+@pytest.fixture
+def staged(home, monkeypatch):
+    with closing(StagedTable(home, monkeypatch)) as table:
+        yield table
+
+
+def asked(page, url):
+    page.goto(f"{url}#kit")
+    page.locator("h1").wait_for()
+    page.evaluate(MOUNT)
+    return page.locator(".microphone")
+
+
+def test_a_race_keeps_its_spacing_through_the_browser_and_a_second_page_stays_quiet(browser, staged, tmp_path):
+    t = np.arange(48_000) / 48_000
+    race = sum((t > at) * np.exp(-abs(t - at) / 0.012) for at in (0.3, 0.45)) * np.random.default_rng(0).normal(
+        size=len(t)
+    )
+    soundfile.write(tmp_path / "race.wav", (0.2 * race).clip(-1, 1), 48_000)
+    with phone_filming(browser.browser_type, tmp_path / "unused.mjpeg", tmp_path / "race.wav") as page:
+        control, thuds = asked(page, staged.url), staged.station.loop.thuds
+        press(page, "Yes, listen")
+        expect(control).to_have_text("I am listening")
+        expect(asked(page.context.browser.new_page(), staged.url)).to_have_text("Another device is listening.")
+        deadline = time.monotonic() + 30
+        while len(thuds) < 10 and time.monotonic() < deadline:
+            time.sleep(0.1)
+        times = np.array([thud.t for thud in list(thuds)])
+    gaps = np.diff(times)
+    print(gaps, time.monotonic() - times[-1])
+    assert np.median(gaps[gaps < 0.3]) == pytest.approx(0.15, abs=0.003)
+
+
+def test_a_refused_microphone_is_explained_and_not_asked_for_again(visit, staged):
+    page = visit(staged.url)
+    page.evaluate("""() => {
+      window.asks = 0;
+      navigator.mediaDevices.enumerateDevices = async () => [{ kind: "audioinput" }];
+      navigator.mediaDevices.getUserMedia = () => ((asks += 1), Promise.reject(new DOMException("", "NotAllowedError")));
+    }""")
+    control = asked(page, staged.url)
+    press(page, "Yes, listen")
+    expect(control).to_contain_text("I can do without it")
+    for _ in range(2):
+        page.wait_for_event("response", lambda answer: "/api/sound" in answer.url)
+    assert page.evaluate("asks") == 1
