@@ -1,6 +1,6 @@
 # What the guided way to a game asks for and finds, as [English, German]. The titles are spoken.
-guide.camera: [Lay out the ring and point the camera at it., Legt den Kreis und richte die Kamera darauf.]
-guide.camera.first: [Spread all the tiles face up and point the camera at them., Breite alle Kärtchen offen aus und richte die Kamera darauf.]
+guide.camera: [Lay out the ring and point the camera at it., Leg die Kärtchen im Kreis aus und richte die Kamera darauf.]
+guide.camera.first: [Spread all the tiles face up and point the camera at them., Leg alle Kärtchen offen auf den Tisch und richte die Kamera darauf.]
 guide.camera.no_tiles: [I do not see any tiles yet., Ich sehe noch keine Kärtchen.]
 guide.camera.done: [I see the tiles., Ich sehe die Kärtchen.]
 guide.more_pixels: [I am asking the phone for a sharper picture., Ich bitte das Handy um ein schärferes Bild.]
@@ -10,13 +10,13 @@ guide.box.done: [I know these tiles., Diese Kärtchen kenne ich.]
 guide.box.strange: [I do not know these tiles., Diese Kärtchen kenne ich nicht.]
 guide.box.teach: ["Teach them to me. If you have done so already, give me more light.", "Bring sie mir bei. Hast du das schon getan? Dann mach mehr Licht."]
 
-guide.ring: ["Lay the ring, with the dice inside and the stack beside it.", "Legt den Kreis. Die Würfel kommen hinein, der Stapel daneben."]
+guide.ring: ["Lay the ring, with the dice inside and the stack beside it.", "Leg die Kärtchen und Häuser im Kreis aus. Die Würfel kommen hinein, der Stapel daneben."]
 guide.ring.done: ["I can see the ring, the dice and the stack.", "Kreis, Würfel und Stapel kann ich sehen."]
 guide.stack: [Stack, Stapel]
 
 guide.houses: [On which side does each house have its hand?, Auf welcher Seite haben die Häuser die Hand?]
 guide.houses.next: ["Look at the {house} house, and tap that side in the picture.", "Schau am {house:en Haus} nach, und tippe im Bild auf diese Seite."]
-guide.houses.done: ["Good. If one is wrong, tap its other side.", "Gut. Stimmt eines nicht, tippe auf seine andere Seite."]
+guide.houses.done: ["Good. If one is wrong, tap its other side.", "Gut. Wenn ein Haus nicht stimmt, tippe auf seine andere Seite."]
 guide.houses.unseen: [I do not see the houses. I will ask for them in the game., Ich sehe die Häuser nicht. Ich frage im Spiel danach.]
 
 guide.players: [Who is playing?, Wer spielt mit?]
@@ -30,7 +30,7 @@ guide.seats.all: ["Now I know where you all sit. Hands off the table again!", "J
 guide.seats.check: [Is each animal at the right seat?, Ist jedes Tier am richtigen Platz?]
 guide.seats.tap: [I do not see the ring. Tap the seat at the picture's edge., Ich sehe den Kreis nicht. Tippe am Bildrand auf den Platz.]
 guide.seats.alone: ["All hands out of the ring, please. Then just this one, and hold it still.", "Nehmt erst alle Hände aus dem Kreis. Dann nur diese eine, und ganz still."]
-guide.seats.taken: ["{name} sits where this hand comes from. If it is not theirs, sit farther apart.", "Wo diese Hand herkommt, sitzt schon {name}. Rückt weiter auseinander, wenn es eng ist."]
+guide.seats.taken: ["{name} sits where this hand comes from. If it is not theirs, sit farther apart.", "Auf dieser Seite sitzt schon {name}. Rückt weiter auseinander, wenn es eng ist."]
 
 guide.slap: ["A test: {name}, slap the table once, inside the ring.", "Zur Probe: {name}, klatsch einmal im Kreis auf den Tisch."]
 guide.slap.skipped: [No test is needed., Eine Probe ist nicht nötig.]

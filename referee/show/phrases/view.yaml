@@ -3,7 +3,7 @@ opening_camera: ["opening camera {name} ...", "Kamera {name} wird geöffnet ..."
 profile_saved: ["Tiles are {tile} pixels wide and the camera tilts {tilt} degrees. Saved in {path}",
   "Die Kärtchen sind {tile} Pixel breit, die Kamera ist {tilt} Grad geneigt. Gespeichert in {path}"]
 
-camera.missing: ["No such camera was found. Plug it in, or use a phone as the camera.", "Die Kamera wurde nicht gefunden. Stecke sie ein oder nimm ein Handy als Kamera."]
+camera.missing: ["No such camera was found. Plug it in, or use a phone as the camera.", "Ich finde die Kamera nicht. Steck sie ein oder nimm ein Handy als Kamera."]
 camera.busy: ["The camera is busy. Close other programs that use it.", "Die Kamera ist belegt. Schließe andere Programme, die sie benutzen."]
 camera.denied: ["The camera may not be used. Allow it in the privacy settings (on Linux, join the group video).",
   "Die Kamera ist gesperrt. Erlaube sie in den Datenschutz-Einstellungen (Linux: Gruppe video)."]
@@ -27,7 +27,7 @@ grade.ask: [I cannot see every house's hand., Ich sehe nicht an jedem Haus die H
 ask_hand_side: ["At each house with a “?”, tap the tile on the side of its hand.", "Tippe bei jedem Haus mit „?“ auf das Kärtchen, das auf der Seite mit der Hand liegt."]
 
 advice.asks_later: [I will ask for it when the game begins., "Ich frage danach, wenn das Spiel beginnt."]
-advice.no_tiles: ["I see no tiles: lay out the ring under the camera.", "Ich sehe keine Kärtchen: Lege den Kreis unter die Kamera."]
+advice.no_tiles: ["I see no tiles: lay out the ring under the camera.", "Ich sehe keine Kärtchen: Leg sie unter der Kamera im Kreis aus."]
 advice.no_ring: ["I do not see a ring yet. All of it must be in the picture, with its houses.", "Ich sehe noch keinen Kreis. Er muss ganz im Bild sein, mit den Häusern."]
 advice.no_houses: ["I do not see three houses in the ring.", "Ich sehe nicht alle drei Häuser im Kreis."]
 advice.no_dice: ["Put all three dice inside the ring, a little apart.", "Leg alle drei Würfel in den Kreis, mit etwas Abstand."]
@@ -43,18 +43,18 @@ advice.dark: ["It is too dark: switch on a lamp.", "Es ist zu dunkel: Mach Licht
 advice.blurred: ["The picture is blurred: focus, or wipe the lens.", "Das Bild ist unscharf: Stell scharf oder putz die Linse."]
 advice.cut_off: ["The ring runs out of the picture: move the camera back.", "Der Kreis ragt aus dem Bild: Rück die Kamera weiter weg."]
 advice.tight: ["Hands on the outermost tiles run out of the picture: move the camera back a little.",
-  "Hände auf den äußersten Kärtchen ragen aus dem Bild: Rück die Kamera etwas weiter weg."]
+  "Am Rand wären eure Hände nicht ganz im Bild: Rück die Kamera etwas weiter weg."]
 advice.stack_at_edge: ["A hand on the stack runs out of the picture: put the stack farther inside, or move the camera back.",
-  "Eine Hand auf dem Stapel ragt aus dem Bild: Leg den Stapel weiter hinein oder rück die Kamera weiter weg."]
+  "Der Stapel liegt zu nah am Bildrand: Leg ihn näher an den Kreis oder rück die Kamera weiter weg."]
 advice.slow: ["The camera gives few pictures a second, so quick slaps may be missed: add light, and try another USB port or better Wi-Fi.",
   "Das Bild ruckelt, darum kann ich schnelle Hände übersehen: Mach mehr Licht, und prüfe Kabel oder WLAN."]
 advice.hidden: ["A house hides a tile: pull the one marked yellow away from it until all of it shows.",
   "Ein Haus verdeckt ein Kärtchen: Zieh das gelb markierte vom Haus weg, bis es ganz zu sehen ist."]
 advice.unread: ["I cannot read every tile of the ring. Is one covered or missing?", "Ich kann nicht jedes Kärtchen im Kreis lesen. Liegt etwas darauf, oder fehlt eines?"]
-advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links spiegelt es: Verschiebe Lampe oder Kamera."]
-advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts spiegelt es: Verschiebe Lampe oder Kamera."]
-advice.glare_top: ["Glare at the top: move the lamp or the camera.", "Oben spiegelt es: Verschiebe Lampe oder Kamera."]
-advice.glare_bottom: ["Glare at the bottom: move the lamp or the camera.", "Unten spiegelt es: Verschiebe Lampe oder Kamera."]
+advice.glare_left: ["Glare on the left: move the lamp or the camera.", "Links im Bild spiegelt es: Verschieb die Lampe oder die Kamera."]
+advice.glare_right: ["Glare on the right: move the lamp or the camera.", "Rechts im Bild spiegelt es: Verschieb die Lampe oder die Kamera."]
+advice.glare_top: ["Glare at the top: move the lamp or the camera.", "Oben im Bild spiegelt es: Verschieb die Lampe oder die Kamera."]
+advice.glare_bottom: ["Glare at the bottom: move the lamp or the camera.", "Unten im Bild spiegelt es: Verschieb die Lampe oder die Kamera."]
 advice.other_camera: ["The table was set up with another camera: check that everyone's seat is right.",
   "Der Tisch wurde mit einer anderen Kamera eingerichtet: Schau nach, ob die Sitzplätze noch stimmen."]
 advice.other_place: ["The camera stood somewhere else last time: check that everyone's seat is right.",

@@ -2,7 +2,7 @@
 phone.can: ["A phone can be the camera, take photos, or be a player's call button. It needs no app.",
   "Ein Handy kann die Kamera sein, Fotos machen oder der Rufknopf eines Spielers sein. Ganz ohne App."]
 phone.off: ["No phone can get in until you let it. If the computer then asks whether Python may use the network, allow it.",
-  "Handys kommen erst herein, wenn du sie lässt. Fragt der Computer dann, ob Python ins Netzwerk darf, erlaube es."]
+  "Handys können sich erst verbinden, wenn du sie hereinlässt. Fragt der Computer dann, ob Python ins Netzwerk darf, erlaube es."]
 phone.open: [Let phones in, Handys hereinlassen]
 phone.close: [Lock phones out, Handys aussperren]
 phone.as_camera: [Phone as the camera, Handy als Kamera]
