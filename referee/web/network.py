@@ -20,6 +20,7 @@ from referee.web.guard import FROM_NETWORK, LOOPBACK_HOSTS, Access
 from referee.web.server import Server
 
 _NO_HOST = ("203.0.113.1", 9)  # reserved for examples, so only the default route leads there
+_LOCAL = ("127.", "169.254.")
 _TUNNEL_PREFIX = 31  # A network this small is a VPN's, and no phone is in it.
 _log = logging.getLogger(__name__)
 
@@ -35,13 +36,13 @@ def _default_address() -> str | None:
 def lan_addresses() -> tuple[str, ...]:
     """This machine's own. The default route's comes first, since hotspots and virtual adapters look alike."""
     ips = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    prefixes = {ip.ip: ip.network_prefix for ip in ips if isinstance(ip.ip, str)}
-    default = _default_address()
+    prefixes = {ip.ip: ip.network_prefix for ip in ips if isinstance(ip.ip, str) and not ip.ip.startswith(_LOCAL)}
+    default = _default_address() if len(prefixes) > 1 else None
 
     def rank(address: str) -> tuple[bool, bool, bool, str]:
         return prefixes[address] >= _TUNNEL_PREFIX, address != default, not address.startswith("192.168."), address
 
-    return tuple(sorted((address for address in prefixes if not address.startswith(("127.", "169.254."))), key=rank))
+    return tuple(sorted(prefixes, key=rank))
 
 
 def new_token() -> str:
