@@ -1,15 +1,17 @@
 """Who speaks, with the browser's list of voices mocked."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from referee.sources.frames import Cause, Fault
+from referee.tracking.events import DiceRested, TableRead
 from referee.web.voice import Voice
 from scripts.page_driver import served
 from tests.web.browsing import looks_right, press
-from tests.web.staged import StagedTable
+from tests.web.staged import RING, THIEF, StagedTable
 
 SPEAK = """async ([text, listed]) => {
   window.voices = listed;
@@ -73,3 +75,17 @@ def test_it_speaks_the_remedy_and_tells_the_server_that_it_sounds(visit, table):
         page.goto(f"{table.url}#play")
     table.station.loop.feed(Fault(table.t, Cause.BLACK))
     has_said(page, "Open the camera's cover")
+
+
+def test_it_speaks_the_remedy_for_a_doubt_and_ends_a_headline_as_a_sentence(visit, table):
+    page = visit(table.url)
+    players = [{"name": "Anna", "hour": 6}, {"name": "Ben", "hour": 12}]
+    page.request.post(f"{table.url}api/play/start", data={"players": players})
+    table.see()
+    page.goto(f"{table.url}#play")
+    reading = replace(table.reading(), dice=table.reading().dice[1:])
+    table.show(DiceRested(table.t, reading, table.picture), TableRead(table.t, reading, table.picture))
+    has_said(page, "Put it in the picture")
+    table.throw()
+    table.slap("Anna", (THIEF + 1) % len(RING.places))
+    has_said(page, "Wrong. Anna")

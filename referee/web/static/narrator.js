@@ -6,6 +6,8 @@ import { chime, speak } from "./sound.js";
 const REMEDY_AFTER_MS = 1500; // Most doubts pass as soon as a hand is gone.
 
 const remedy = (game) => (["unsure", "fault"].includes(game.mood) ? [game.headline, ...game.lines].filter((line) => !game.speech.includes(line)).join(" ") : "");
+/** A headline has no full stop, and a voice would run on into the next line. */
+const sentences = (parts) => parts.map((part) => part.replace(/[\p{L}\p{N}]$/u, "$&.")).join(" ");
 const names = (players) => players.map((player) => player.name).join(" & ");
 const animals = (players) => players.map((player) => player.animal);
 const held = (game) => game.players.filter((player) => player.wait_s);
@@ -42,7 +44,7 @@ export function narrator() {
       speak(held(game).length ? `${names(held(before).filter((one) => !held(game).some((other) => other.name === one.name)))}!` : t("stage.go"));
     } else if (parts.length || game.mood !== before.mood) {
       chime(game.hint > before.hint ? "hint" : game.mood, ...animals(cheered));
-      if (parts.length) said = speak(parts.join(" "));
+      if (parts.length) said = speak(sentences(parts));
     }
     if (remedy(game) !== stuck.text || game.round !== stuck.round) sayRemedy(remedy(game), game.round);
     before = game;
