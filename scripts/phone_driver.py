@@ -17,11 +17,14 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
+import soundfile
 from playwright.sync_api import BrowserType, Page, sync_playwright
 
 from referee.arrays import Image
 from referee.assets import shipped
 from referee.play.demo import PLAYERS, demo_source
+from referee.sources.video import VideoFile
 from scripts.page_driver import QUIET, chromium_path, served
 
 _FILE_FPS = 30  # at which Chromium plays an MJPEG file
@@ -51,6 +54,17 @@ HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
 window.fetch = async (address, options) => {
   if (address.includes("/frames")) await new Promise((resolve) => setTimeout(resolve, Math.random() * jitterMs));
   return send(address, options);
+};
+"""
+# Each file begins when its device is opened. The page opens the microphone later, so both are opened together here.
+_IN_STEP = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+let both;
+localStorage.setItem("microphone", "yes");
+navigator.mediaDevices.getUserMedia = async ({ video }) => {
+  if (video) both = await open({ video, audio });
+  return new MediaStream(video ? both.getVideoTracks() : both.getAudioTracks().map((track) => track.clone()));
 };
 """
 
@@ -101,6 +115,10 @@ class Take:
 def _numbered(picture: Image, number: int) -> bytes:
     for bit in range(_BITS):
         picture[:16, bit * _CELL_PX : (bit + 1) * _CELL_PX] = _GREY + _STEP * (number >> bit & 1)
+    return _jpeg(picture)
+
+
+def _jpeg(picture: Image) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
 
 
@@ -114,6 +132,33 @@ def phone_filming(launcher: BrowserType, clip: Path, sound: Path | None = None) 
         page = browser.new_page(
             viewport={"width": 780, "height": 390}, is_mobile=True, has_touch=True, ignore_https_errors=True
         )
+        yield page
+
+
+@contextmanager
+def phone_playing(
+    launcher: BrowserType, url: str, folder: Path, video: Path, sound: Path | None = None, still_s: float = 5.0
+) -> Iterator[Page]:
+    """The camera page of the referee at `url`, with a video and its soundtrack as Chromium's camera and microphone.
+
+    The first and the last picture are held in silence for `still_s`, and then all repeats.
+    """
+    clip, track, count = folder / "camera.mjpeg", folder / "microphone.wav", 0
+    with closing(VideoFile(video)) as frames, clip.open("wb") as file:
+        for frame in frames:
+            shown, due = _jpeg(frame.picture), round((still_s + frame.t) * _FILE_FPS) + 1
+            file.write(shown * (due - count))
+            count = due
+        count += (held := round(still_s * _FILE_FPS))
+        file.write(shown * held)
+    if sound:
+        samples, rate = soundfile.read(sound, always_2d=True)
+        length, silence = round(count / _FILE_FPS * rate), round(still_s * rate)
+        soundfile.write(track, np.pad(samples.mean(axis=1), (silence, length))[:length], rate)
+    with phone_filming(launcher, clip, track if sound else None) as page:
+        if sound:
+            page.add_init_script(_IN_STEP)
+        page.goto(f"{url}#camera")
         yield page
 
 

@@ -4,6 +4,7 @@ import time
 from contextlib import closing
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 import soundfile
@@ -14,7 +15,8 @@ from referee.web.exchange import Home
 from referee.web.guard import Access
 from referee.web.microphone import MOST_SOUND_BYTES, Microphone
 from referee.web.shelf import Shelf
-from scripts.phone_driver import phone_filming
+from referee.web.station import Station
+from scripts.phone_driver import phone_playing
 from tests.web.browsing import press
 from tests.web.staged import StagedTable
 
@@ -85,7 +87,7 @@ def test_the_referees_own_sounds_are_marked_until_their_echo_has_died(table):
     ],
 )
 def test_the_route_has_limits(home, query, size, status):
-    client = create_app(Home(Shelf(home), None, Access())).test_client()
+    client = create_app(Home(Shelf(home), Station("none"), Access())).test_client()
     assert client.post(f"/api/sound?{query}", data=bytes(size)).status_code == status
 
 
@@ -104,21 +106,22 @@ def asked(page, url):
 
 def test_a_race_keeps_its_spacing_through_the_browser_and_a_second_page_stays_quiet(browser, staged, tmp_path):
     t = np.arange(48_000) / 48_000
-    race = sum((t > at) * np.exp(-abs(t - at) / 0.012) for at in (0.3, 0.45)) * np.random.default_rng(0).normal(
-        size=len(t)
-    )
-    soundfile.write(tmp_path / "race.wav", (0.2 * race).clip(-1, 1), 48_000)
-    with phone_filming(browser.browser_type, tmp_path / "unused.mjpeg", tmp_path / "race.wav") as page:
-        control, thuds = asked(page, staged.url), staged.station.loop.thuds
-        press(page, "Yes, listen")
-        expect(control).to_have_text("I am listening")
-        expect(asked(page.context.browser.new_page(), staged.url)).to_have_text("Another device is listening.")
-        deadline = time.monotonic() + 30
-        while len(thuds) < 10 and time.monotonic() < deadline:
+    loudness = sum((t > at) * np.exp(-abs(t - at) / 0.012) for at in (0.3, 0.45))
+    soundfile.write(tmp_path / "race.wav", 0.2 * loudness * np.random.default_rng(0).normal(size=len(t)), 48_000)
+    video = cv2.VideoWriter(tmp_path / "race.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (160, 120))
+    for number in range(10):
+        video.write(np.full((120, 160, 3), 200 if number == 3 else 100, np.uint8))
+    video.release()
+    with phone_playing(
+        browser.browser_type, staged.url, tmp_path, tmp_path / "race.avi", tmp_path / "race.wav", still_s=0.2
+    ) as phone:
+        expect(phone.locator(".microphone")).to_have_text("I am listening")
+        expect(asked(phone.context.browser.new_page(), staged.url)).to_have_text("The phone is listening.")
+        thuds, deadline = staged.station.loop.thuds, time.monotonic() + 30
+        while len(thuds) < 8 and time.monotonic() < deadline:
             time.sleep(0.1)
-        times = np.array([thud.t for thud in list(thuds)])
-    gaps = np.diff(times)
-    print(gaps, time.monotonic() - times[-1])
+        gaps = np.diff([thud.t for thud in list(thuds)])
+        assert staged.station.phone.is_streaming
     assert np.median(gaps[gaps < 0.3]) == pytest.approx(0.15, abs=0.003)
 
 
@@ -127,7 +130,10 @@ def test_a_refused_microphone_is_explained_and_not_asked_for_again(visit, staged
     page.evaluate("""() => {
       window.asks = 0;
       navigator.mediaDevices.enumerateDevices = async () => [{ kind: "audioinput" }];
-      navigator.mediaDevices.getUserMedia = () => ((asks += 1), Promise.reject(new DOMException("", "NotAllowedError")));
+      navigator.mediaDevices.getUserMedia = async () => {
+        asks += 1;
+        throw new DOMException("", "NotAllowedError");
+      };
     }""")
     control = asked(page, staged.url)
     press(page, "Yes, listen")

@@ -9,11 +9,12 @@ from referee.web.app import _words, create_app
 from referee.web.exchange import Home
 from referee.web.guard import Access
 from referee.web.shelf import Shelf
+from referee.web.station import Station
 
 
 @pytest.fixture
 def client(home):
-    return create_app(Home(Shelf(home), None, Access())).test_client()
+    return create_app(Home(Shelf(home), Station("none"), Access())).test_client()
 
 
 def test_no_phrase_has_backticks_or_a_terminal_option():
@@ -37,5 +38,5 @@ def test_a_stray_address_shows_a_sentence_and_no_raw_data(client):
 
 def test_scripts_keep_their_type_whatever_the_system_says(home):
     mimetypes.add_type("text/plain", ".js")
-    with create_app(Home(Shelf(home), None, Access())).test_client().get("/static/main.js") as answer:
+    with create_app(Home(Shelf(home), Station("none"), Access())).test_client().get("/static/main.js") as answer:
         assert answer.mimetype == "text/javascript"
