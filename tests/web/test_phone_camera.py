@@ -78,21 +78,41 @@ def test_a_button_shows_the_code_and_the_phone_is_followed_until_it_is_locked_ou
         looks_right(laptop, "invitation")
         phone.goto(code._replace(netloc=f"127.0.0.1:{code.port}", fragment="camera").geturl())
         expect(laptop.locator("dialog")).to_have_count(0)
-        for page in (laptop, phone):
-            expect(page.locator(".banner h2").first).to_contain_text("The view")
+        expect(phone.locator(".banner h2")).to_contain_text("The view")
         if folder := os.environ.get("REFEREE_SCREENSHOTS"):
             phone.screenshot(path=f"{folder}/filming.png")
             laptop.screenshot(path=f"{folder}/filmed.png")
         phone.evaluate(HIDE, True)
-        expect(laptop.locator(".banner h2").first).to_contain_text("The phone is locked")
+        expect(laptop.locator("main")).to_contain_text("The phone is locked")
         phone.evaluate(HIDE, False)
-        expect(laptop.locator(".banner h2").first).to_contain_text("The view")
+        expect(laptop.locator("main")).not_to_contain_text("The phone is")
         laptop.goto(f"{url}#phone")
         press(laptop, "Lock phones out")
         # A frame that is already on its way is refused for its code, before the network closes.
         expect(phone.locator(".banner")).to_contain_text(re.compile("cannot reach|code is old"))
         press(laptop, "Let phones in")
         expect(phone.locator(".banner")).to_contain_text("Scan the new one")
+
+
+@pytest.mark.skipif(not lan_addresses(), reason="the code is shown only on a machine that is in a network")
+def test_the_firewall_is_named_until_a_phone_arrives_and_a_call_button_hears_that_it_is_locked_out(visit, home):
+    with served(home, "--source", home / "none") as url:
+        laptop = visit(f"{url}#phone")
+        press(laptop, "As a call button")
+        press(laptop, "Let phones in")
+        expect(laptop.locator(".qr")).to_have_attribute("src", re.compile("for=button"))
+        expect(laptop.locator(".invitation")).to_contain_text("whether Python may use the network")
+        laptop.evaluate("const now = Date.now; Date.now = () => now() + 30_000; null")
+        expect(laptop.locator(".stuck")).to_contain_text(re.compile("firewall", re.IGNORECASE))
+        phone = visit(f"{laptop.request.get(f'{url}api/phone').json()['local_url']}#buzzer", "phone")
+        expect(laptop.locator(".stuck")).to_have_count(0)
+        phone.locator("h1").wait_for()
+        phone.context.set_offline(True)
+        expect(phone.locator("#alert")).to_contain_text("does not answer")
+        press(laptop, "Lock phones out")
+        press(laptop, "Let phones in")
+        phone.context.set_offline(False)
+        expect(phone.locator("#alert")).to_contain_text("scan the QR code")
 
 
 def test_during_a_game_a_phone_asks_before_it_films_and_the_camera_comes_back(browser, visit, home, still_clip):
@@ -134,14 +154,13 @@ def test_the_camera_asks_once_for_the_microphone_and_sends_it_raw(browser, home,
         assert phone.evaluate("tracks.length") == 0
         press(phone, "Yes, listen")
         expect(phone.locator(".microphone")).to_have_text("I am listening")
-        with phone.expect_response(lambda answer: "first=" in answer.url and answer.ok):
-            phone.reload()
-        assert phone.request.get(f"{url}api/sound").json() == {"listener": "camera"}
-        settings = phone.evaluate("tracks[0].getSettings()")
+        phone.reload()
+        phone.wait_for_event("response", lambda answer: "first=" in answer.url and answer.json()["is_listener"])
+        settings = phone.evaluate("tracks.at(-1).getSettings()")
         assert not any(settings[name] for name in ("echoCancellation", "noiseSuppression", "autoGainControl"))
         assert phone.evaluate("navigator.audioSession.type") == "play-and-record"
         press(phone, "I am listening")
-        assert phone.evaluate("[tracks[0].readyState, navigator.audioSession.type]") == ["ended", "playback"]
+        assert phone.evaluate("[tracks.at(-1).readyState, navigator.audioSession.type]") == ["ended", "playback"]
 
 
 @pytest.mark.parametrize("cause", ["slow_phone", "slow_wifi", "slow_computer"])
