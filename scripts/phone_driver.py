@@ -141,7 +141,8 @@ def phone_playing(
 ) -> Iterator[Page]:
     """The camera page of the referee at `url`, with a video and its soundtrack as Chromium's camera and microphone.
 
-    The first and the last picture are held in silence for `still_s`, and then all repeats.
+    The first and the last picture are held in silence for `still_s`, and then all repeats. On a busy machine
+    Chromium plays each file late by its own amount, so the two drift apart.
     """
     clip, track, count = folder / "camera.mjpeg", folder / "microphone.wav", 0
     with closing(VideoFile(video)) as frames, clip.open("wb") as file:

@@ -1,4 +1,4 @@
-"""The table's sound, as a page's microphone sends it. It goes to the loop and is not stored."""
+"""The table's sound, as a page's microphone sends it. It goes to the loop, and is not stored here."""
 
 from __future__ import annotations
 
