@@ -38,7 +38,7 @@ SLOW_UPLINK = """async (cause) => {
     }
   };
   window.fetch = async () => {
-    spend("slow_wifi");
+    spend("slow_transfer");
     return Response.json({ is_camera: true, need: "all", longest: 1920, backlog_s: cause === "slow_computer" ? 1 : 0 });
   };
   const video = { videoWidth: 1920, videoHeight: 1080, requestVideoFrameCallback: (next) => (onFrame = next) };
@@ -163,7 +163,7 @@ def test_the_camera_asks_once_for_the_microphone_and_sends_it_raw(browser, home,
         assert phone.evaluate("[tracks.at(-1).readyState, navigator.audioSession.type]") == ["ended", "playback"]
 
 
-@pytest.mark.parametrize("cause", ["slow_phone", "slow_wifi", "slow_computer"])
+@pytest.mark.parametrize("cause", ["slow_phone", "slow_transfer", "slow_computer"])
 def test_what_is_slow_is_named_rightly(visit, home, cause):
     with served(home, "--source", home / "none") as url:
         assert visit(url).evaluate(SLOW_UPLINK, cause) == cause

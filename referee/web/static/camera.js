@@ -10,7 +10,7 @@ import { voiceOffer } from "./voice.js";
 
 // The whole sensor is 4:3 and sees the most.
 const backCamera = (longest) => ({ facingMode: { ideal: "environment" }, width: { ideal: longest }, height: { ideal: 0.75 * longest }, frameRate: { ideal: 30 } });
-const SLOW = ["slow_phone", "slow_wifi", "slow_computer"];
+const SLOW = ["slow_phone", "slow_transfer", "slow_computer"];
 const SENDING = ["sending", ...SLOW];
 const WORKING = ["starting", ...SENDING];
 const FINAL = ["asks", "insecure", "denied", "failed", "replaced", "scan_again"]; // until someone does something about it

@@ -51,11 +51,12 @@ function encoder(video, signal) {
 
 /**
  * Runs until `signal`. `report` hears "sending", "offline", "replaced", "scan_again", or what is slow:
- * "slow_phone", "slow_wifi" or "slow_computer". `camera.resize` is called when the referee wants another size.
+ * "slow_phone", "slow_transfer" or "slow_computer". A slow transfer may be due to the Wi-Fi or to a computer that
+ * reads slowly; the phone cannot tell. `camera.resize` is called when the referee wants another size.
  */
 export function uplink(video, stream, signal, report, camera) {
   const encode = encoder(video, signal);
-  const delays = { slow_phone: 0, slow_wifi: 0, slow_computer: 0 }; // running means, in seconds
+  const delays = { slow_phone: 0, slow_transfer: 0, slow_computer: 0 }; // running means, in seconds
   const note = (cause, seconds) => (delays[cause] += (seconds - delays[cause]) / 4);
   const slowest = () => Object.keys(delays).reduce((a, b) => (delays[a] >= delays[b] ? a : b));
   let longest = USUAL_PX;
@@ -98,13 +99,13 @@ export function uplink(video, stream, signal, report, camera) {
       const answer = await response.json();
       if (answer.need !== need) [need, due] = [answer.need, 0];
       if (answer.longest !== longest) camera.resize((longest = answer.longest));
-      note("slow_wifi", clock() - began);
+      note("slow_transfer", clock() - began);
       note("slow_computer", answer.backlog_s);
       adapt(clock() - shots[0].captured + answer.backlog_s);
       return !answer.is_camera ? "replaced" : level === LEVELS.length - 1 ? slowest() : "sending";
     } catch {
       if (!giveUp.signal.aborted) return "offline";
-      note("slow_wifi", GIVE_UP_MS / 1000);
+      note("slow_transfer", GIVE_UP_MS / 1000);
       adapt(Infinity);
       return "offline";
     } finally {

@@ -50,7 +50,8 @@ filming.asks.text: ["Another camera is filming it. Should this phone take its pl
 filming.slow_phone: ["This phone is slow, so I send fewer pictures. Turn off its power saving.", "Das Handy kommt nicht nach, darum sende ich weniger Bilder. Schalte den Stromsparmodus aus."]
 filming.slow_computer: ["The computer is busy, so I send fewer pictures. Close other programs and plug it in.",
   "Der Computer kommt nicht nach, darum sende ich weniger Bilder. Schließe andere Programme und steck sein Ladekabel ein."]
-filming.slow_wifi: ["The Wi-Fi is slow, so I send fewer pictures.", "Das WLAN ist langsam, darum sende ich weniger Bilder."]
+filming.slow_transfer: ["The pictures take long to arrive. Check the Wi-Fi, and close other programs on the computer.",
+  "Die Bilder kommen nur langsam an. Prüfe das WLAN und schließe am Computer andere Programme."]
 filming.insecure: [The camera needs the address from the QR code. Scan it on the computer., Die Kamera braucht die Adresse aus dem QR-Code. Scanne ihn am Computer.]
 filming.denied: ["The camera is not allowed. Allow it in this page's settings, beside the address.",
   "Die Kamera ist nicht erlaubt. Erlaube sie in den Einstellungen dieser Seite, neben der Adresse."]
