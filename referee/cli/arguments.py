@@ -48,7 +48,7 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "roll": {"help": "such as red,hand,blue,cap"},
     "labels": _file("LABELS.yaml", "which piece lies where in which photo"),
     "photos": _file("PHOTO", "photos, or folders of them") | {"nargs": "*"},
-    "photo": _file("PHOTO", "the picture that was misread") | {"nargs": "?"},
+    "photo": _file("PHOTO", "the picture that was misread, or a report to replay") | {"nargs": "?"},
     "--box": _file("DIR", "a taught box or an exported one (default: the kit's)"),
     "--add": _switch("add the pieces to the box instead of replacing it"),
     "--take-back": {"nargs": "+", "metavar": "KEY", "help": 'remove these additions, or "all"'},
@@ -83,7 +83,7 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "--lan": _switch("let phones in the same network join by a QR code"),
     "--expect": {"metavar": "X,Y|vanished|unsure", "help": "the right answer: the thief's pixel, or a status"},
     "--note": {"default": "", "help": "what went wrong, in your words"},
-    "--replay": _file("REPORT.zip", "read a report's picture again and compare"),
+    "--replay": _file("REPORT", "rule on a reported photo or round again, and compare"),
     "--lang": _one_of("language", "en", "de") | {"help": "default: the system's"},
 }
 COMMANDS = {  # module, help, arguments
@@ -113,8 +113,8 @@ COMMANDS = {  # module, help, arguments
     "doctor": ("doctor", "check the installation", ""),
     "report": (
         "report",
-        "pack a misread photo into one file",
-        "photo --box --hands --roll --expect --note --out --replay",
+        "pack a misread photo into one file, or replay a reported photo or round",
+        "photo --box --hands --roll --expect --note --out --replay --events",
     ),
 }
 

@@ -3,8 +3,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-from referee.reports import replay_report
-
 
 def test_the_doctor_passes_a_sound_install_and_notes_a_missing_screen(referee, monkeypatch):
     monkeypatch.setattr("referee.window.window.screen_problem", lambda: "there is no screen")
@@ -36,5 +34,5 @@ def test_a_report_replays_and_fails_while_the_answer_differs(referee, samples, t
 def test_every_kept_report_gets_its_expected_answer(referee, samples, tmp_path):
     """A report from a user becomes a test by being put in tests/reports/."""
     referee("report", samples / "vanished.jpg", "--expect", "vanished", "--out", tmp_path / "sample.zip")
-    reports = [tmp_path / "sample.zip", *(Path(__file__).parents[1] / "reports").glob("*.zip")]
-    assert [path.name for path in reports if not replay_report(path).passes] == []
+    reports = [tmp_path / "sample.zip", *(Path(__file__).parents[1] / "reports").glob("[!.]*")]
+    assert [path.name for path in reports if referee("report", path)[0]] == []

@@ -1,0 +1,148 @@
+"""Plays a packed round through today's referee, and compares."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from referee.calibrate.directions import Directions
+from referee.play.commands import Call
+from referee.play.loop import Loop
+from referee.play.reporting import round_file
+from referee.play.reporting.footage import frames_of
+from referee.play.reporting.round_file import Facts, PackedRound
+from referee.play.session import Session, Setup
+from referee.rules.players import checked
+from referee.rules.round import Round
+from referee.show.recorder import Recorder
+from referee.sources.frames import Frame
+from referee.table.reading import Reading
+
+Event = dict[str, Any]
+_LEAD_IN_S, _HELD_FPS, _MOST_HELD = 1.0, 30, 3000
+_SAME_THROW_S = 1.0
+_COMPARED = ("roll", "slap", "call", "taken", "drawn")
+
+
+@dataclass(frozen=True)
+class RoundReplay:
+    facts: Facts
+    recorded: list[Event]  # the referee's own rulings, until the players stepped in
+    replayed: list[Event]  # over the same time
+    is_same: bool
+    is_as_said: bool | None  # None if the players said nothing that can be checked
+
+    @property
+    def passes(self) -> bool:
+        return self.is_same if self.is_as_said is None else self.is_as_said
+
+
+def replay_round(path: Path, film: Recorder | None = None) -> RoundReplay:
+    """`film` gets the frames, for a person to look at."""
+    packed = round_file.load(path)
+    facts, events = packed.facts, list[Event]()
+    try:
+        recorded = _rulings([json.loads(line) for line in facts.events], facts)
+        session = Session(_setup(packed))
+        session.listeners.append(lambda event: events.append(json.loads(json.dumps(event))))
+        _play(packed, session, film)
+        replayed, (played, reading) = _rulings(events, facts), _round_meant(session, facts)
+        is_same = _gist(recorded, reading, facts) == _gist(replayed, reading, None)
+        return RoundReplay(facts, recorded, replayed, is_same, _is_as_said(facts, played, reading))
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise round_file.damaged(path) from None
+
+
+def _setup(packed: PackedRound) -> Setup:
+    facts, settings = packed.facts, packed.facts.settings
+    return Setup(
+        packed.box,
+        "en",
+        checked(list(settings.players), settings.fewest_players) if settings.players else (),
+        Directions(dict(facts.hands)),
+        settings.reveal,
+        keeps_log=False,
+        chase_s=settings.chase_s,
+        call_at=np.array(facts.call_at, float).reshape(2) if facts.call_at else None,
+    )
+
+
+def _play(packed: PackedRound, session: Session, film: Recorder | None) -> None:
+    listened, pressed = deque(packed.facts.listened), deque(packed.facts.pressed)
+    with closing(Loop(session)) as loop:
+        for frame in _frames(packed):
+            while listened and listened[0].after < frame.t:
+                loop.listen(listened.popleft().heard)
+            loop.feed(frame)
+            if film:
+                film.add(frame.t - packed.scenes[0].since, frame.picture)
+            while pressed and pressed[0].t <= frame.t:
+                session.apply(Call(session.view().round, pressed.popleft().player))
+
+
+def _frames(packed: PackedRound) -> Iterator[Frame]:
+    """A picture is held before the first frame, so that the table is known before it changes.
+
+    One is also held where frames were left out to save room. The referee would take that gap for a failing camera.
+    """
+    since, picture = next(frames_of(packed.scenes[0]))
+    t = since - _LEAD_IN_S
+    for number, scene in enumerate(packed.scenes):
+        if number == 0 or scene.follows is not None:
+            steps = min(round((scene.since - t) * _HELD_FPS), _MOST_HELD)
+            yield from (Frame(held_at, picture) for held_at in np.linspace(t, scene.since, steps, False)[1:].tolist())
+        for t, picture in frames_of(scene):
+            yield Frame(t, picture)
+
+
+def _since(facts: Facts) -> float:
+    return -math.inf if facts.thrown_at is None else facts.thrown_at - _SAME_THROW_S
+
+
+def _rulings(events: Sequence[Event], facts: Facts) -> list[Event]:
+    """A doubt that was soon settled is left out: how long it lasts depends on the computer's speed."""
+    until = math.inf if facts.stepped_in_at is None else round(facts.stepped_in_at, 3)
+    ruled = [event for event in events if event["event"] in _COMPARED and _since(facts) <= event["t"] < until]
+    is_settled = any(event["event"] == "roll" and event["status"] != "unsure" for event in ruled)
+    return [event for event in ruled if not (is_settled and event.get("status") == "unsure")]
+
+
+def _round_meant(session: Session, facts: Facts) -> tuple[Round | None, Reading | None]:
+    played = next((one for one in session.state.game.rounds if one.rested_at >= _since(facts)), None)
+    return played, session.reading_of(played.number) if played else None
+
+
+def _place(at: Sequence[float] | None, reading: Reading | None, recorded: Facts | None) -> int | None:
+    """The camera may have shifted since the game began, so a recorded pixel is taken relative to the ring."""
+    if not (at and reading and reading.ring):
+        return None
+    centre = np.mean([seen.outline.centre for seen in reading.ring], axis=0)
+    return reading.place_at(np.array(at) + (centre - recorded.ring_centre if recorded and recorded.ring_centre else 0))
+
+
+def _gist(events: Sequence[Event], reading: Reading | None, recorded: Facts | None) -> list[list[object]]:
+    keys = ("event", "status", "roll", "player", "correct")
+    return [[*map(event.get, keys), _place(event.get("at"), reading, recorded)] for event in events]
+
+
+def _is_as_said(facts: Facts, played: Round | None, reading: Reading | None) -> bool | None:
+    said = facts.said
+    if said.winner is None and said.thief is None and not said.wrongly_out:
+        return None
+    if played is None:
+        return False
+    verdict = played.answer.verdict
+    wanted = ("thief", _place(said.thief, reading, facts)) if said.thief else ("vanished", None)
+    return (
+        said.winner in (None, played.winner or "")
+        and (said.thief is None or (verdict.status, verdict.thief) == wanted)
+        and not set(said.wrongly_out) & set(played.out)
+    )
