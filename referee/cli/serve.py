@@ -17,9 +17,10 @@ from filelock import FileLock
 from flask import Flask
 
 from referee.assets import data_folder
-from referee.cli.console import SUCCESS, tell
+from referee.cli.console import SUCCESS, complain, tell
 from referee.errors import RefereeError
-from referee.files.disk import write_bytes
+from referee.files.disk import refuse_overwriting, write_bytes
+from referee.play.events import EventFile
 from referee.show.wording import Wording
 from referee.web.app import create_app
 from referee.web.exchange import Home
@@ -37,8 +38,8 @@ _BROWSER_S = 10.0
 
 def serve(args: Namespace) -> int:
     say, folder = Wording(args.lang), data_folder()
-    is_plain_start = args.port is None and not (args.lan or args.source or args.box)
-    with _first_in(folder) as is_first:
+    is_plain_start = args.port is None and not (args.lan or args.source or args.box or args.events)
+    with _first_in(folder) as is_first, ExitStack() as held:
         if is_plain_start and not is_first and (address := _running_at(folder)):
             _announce(address, say, args.no_browser).join(_BROWSER_S)  # a second double click
             return SUCCESS
@@ -50,6 +51,10 @@ def serve(args: Namespace) -> int:
         access.port = server.port
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), closing(server), closing(app.extensions["network"]) as network:
+            if args.events:  # once the port is ours, because this empties the file
+                refuse_overwriting(args.events, Path(args.source) if args.source else None, args.box)
+                events = EventFile(args.events, lambda error: complain(error.worded(say.language)))
+                station.loop.observers.append(held.enter_context(closing(events)))
             if args.lan:
                 network.open(app.wsgi_app, also_plain=True)
             if is_first:

@@ -84,7 +84,9 @@ def plan(
         played_with,
         language and keyword(language, LANGUAGES, "language"),
         players=parse_players(players) if players else profile.players if profile else (),
-        directions=Directions.of(parse_hands(hands or "", played_with.house_colours), profile and profile.hands),
+        directions=Directions.of(
+            parse_hands(hands or "", played_with.house_colours), profile.hands if profile else None
+        ),
         reveal=Reveal(keyword(reveal, Reveal, "reveal mode")) if reveal else None,
         target=_count(short, "short", STACK),
         stack=_count(stack, "stack", LARGEST_STACK),

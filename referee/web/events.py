@@ -8,15 +8,22 @@ from flask import Blueprint, Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 
 from referee.play.events import Broadcast
+from referee.play.loop import Observer
 
 routes = Blueprint("events", __name__)
 _HEARTBEAT_S = 1.0  # only a write finds out that the listener has gone
 
 
+def observe(setup: BlueprintSetupState, observer: Observer) -> None:
+    """Of every game that the app plays. An app that only settles photos may have no station."""
+    if station := setup.app.extensions["referee"].station:
+        station.loop.observers.append(observer)
+
+
 @routes.record_once
 def _listen(setup: BlueprintSetupState) -> None:
     setup.app.extensions["events"] = broadcast = Broadcast()
-    setup.app.extensions["referee"].station.loop.observers.append(broadcast)
+    observe(setup, broadcast)
 
 
 @routes.get("/events")
