@@ -5,7 +5,7 @@ import pytest
 
 from referee import RefereeError, Ring, Roll, solve
 from referee.kit import deck as kit
-from referee.rules.mistakes import Topic, mistake_of
+from referee.rules.mistakes import Topic, mistake_of, next_thief
 from referee.rules.pieces import House, Subway, Switch, Thief
 from referee.rules.practice import LESSON, Deck, Goal, next_topic
 from referee.show.walk import told, walk
@@ -36,6 +36,20 @@ ROLL = Roll.parse("green,hand,red,cap")
 def test_each_kind_of_mistake_is_named(place, topic, words):
     mistake = mistake_of(RING, ROLL, solve(RING, ROLL), place)
     assert (mistake.topic, told(mistake, RING, ROLL, place, Wording("en")).words) == (topic, words)
+
+
+def test_where_two_reasons_fit_neither_is_claimed():
+    """The second thief is also the first one the other way round."""
+    ring = Ring.parse("house:green:cw thief:red:cap thief:blue thief:red:cap thief:blue")
+    mistake = mistake_of(ring, ROLL, solve(ring, ROLL), 3)
+    assert (mistake.topic, told(mistake, ring, ROLL, 3, Wording("en")).words) == (None, "The trail does not end here.")
+
+
+@pytest.mark.parametrize("topic", Topic)
+def test_a_child_who_overlooks_one_thief_is_never_blamed_for_anything_else(topic):
+    for dealt in (DECK.deal(topic, Random(seed)) for seed in range(8)):
+        if dealt.verdict.thief is not None and (place := next_thief(dealt.ring, dealt.roll, dealt.verdict)) is not None:
+            assert dealt.mistake(place).topic in (Topic.ORDER, None)
 
 
 def test_the_walk_tells_each_tile_with_ticks_and_crosses():
