@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 from flask import Blueprint, Response, abort, request
 
+from referee.calibrate.directions import houses_in
 from referee.calibrate.profile import stored_profile
 from referee.errors import RefereeError
 from referee.play.commands import AskHint, Call, Command, ConfirmHouses, NewGame, TurnHouse
@@ -20,12 +21,12 @@ from referee.rules.pieces import DICE
 from referee.rules.words import keyword
 from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
-from referee.web import aside, board, corrections, events, games, players, practice
+from referee.web import aside, board, corrections, events, games, players, practice, report
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
 from referee.web.table import confirm_table, tapped_stack
 
 routes = Blueprint("play", __name__)
-for _part in (aside, board, corrections, events, games, players, practice):
+for _part in (aside, board, corrections, events, games, players, practice, report):
     routes.register_blueprint(_part.routes)
 _LONGEST_S = 300  # of a round against the thief, and of the silence before a hint
 
@@ -174,10 +175,14 @@ def places() -> Json:
     """What can be tapped in the picture, for a keyboard: the round's places, and the houses as they stand."""
     session = corrections.running_session()
     view, box = session.view(), session.setup.box
-    return {
-        "ring": board.tappable(box, session.reading_of(view.round) if view.dice is not None else None),
-        "houses": [place for place in board.tappable(box, view.marks.table) if place["kind"] == "house"],
-    }
+    now = board.tappable(box, view.marks.table)
+    houses = [
+        now[i]
+        | {"hand": view.marks.directions.get(colour), "sides": {"ccw": now[i - 1], "cw": now[(i + 1) % len(now)]}}
+        for colour, i in (houses_in(view.marks.table) if view.marks.table else {}).items()
+    ]
+    ring = board.tappable(box, session.reading_of(view.round) if view.dice is not None else None)
+    return {"ring": ring, "houses": houses}
 
 
 def _choice(view: GameView) -> Command | None:

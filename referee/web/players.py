@@ -20,7 +20,6 @@ from referee.rules.practice import LESSON
 from referee.rules.words import keyword
 from referee.show.game_view import GameView, PlayerView
 from referee.show.wording import LANGUAGES, Wording
-from referee.web import board
 from referee.web.exchange import Explained, Json, explained, given, home, say
 
 routes = Blueprint("players", __name__)
@@ -161,12 +160,3 @@ def progress() -> Json:
         "lesson": [{"topic": topic, "learnt": topic in one.learnt} for topic in LESSON],
         "to_practise": [topic for topic, _ in mistakes.most_common(2)],
     }
-
-
-@routes.get("/players/houses")
-def houses() -> Json:
-    """Those of the table that is being set up, so that a keyboard can turn them."""
-    grader = home().station.grader
-    graded = grader.graded if grader else None
-    places = board.tappable(home().shelf.box(), graded[0].reading if graded else None)
-    return {"houses": [place for place in places if place["kind"] == "house"]}

@@ -18,7 +18,7 @@ from referee.judging.seats import seat_direction
 from referee.rules.pieces import House
 from referee.sources.frames import Frame
 from referee.table.reading import Observation, Reading
-from referee.tracking.events import DiceRested, FrameSeen, TableRead, Touch
+from referee.tracking.events import DiceRested, FrameSeen, TableRead, TileGone, Touch
 from referee.vision.form import Form
 from referee.web.app import create_app
 from referee.web.exchange import Home
@@ -120,3 +120,7 @@ class StagedTable:
     def film(self, frames=6):
         for _ in range(frames):
             self.show()
+
+    def take(self):
+        """The thief's tile is gone, and nobody was seen near it."""
+        self.show(TileGone(self.t, self.reading().ring[THIEF]))

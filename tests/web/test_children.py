@@ -6,20 +6,17 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from referee import Ring, Roll
+from referee import Ring
 from referee.play.coaching.coach import exercise_of
 from referee.play.store import roster
 from referee.play.store.history import progress_of
 from referee.rules.pieces import Thief, Unknown
 from referee.sources.frames import Cause, Fault
 from tests.web.browsing import AXE, HOSTILE, looks_right, press, press_by_keys, serious_faults
-from tests.web.staged import RING, ROLL, THIEF, StagedTable
+from tests.web.playing import NOBODY_FITS, SEATS, WRONG, begin, has_said, resume, scores, seat
+from tests.web.staged import RING, THIEF, StagedTable
 
-SEATS = {"Anna": 6, "Ben": 10, "Cem": 2}
-NOBODY_FITS = Ring(tuple(Thief(p.gems) if isinstance(p, Thief) else p for p in RING.places), RING.hands)
-WRONG = next(
-    i for i, p in enumerate(RING.places) if isinstance(p, Thief) and Roll.parse(ROLL).feature not in p.features
-)
+COLOUR = "(element) => getComputedStyle(element).backgroundColor"
 
 
 @pytest.fixture
@@ -38,36 +35,6 @@ def visit(visit):
         return page
 
     return still
-
-
-def begin(visit, table, seats=SEATS, **settings):
-    page = visit(table.url)
-    players = [{"name": name, "hour": hour} for name, hour in seats.items()]
-    assert page.request.post(f"{table.url}api/play/start", data={"players": players, **settings}).ok
-    table.see()
-    page.goto(f"{table.url}#play")
-    page.get_by_alt_text("The table").wait_for()
-    return page
-
-
-def resume(table, page):
-    table.restart(page)
-    press(page, "Resume")
-    page.locator(".stage").wait_for()
-    table.see()
-
-
-def seat(page, name):
-    return page.locator(f"[data-player='{name}']")
-
-
-def scores(page, **wanted):
-    for name, score in wanted.items():
-        expect(seat(page, name).locator(".score")).to_have_text(str(score))
-
-
-def has_said(page, words):
-    page.wait_for_function("(words) => spoken.some((text) => text.includes(words))", arg=words, polling=100)
 
 
 def test_axe_core_is_there_to_check_every_screen(visit, table):
@@ -94,6 +61,12 @@ def test_a_lesson_to_its_end_by_keyboard(visit, table):
             table.restart(page)
             page.locator(".beat").wait_for()
             looks_right(page, "lesson-example")
+        if number == 13:
+            page.locator(".walk").wait_for()
+            while "All aboard" not in page.locator(".middle").inner_text():
+                page.locator(".walk button").last.click()
+            picture, sentence = (page.locator(part).bounding_box() for part in (".subject", ".middle > p"))
+            assert sentence["y"] >= picture["y"] + picture["height"] - 1
         press_by_keys(page, "Now you!")
         page.locator(f"[data-sheet='{number + 1}-asked']").wait_for()
         sheet = roster.member("Mia").lesson
@@ -152,25 +125,14 @@ def test_a_mistake_in_practice_is_explained_and_counts_towards_progress(visit, t
 
 
 def test_a_game_with_a_head_start_and_a_second_try(visit, table):
-    for name in SEATS:
-        roster.enrol(name)
-    page = visit(f"{table.url}#table")
-    for name, hour in SEATS.items():
-        press_by_keys(page, re.compile(f"^{name}$"))
-        page.locator(".dial").wait_for()
-        if name == "Cem":
-            looks_right(page, "seat")
-        press_by_keys(page, f"Seat at {hour} o'clock")
+    page = begin(visit, table)
+    press(page, "For grown-ups")
     press(page, "Animal and chances for Anna")
     press(page, "4 s")
     press(page, "A second try")
     page.locator("dialog [aria-pressed=true]", has_text="A second try").wait_for()
     press(page, "Done")
-    expect(page.get_by_text("Anna: 4 s head start")).to_be_visible()
-    looks_right(page, "picker")
-    press(page, "Start the game")
-    page.locator(".stage").wait_for()
-    table.see()
+    press(page, "Close")
     expect(seat(page, "Anna").get_by_alt_text("throws next")).to_be_visible()
     looks_right(page, "wait")
     table.throw()
@@ -266,7 +228,7 @@ def test_a_past_race_is_replayed(visit, table, home):
 
 def test_a_sixth_player_joins_in_mid_game_and_a_phone_that_waited_gets_its_button(visit, table):
     phone = visit(f"{table.url}#buzzer", "phone")
-    expect(phone.get_by_text("No game is running.")).to_be_visible()
+    expect(phone.get_by_text("Your button appears here")).to_be_visible()
     page = begin(visit, table, {**SEATS, HOSTILE: 8, "Oma Hildegard": 12}, target=2)
     table.throw()
     table.slap("Ben")
@@ -295,11 +257,14 @@ def test_a_sixth_player_joins_in_mid_game_and_a_phone_that_waited_gets_its_butto
     table.throw(ring=NOBODY_FITS)
     table.slap("Ben")
     page.locator("[data-round='4'] .player.out").wait_for()
+    wrong_slap = page.locator(".banner.wrong").evaluate(COLOUR)
     seat(page, "Anna").locator(".call").click()
     expect(page.locator(".vanishing")).to_be_visible()
     looks_right(page, "vanished")
     table.station.loop.feed(Fault(table.t, Cause.LOST))
     expect(page.locator(".banner")).to_contain_text("unplugged")
+    expect(page.locator(".banner .camera-art")).to_be_visible()
+    assert page.locator(".banner").evaluate(COLOUR) != wrong_slap
     looks_right(page, "fault")
     table.throw()
     table.slap("Cem", WRONG)
@@ -308,7 +273,6 @@ def test_a_sixth_player_joins_in_mid_game_and_a_phone_that_waited_gets_its_butto
     expect(page.locator(".player.out")).to_have_count(0)
     looks_right(page, "victory")
     assert progress_of(roster.member("Dora")).tiles == (2,)
-    assert not any("camera" in text or "marked" in text for text in page.evaluate("spoken"))
 
 
 def test_the_thief_flies_to_the_pile_unless_motion_is_reduced_and_mute_is_silent(visit, table):

@@ -1,25 +1,17 @@
-import json
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from scripts.page_driver import served, tap
+from scripts.page_driver import served
 from tests.live.clips import throw_clip
 from tests.web.browsing import HOSTILE, looks_right, press
 
 
-def test_set_up_the_table_and_play(visit, url, truth, home):
-    page, scores = visit(f"{url}#table"), truth["demo.mp4"]["scores"]
-    expect(page.locator(".banner h2")).to_contain_text("The view is good")
-    for number, (name, (x, y)) in enumerate({"Anna": (0.5, 0.995), "Ben": (0.03, 0.02), HOSTILE: (0.97, 0.02)}.items()):
-        tap(page.locator(".picture img"), x, y)
-        page.get_by_label("Name").nth(number).fill(name)
-    press(page, "Mark the stack")
-    x, y = truth["demo.mp4"]["stack"]
-    tap(page.locator(".picture img"), x / 1280, y / 720)
-    expect(page.get_by_text("shout and slap the stack")).to_be_visible()
-    press(page, "Start the game")
+def test_a_game_from_the_camera_to_its_end(visit, url, truth):
+    page, scores = visit(url), truth["demo.mp4"]["scores"]
+    players = [{"name": name, "hour": hour} for name, hour in {"Anna": 6, "Ben": 10, HOSTILE: 2}.items()]
+    start(page, url, players=players, call_at="{},{}".format(*truth["demo.mp4"]["stack"]))
     expect(page.locator(".banner")).to_contain_text("Find the thief!")
     expect(page.locator(".banner")).to_contain_text("sits this round out")
     expect(page.locator("[data-round='3'] .banner")).to_contain_text("gets a tile")
@@ -59,11 +51,6 @@ def test_set_up_the_table_and_play(visit, url, truth, home):
     press(page, "For grown-ups")
     press(page, "End the game")
     expect(page.locator(".banner h2")).to_contain_text("win")
-    header = json.loads(next(home.glob("games/*/log.jsonl")).read_text().splitlines()[0])
-    assert header["seats"] == {"Anna": 6, "Ben": 10, HOSTILE: 2}
-    page.goto(f"{url}#table")
-    expect(page.locator(".pin")).to_have_count(3)
-    looks_right(page, "table")
 
 
 PLAYERS = [{"name": "Anna", "hour": 6}, {"name": "Ben", "hour": 12}]

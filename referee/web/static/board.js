@@ -85,7 +85,7 @@ export function ringBoard({ places, turn }, signal, onTap = null) {
     at = beat.place;
     follow();
     const check = (sought) => h("div.check", {}, face(sought), sought.has !== null && art(sought.has ? "yes" : "no", t(sought.has ? "board.has" : "board.lacks")));
-    fill(middle, h(`div.beat.${beat.act}`, {},
+    fill(middle, h("div.beat", {},
       beat.player && token(animalOf(beat.player), beat.player),
       h("div.subject", {}, at === null ? art("cloud") : places[at].kind === "house" ? house(places[at])[0] : face(places[at]), beat.act === "mistake" && art("no"), beat.act === "caught" && art("star")),
       beat.checks.map(check)),

@@ -8,8 +8,17 @@ import { asking } from "./roster.js";
 
 const RETRY_MS = 1000;
 
-const started = (id) => new Date(`${id.slice(0, 10)}T${id.slice(11, 16).replace("-", ":")}`)
-  .toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+/** A game's folder is named after its start, unless somebody has renamed it. */
+function started(id) {
+  const date = new Date(`${id.slice(0, 10)}T${id.slice(11, 16).replace("-", ":")}`);
+  return Number.isNaN(date.getTime()) ? id : new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" }).format(date);
+}
+
+async function resume(id) {
+  if (!(await mayInterrupt(await get("/play")))) return;
+  await post("/play/resume", { game: id });
+  location.hash = "play";
+}
 
 const scoreline = (players) => h("h3.scoreline", {}, players.map(({ name, score, animal }) => h("span", {}, token(animal), `${name} ${score} `)));
 
@@ -29,11 +38,6 @@ export function mayInterrupt(game) {
 
 function unfinishedGames() {
   const list = h("div.stack.unfinished");
-  const resume = async (id) => {
-    if (!(await mayInterrupt(await get("/play")))) return;
-    await post("/play/resume", { game: id });
-    location.hash = "play";
-  };
   const entry = ({ id, rounds: number, players }, i) =>
     h("section.panel.row.spread", {},
       h("div", {}, players.length > 0 && scoreline(players), h("small", {}, started(id), number > 0 && ` · ${t("rounds.round", { number })}`)),
@@ -48,7 +52,7 @@ function unfinishedGames() {
   return list;
 }
 
-export const noGame = () => [h("h1", {}, t("play.none")), unfinishedGames(), h("div.row", {}, link(t("play.again"), "#table"))];
+export const noGame = () => [h("h1", {}, t("play.none")), h("div.row", {}, link(t("play.again"), "#table"), link(t("go.rounds"), "#rounds")), unfinishedGames()];
 
 export const isSure = (title, text = t("album.really")) => asking(title, (answer) => [h("p", {}, text), button(t("album.yes"), () => answer(true), "main")]);
 
@@ -68,21 +72,30 @@ export async function rounds(screen) {
     await post(path, body);
     await rounds(screen);
   });
-  await Promise.all(games.slice(0, 1).map(async (one) => Object.assign(one, await get(`/rounds/${one.id}`))));
-  const pastGame = ({ id, players, told = [], is_running: isRunning }, i) =>
-    h("details", { open: i === 0 },
-      h("summary", {}, started(id), players.map(({ name, score }) => ` · ${name} ${score}`)),
-      h("div.stack", {},
-        h("div.past", {}, told.map((round) => pastRound(id, round))),
-        h("div.row.tools", {}, deleting("album.delete_its", "/album/delete", { game: id }), !isRunning && deleting("album.delete_game", "/games/delete", { game: id }))));
+  const pastGame = ({ id, players, trouble, is_running: isRunning, is_over: isOver }, i) => {
+    const content = h("div.stack");
+    const load = async () => {
+      if (content.firstChild) return;
+      const { told } = trouble ? { told: [] } : await get(`/rounds/${id}`);
+      fill(content,
+        h("div.row.tools", {},
+          !trouble && !isOver && !isRunning && button(t("play.resume"), () => resume(id)),
+          deleting("album.delete_its", "/album/delete", { game: id }),
+          !isRunning && deleting("album.delete_game", "/games/delete", { game: id })),
+        trouble && h("p.panel", {}, trouble),
+        h("div.past", {}, told.map((round) => pastRound(id, round))));
+    };
+    return h("details", { open: i === 0, ontoggle: load },
+      h("summary", {}, started(id), trouble ? ` · ${t("rounds.unreadable")}` : players.map(({ name, score }) => ` · ${name} ${score}`), isOver === false && ` · ${t("rounds.unfinished")}`),
+      content);
+  };
   fill(screen,
     h("div.row.spread", {}, h("h1", {}, t("go.rounds")), game.running && link(t("go.play"), "#play", "main")),
-    h("h2.unseen", {}, t("go.rounds")),
-    games.length ? games.map(pastGame) : h("p", {}, t("rounds.none")),
-    unfinishedGames(),
-    h("section.panel.stack", {},
-      h("h2", {}, t("album.title")),
-      h("label", {}, h("input", { type: "checkbox", checked: album.keep, onchange: (event) => post("/album/keep", { keep: event.target.checked }) }), t("album.keep")),
-      h("p", {}, t("album.used", { used: album.used_mb.toLocaleString(document.documentElement.lang), most: album.most_mb })),
-      h("div.row", {}, deleting("album.delete", "/album/delete"))));
+    h("section.panel.row.spread", {},
+      h("div", {},
+        h("h2.unseen", {}, t("album.title")),
+        h("label", {}, h("input", { type: "checkbox", checked: album.keep, onchange: (event) => post("/album/keep", { keep: event.target.checked }) }), t("album.keep")),
+        h("small", {}, t("album.used", { used: album.used_mb.toLocaleString(document.documentElement.lang), most: album.most_mb }))),
+      h("div.tools", {}, deleting("album.delete", "/album/delete"))),
+    games.length ? games.map(pastGame) : h("p", {}, t("rounds.none")));
 }

@@ -1,34 +1,38 @@
-// The game's screen, its demo, and a phone as one player's call button.
-import { adultsDrawer, pickPlace } from "./adults.js";
+// The game's screen, and its demo.
+import { adultsDrawer } from "./adults.js";
 import { get, post, repeat, t } from "./api.js";
-import { art, face, keepingFocus, token } from "./art.js";
-import { stayAwake } from "./awake.js";
+import { askArrows } from "./arrows.js";
+import { art, face, token } from "./art.js";
 import { correct } from "./confirm.js";
 import { button, fill, h, link, whenChanged } from "./dom.js";
 import { mayInterrupt, noGame } from "./games.js";
+import { microphone } from "./microphone.js";
 import { narrator } from "./narrator.js";
-import { banner, livePicture } from "./parts.js";
+import { livePicture } from "./parts.js";
 import { cameraHelp } from "./phone.js";
 import { explain, picturedButton, replayRace } from "./recap.js";
+import { reportRound } from "./report.js";
 import { portrait } from "./roster.js";
 import { flyToPile, scene } from "./scenes.js";
-import { chaseTrack, isThrowDue, pile, playerCard, seatMarker, sides } from "./seats.js";
+import { chaseTrack, isThrowDue, playerCard, seatMarker, sides } from "./seats.js";
 import { speak } from "./sound.js";
 import { corner, headlineBanner, takeStage } from "./stage.js";
+import { part } from "./steady.js";
+import { voiceNotice } from "./voice.js";
 
-const MOOD_SIGNS = { wait: "dice", search: "lens", wrong: "no", ask: "watch", unsure: "bulb", thief: "yes", vanished: "cloud", escaped: "thief", over: "crown", fault: "no" };
+export { buzzer } from "./buzzer.js";
+
+const MOOD_SIGNS = { wait: "dice", search: "lens", wrong: "no", ask: "watch", unsure: "bulb", thief: "yes", vanished: "cloud", escaped: "thief", over: "crown", fault: "camera" };
 const DEMO_PAUSE_MS = 2500; // between the clip's last frame and its ending
-
-/** Redraws a part only when what it shows has changed, so that neither a finger nor the keyboard loses its button. */
-function part(selector, draw) {
-  const element = h(selector);
-  const redraw = whenChanged(() => keepingFocus(element, () => fill(element, draw())));
-  return { element, redraw };
-}
 
 /** A question about an earlier round brings its own words: the headline is the present round's. */
 function answers({ question, mood, players }, act) {
   const choose = (player, isRight) => act("choose", { round: question.round, step: question.step, player, correct: isRight });
+  if (question.is_yes_or_no) {
+    return h("section.question", {},
+      h("p", {}, h("strong", {}, question.headline), " ", question.prompt),
+      h("div.row.answers", {}, button(t("play.yes"), choose(question.player, question.correct), "main"), button(t("play.no"), choose())));
+  }
   const candidates = players.filter((player) => question.candidates.includes(player.name));
   return h("section.question", {},
     mood !== "ask" && h("p", {}, h("strong", {}, t("still_open", question), " ", question.headline, ". "), question.prompt),
@@ -39,24 +43,30 @@ function answers({ question, mood, players }, act) {
 }
 
 function arrowsQuestion(game, act) {
-  const turn = async () => {
-    const at = await pickPlace(t("houses.turn"), "houses");
-    if (at) await act("turn", { at })();
-  };
-  return h("section.question", {}, h("div.row.answers", {}, game.can_confirm && button(t("play.confirm"), act("confirm"), "main"), button(t("houses.turn"), turn)));
+  return h("section.question", {}, h("div.row.answers", {},
+    button(t("arrows.title"), () => askArrows(act), game.can_confirm ? "" : "main"),
+    game.can_confirm && button(t("play.confirm"), act("confirm"), "main")));
 }
 
+/** Three slots that never move, so that a tap meant for one button cannot start a new game or show the answer. */
 function actions(game, act, drawer) {
-  if (game.demo && game.over) return [button(t("play.demo_again"), () => post("/play/demo")), link(t("go.practice"), "#players", "main")];
-  return [
-    game.doubts && game.hidden && button(t("stage.read"), drawer.open, "main"),
-    game.can_hint && !game.demo && picturedButton("bulb", t("stage.hint"), act("hint")),
-    game.checks_first && button(t("play.reveal"), act("reveal"), "main"),
-    game.can_explain && !game.over && picturedButton("lens", t("stage.why"), () => explain("now", game.round), "main"),
-    game.can_explain && game.game && picturedButton("watch", t("stage.race"), () => replayRace(game.game, game.round)),
-    game.over && picturedButton("dice", t("play.again"), act("again"), "main"),
-  ];
+  if (game.demo && game.over) return [];
+  const first = game.can_explain
+    ? picturedButton("lens", t("stage.why"), () => explain("now", game.round), "main")
+    : game.can_hint && !game.demo && picturedButton("bulb", t("stage.hint"), act("hint"));
+  const second = game.can_explain
+    ? game.game && picturedButton("watch", t("stage.race"), () => replayRace(game.game, game.round))
+    : game.checks_first
+      ? button(t("play.reveal"), act("reveal"), "main")
+      : game.doubts && game.hidden && button(t("stage.read"), drawer.showDoubts, "main");
+  const third = !game.demo && picturedButton("flag", t("report.open"), () => reportRound(game.round));
+  return [first, second, third].map((one) => one || h("span"));
 }
+
+/** At the foot of the picture, where no other button has been. */
+const ending = (game, act) => h("div.row", {}, game.demo
+  ? [button(t("play.demo_again"), () => post("/play/demo")), link(t("go.practice"), "#players", "main")]
+  : picturedButton("dice", t("play.again"), act("again"), "main"));
 
 /** The clip stops in mid-game, so whoever leads then has won. */
 function withEnding(game) {
@@ -78,7 +88,9 @@ function gameStage(signal, current, act, fix) {
   const sitters = part("div.pins.sitters", () => current().players.filter((player) => player.hour != null && !current().over).map((player) => seatMarker(player, current())));
   const scenery = part("div.scenery", () => scene(current()));
   const reminder = part("div.reminder", () => current().gap && h("p.gap", {}, art("gap"), t("fill_gap")));
-  const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(current(), act), current().mood === "fault" && cameraHelp()]);
+  const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(current(), act), current().mood === "fault" && cameraHelp(), current().over && ending(current(), act)]);
+  const alerts = part("div.alerts", () => current().alerts.map((text) => h("p", {}, text)));
+  alerts.element.role = "status";
   const buttons = part("div.actions", () => actions(current(), act, drawer));
   const roll = part("div.roll-holder", () => {
     const { dice, over, players, stack } = current();
@@ -89,7 +101,7 @@ function gameStage(signal, current, act, fix) {
   });
   const picture = livePicture("/play/picture?zoomed", signal, onTap);
   picture.append(sitters.element, scenery.element, reminder.element);
-  const room = h("div.room", {}, picture);
+  const room = h("div.room", {}, picture, h("div.aids", {}, !current().demo && microphone(signal), voiceNotice(signal)), alerts.element);
   const fit = () => {
     const { naturalWidth, naturalHeight } = picture.firstChild;
     const shape = naturalWidth ? naturalWidth / naturalHeight : 4 / 3;
@@ -114,7 +126,8 @@ function gameStage(signal, current, act, fix) {
     for (const one of [...columns, sitters]) one.redraw([game.players, game.round, game.winners, isThrowDue(game)]);
     scenery.redraw([game.mood, game.round, game.winners, winner?.name, game.caught]);
     reminder.redraw(game.gap);
-    asked.redraw([game.question, game.mood, game.asks_hands, game.can_confirm, game.round]);
+    asked.redraw([game.question, game.mood, game.asks_hands, game.can_confirm, game.round, game.over, game.demo]);
+    alerts.redraw([game.alerts, game.redo]);
     buttons.redraw([game.round, game.over, game.checks_first, game.hidden, game.can_hint, game.can_explain, game.demo, game.game, Boolean(game.doubts)]);
     roll.redraw([game.dice, game.over, game.stack]);
     chase.show(game.chase, game.mood === "escaped");
@@ -175,27 +188,4 @@ export async function demo(screen, signal) {
   if (!game.demo || game.ended) await post("/play/demo", { interrupt: game.running && !game.demo });
   signal.addEventListener("abort", () => location.hash !== "#demo" && post("/play/leave", { demo: true }));
   await play(screen, signal);
-}
-
-export function buzzer(screen, signal, name) {
-  const draw = whenChanged(({ running, round, players, mood, headline, lines }) => {
-    if (!running) return fill(screen, h("h1", {}, t("play.none")), h("p", {}, t("buzzer.soon")));
-    const me = players.find((player) => player.name === name);
-    const choose = (player) => link(portrait(player), `#buzzer/${encodeURIComponent(player.name)}`, "main");
-    if (!me) return fill(screen, h("h1", {}, t("buzzer.who")), players.map(choose));
-    const call = async () => {
-      navigator.vibrate?.(80);
-      await post("/play/do/call", { round, player: name });
-    };
-    keepingFocus(screen, () => fill(screen,
-      h("div.hero", {}, token(me.animal), h("h1", {}, name), pile(me.score)),
-      button([art(me.out ? "no" : me.wait_s ? "hourglass" : me.won ? "star" : "cloud"), t("vanished")], call, `call.huge.${me.animal}`, { disabled: !me.may_call }),
-      banner(mood, headline, lines),
-      link(t("buzzer.other"), "#buzzer")));
-  });
-  signal.addEventListener("abort", stayAwake());
-  repeat(signal, 150, async () => {
-    const { running, round, players, mood, headline, lines } = await get("/play");
-    draw({ running, round, players, mood, headline, lines });
-  });
 }

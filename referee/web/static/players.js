@@ -51,8 +51,9 @@ export async function player(screen, signal, name) {
     location.hash = "play";
   };
   const edit = async () => {
-    await editMember(me);
-    await player(screen, signal, name);
+    const edited = await editMember(me);
+    if (edited.name === name) await player(screen, signal, name);
+    else if (!signal.aborted) location.replace(pageOf("player", edited.name));
   };
   const remove = async () => {
     if (!(await isSure(t("roster.really", me), t("roster.really.text", me)))) return;

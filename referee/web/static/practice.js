@@ -47,7 +47,7 @@ async function course(kind, screen, signal, name) {
     headline.show("search", token(player.animal), sheet.task);
     fill(board.middle, diceFaces(sheet.dice), sheet.may_call && picturedButton("cloud", t("vanished"), () => answer(-1), "call"));
     fill(room, board.element);
-    fill(actions, kind === "practice" && stopwatch(since, shown.signal), iconButton("again", t("practice.listen"), say));
+    fill(actions, sheet.is_timed && stopwatch(since, shown.signal), iconButton("again", t("practice.listen"), say));
     say();
     return board.spots[0];
   };
@@ -69,8 +69,9 @@ async function course(kind, screen, signal, name) {
       fill(board.middle, diceFaces(sheet.dice));
       speak(sheet.task).then(explain);
     } else if (sheet.is_right) {
-      const isRecord = kind === "practice" && sheet.seconds === player.best_s;
-      headline.show("thief", art("yes"), t("right"), kind === "practice" ? [seconds(sheet.seconds), isRecord ? t("practice.record") : ""] : []);
+      const isTimed = sheet.is_timed && sheet.seconds !== null;
+      const isRecord = isTimed && sheet.seconds === player.best_s;
+      headline.show("thief", art("yes"), t("right"), isTimed ? [seconds(sheet.seconds), isRecord ? t("practice.record") : ""] : []);
       board.show(sheet.beats);
       room.append(confetti());
       chime("thief", player.animal);

@@ -1,13 +1,12 @@
 // Picking players by their animals, and what each of them gets: animal, seat and chances.
-import { get, post, t } from "./api.js";
+import { get, post, showProblem, t } from "./api.js";
 import { icon, keepingFocus, token } from "./art.js";
 import { button, field, fill, h, toggle } from "./dom.js";
 import { dialog } from "./parts.js";
 import { chime } from "./sound.js";
 
 const HEAD_STARTS_S = [0, 2, 4, 6, 10];
-const CHASES_S = [30, 20, 12, 7];
-const SILENCES_S = [10, 20];
+const LONGEST_NAME = 60;
 export const MOST_PLAYERS = 6;
 
 export const sameName = (one, other) => one.trim().toLowerCase() === other.trim().toLowerCase();
@@ -22,7 +21,7 @@ export function asking(title, content) {
     const box = dialog(title, content(answer));
     box.classList.add("narrow");
     box.addEventListener("close", () => resolve(null));
-    box.querySelector("input:not([type])")?.focus();
+    box.querySelector("input:not([type], [value])")?.focus();
   });
 }
 
@@ -32,7 +31,7 @@ export function newMemberButton(onAdded) {
   const add = async () => {
     const member = await asking(t("roster.new"), (answer) => {
       const save = async () => answer(await post("/players/save", { name: name.value }));
-      const name = field({ maxlength: 40 }, save);
+      const name = field({ maxlength: LONGEST_NAME }, save);
       return [h("label.field", {}, t("roster.call_me"), name), button(t("next"), save, "main")];
     });
     if (member) await onAdded(await editMember(member));
@@ -42,23 +41,37 @@ export function newMemberButton(onAdded) {
 
 /** Each tap is saved at once. Resolves with the player as they are when the dialog closes. */
 export async function editMember(member, ...more) {
-  const { animals } = await get("/players");
+  const { animals, players } = await get("/players");
   const form = h("div.stack");
+  let saved = member; // nothing, if the new name was refused
   const save = async (changes) => {
     member = await post("/players/save", { id: member.id, ...changes });
     chime(changes.animal);
     keepingFocus(form, draw);
   };
+  const rename = () => {
+    saved = post("/players/save", { id: member.id, name: name.value }).then((renamed) => (member = renamed), showProblem);
+  };
+  const name = h("input", { value: member.name, maxlength: LONGEST_NAME, onchange: rename });
+  const owners = (animal) => players.filter((other) => other.id !== member.id && other.animal === animal);
+  const fewestOwners = Math.min(...animals.map((animal) => owners(animal).length));
+  const choice = (animal) => {
+    const isTaken = owners(animal).length > fewestOwners && animal !== member.animal;
+    return toggle(portrait({ animal, name: isTaken ? owners(animal)[0].name : t(`animal.${animal}`) }), member.animal === animal, () => save({ animal }), "member", { disabled: isTaken });
+  };
   const draw = () =>
     fill(form,
-      h("div.members", { role: "group", "aria-label": t("roster.animal") },
-        animals.map((animal) => toggle(portrait({ animal, name: t(`animal.${animal}`) }), member.animal === animal, () => save({ animal }), "member"))),
+      h("div.members", { role: "group", "aria-label": t("roster.animal") }, animals.map(choice)),
       h("h3", {}, t("roster.head_start")),
-      h("div.row", {}, HEAD_STARTS_S.map((seconds) =>
+      h("div.even", {}, HEAD_STARTS_S.map((seconds) =>
         toggle(seconds ? t("roster.seconds", { seconds }) : t("roster.none"), member.head_start_s === seconds, () => save({ head_start_s: seconds })))),
-      h("div.row", {}, toggle(t("roster.second_try"), member.second_try, () => save({ second_try: !member.second_try }))));
+      h("div.even", {}, toggle(t("roster.second_try"), member.second_try, () => save({ second_try: !member.second_try }))));
   draw();
-  await asking(member.name, (answer) => [form, h("div.row.spread", {}, button(t("roster.done"), answer, "main"), more.map((part) => part(answer)))]);
+  await asking(t("roster.about"), (answer) => {
+    const done = async () => (await saved) && answer();
+    return [h("label.named", {}, t("roster.name"), name), form, h("div.row.spread", {}, button(t("roster.done"), done, "main"), more.map((part) => part(answer)))];
+  });
+  await saved;
   return member;
 }
 
@@ -86,67 +99,3 @@ export const chances = (member) => [
   member.head_start_s > 0 && t("force.head_start", { name: member.name, seconds: member.head_start_s }),
   member.second_try && t("force.second_try", { name: member.name }),
 ].filter(Boolean);
-
-/** The printed rules come back with each new tab. */
-function modeMenu(key, label, options) {
-  const chosen = Number(sessionStorage.getItem(key));
-  const menu = h("select", { onchange: () => sessionStorage.setItem(key, menu.value) },
-    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
-  return [menu, h("label.field", {}, label, menu)];
-}
-
-function houseTurner() {
-  const buttons = h("div.row");
-  const draw = async () => {
-    const { houses } = await get("/players/houses");
-    fill(buttons, houses.map(({ words, at }) => button(`↻ ${words}`, () => post("/table/tap", { at }))));
-  };
-  return h("details", { ontoggle: draw }, h("summary", {}, t("houses.turn")), buttons);
-}
-
-/** For the table's set-up. `table` gives its `players()`, whether it `hasSeats()`, and takes `change(players)`. */
-export async function playerPicker(table) {
-  let members = (await get("/players").catch(() => ({ players: [] }))).players; // a roster in trouble stops no game
-  const element = h("div.stack");
-  const memberOf = ({ name }) => members.find((member) => sameName(member.name, name));
-  const refresh = async () => {
-    members = (await get("/players")).players;
-    table.change(table.players());
-  };
-  const seat = async ({ name }) => {
-    const others = table.players().filter((other) => other.name !== name).map((other) => ({ ...memberOf(other), ...other }));
-    const hour = await chooseSeat(name, others, snapshot());
-    if (hour) table.change(table.players().map((player) => (player.name === name ? Object.assign(player, { hour }) : player)));
-    return hour;
-  };
-  const isIn = (member) => table.players().some((player) => sameName(player.name, member.name));
-  const flip = async (member) => {
-    const without = () => table.players().filter((player) => !sameName(player.name, member.name));
-    if (isIn(member)) return table.change(without());
-    if (table.players().length >= MOST_PLAYERS) return;
-    chime(member.animal);
-    table.change([...table.players(), { name: member.name, hour: null }]);
-    if (table.hasSeats() && !(await seat(member))) table.change(without());
-  };
-  const added = async (member) => {
-    await refresh();
-    if (!isIn(member)) await flip(member);
-  };
-  const edit = async (player) => {
-    const move = (close) => table.hasSeats() && button(t("roster.move"), () => (close(), seat(player)));
-    await editMember(memberOf(player) ?? await post("/players/save", { name: player.name }), move);
-    await refresh();
-  };
-  const [chase, chaseField] = modeMenu("chase_s", t("mode.title"), [[0, t("mode.race")], ...CHASES_S.map((seconds) => [seconds, t("mode.together", { seconds })])]);
-  const [hints, hintField] = modeMenu("hint_after_s", t("mode.hints"), [[0, t("mode.hints.asked")], ...SILENCES_S.map((seconds) => [seconds, t("mode.hints.after", { seconds })])]);
-  return {
-    element,
-    fields: [chaseField, hintField, houseTurner()],
-    settings: () => ({ chase_s: Number(chase.value), hint_after_s: Number(hints.value) }),
-    badge: (player) => button(memberOf(player) ? token(memberOf(player).animal) : icon("sliders"), () => edit(player), "round", { "aria-label": t("roster.edit", player) }),
-    draw: () => keepingFocus(element, () => fill(element,
-      h("h2", {}, t("roster.who")),
-      h("div.members", {}, members.map((member) => toggle(portrait(member), isIn(member), () => flip(member), "member")), newMemberButton(added)),
-      members.filter(isIn).flatMap(chances).map((text) => h("small", {}, text)))),
-  };
-}

@@ -27,6 +27,7 @@ function emblem(game, prize) {
 
 export function scene(game) {
   if (game.over) return victory(game);
+  if (game.mood === "fault") return h("div.scene.blind", {}, art("camera"));
   if (game.mood === "escaped") return h("div.scene.getaway", {}, art("thief"));
   if (game.mood === "vanished") return h("div.scene.vanishing", {}, art("thief"), emblem(game, art("cloud")));
   const isWon = game.mood === "thief" && game.players.some((player) => player.won);

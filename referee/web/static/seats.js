@@ -33,7 +33,7 @@ export function playerCard(player, game, call) {
   const spare = player.spare_tries > 0 && !game.over && h("span.spare", {}, art("heart", t("stage.spare")));
   return h(`section.player.${classes}`, { "data-player": player.name },
     h("div.portrait-of", {}, art(player.animal), marks, spare),
-    h("h3", {}, player.name),
+    h("h3", { style: { fontSize: `clamp(0.7em, var(--name-room) / ${[...player.name].length}, 1.2em)` } }, player.name),
     pile(player.score),
     !game.over && button(art("cloud"), call, "call", { "data-key": game.players.indexOf(player) + 1, disabled: !player.may_call, "aria-label": t("stage.call", player), title: t("vanished") }));
 }
