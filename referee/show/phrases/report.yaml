@@ -26,7 +26,7 @@ report.saved: [It is among this device's downloads., Sie liegt bei den Downloads
 
 report.then: ["At the table:", "Am Tisch:"]
 report.now: ["In the replay:", "Beim Nachspielen:"]
-report.slap: ["{name} slaps.", "{name} schlägt zu."]
+report.slap: ["{name} slaps.", "{name} schlägt auf ein Kärtchen."]
 report.call: ["{name} calls.", "{name} ruft."]
 report.taken: ["{name} takes a tile.", "{name} nimmt ein Kärtchen."]
 report.drawn: ["{name} draws from the stack.", "{name} zieht vom Stapel."]

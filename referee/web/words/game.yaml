@@ -38,7 +38,7 @@ arrows.none: [I see no houses at the moment., Ich sehe gerade keine Häuser.]
 roster.about: [About this player, Das bin ich]
 roster.name: [Name, Name]
 race.unseen: ["{name} got the tile, but I did not see the slap.", "{name} hat das Kärtchen bekommen. Wie es dazu kam, habe ich nicht gesehen."]
-race.none_seen: [I saw no slap and no call., Ich habe keinen Schlag und keinen Ruf bemerkt.]
+race.none_seen: [I saw no slap and no call., "Ich habe nicht bemerkt, dass jemand auf ein Kärtchen geschlagen oder gerufen hat."]
 
 rounds.unreadable: [cannot be read, nicht lesbar]
 rounds.unfinished: [unfinished, nicht zu Ende gespielt]
