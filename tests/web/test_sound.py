@@ -16,7 +16,7 @@ from referee.web.guard import Access
 from referee.web.microphone import MOST_SOUND_BYTES, Microphone
 from referee.web.shelf import Shelf
 from referee.web.station import Station
-from scripts.phone_driver import phone_playing
+from scripts.phone_driver import phone_filming, phone_playing
 from tests.web.browsing import press
 from tests.web.staged import StagedTable
 
@@ -141,3 +141,14 @@ def test_a_refused_microphone_is_explained_and_not_asked_for_again(visit, staged
     for _ in range(2):
         page.wait_for_event("response", lambda answer: "/api/sound" in answer.url)
     assert page.evaluate("asks") == 1
+
+
+def test_the_games_screen_asks_for_the_microphone_and_a_no_is_remembered(browser, staged, tmp_path):
+    with phone_filming(browser.browser_type, tmp_path / "unused.mjpeg") as page:
+        page.request.post(f"{staged.url}api/play/start", data={"players": [{"name": "Anna"}, {"name": "Ben"}]})
+        staged.see()
+        page.goto(f"{staged.url}#play")
+        press(page, "No, thanks")
+        page.reload()
+        press(page, "Microphone off")
+        expect(page.locator(".microphone")).to_have_text("I am listening")
