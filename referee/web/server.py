@@ -54,11 +54,9 @@ class Server:
 
     def __init__(self, app: WSGIApplication, host: str, port: int, certificate: Path | None = None) -> None:
         self._app, self._streams = app, threading.Semaphore(MOST_STREAMS)
-        server: Any = _Cheroot(
-            (host, port), self._answer, _THREADS, request_queue_size=64, timeout=_SILENT_S, shutdown_timeout=0.5
-        )
+        server: Any = _Cheroot((host, port), self._answer, _THREADS, request_queue_size=64, timeout=_SILENT_S)
         server.ssl_adapter = certificate and _Tls(str(certificate), str(certificate))
-        server.keep_alive_conn_limit, server.expiration_interval = _KEPT_ALIVE, 0.2
+        server.keep_alive_conn_limit, server.expiration_interval, server.shutdown_timeout = _KEPT_ALIVE, 0.2, 0.5
         server.max_request_header_size, server.max_request_body_size = _MOST_HEADER_BYTES, 2 * MOST_ARCHIVE_BYTES
         self._server, listening = server, Future[int]()
         # Its workers are daemons only if a daemon starts them. Otherwise a long request would keep the program alive.
