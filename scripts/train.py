@@ -18,6 +18,7 @@ from scripts.training.duel import DUEL
 from scripts.training.flatness import FLATNESS
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
+from scripts.training.motifs import MOTIFS
 from scripts.training.ranker import RANKER
 from scripts.training.shards import ROOT
 from scripts.training.symbol import SYMBOL
@@ -34,6 +35,7 @@ RECIPES = {
     "duel": DUEL,
     "symbol": SYMBOL,
     "acceptance": ACCEPTANCE,
+    "motifs": MOTIFS,
     "hands": HANDS,
     "flatness": FLATNESS,
 }

@@ -31,6 +31,8 @@ from referee.rules.words import COLOURS_IN_GERMAN, meaning
 from referee.vision.detect.detection import Detection
 
 EVERYTHING = "*"
+FROM_TABLE = "table-"  # begins the name of a picture that the playing camera took
+FEWEST_TILES = 8  # in a picture that is meant to show the tiles
 _SAME_INK = 0.45  # of colour_distance: under half the way from red to orange
 _NEAR_MIDDLE = 2.0  # in a piece's radii
 
@@ -54,6 +56,7 @@ class Item:
     flaws: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=lambda: [EVERYTHING])  # the questions that the owner has answered
     retaken: list[str] = field(default_factory=list)  # the keys of its earlier pictures
+    throw: str | None = None  # the same for dice that were found in one picture
 
     @property
     def side_px(self) -> float:
@@ -108,6 +111,9 @@ class Draft:
         sightings = locate_all(pyramid)
         if not sightings:
             raise RefereeError("no pieces were found in the photo", de="auf dem Foto sind keine Teile zu finden")
+        if sum(one.form == "tile" for one in sightings) >= FEWEST_TILES:  # close-ups replace the playing camera's
+            for earlier in [name for name in self.photos if name.startswith(FROM_TABLE)]:
+                self.remove_photo(earlier)
         self.add_found(pyramid, sightings, photo)
 
     def add_piece(self, photo: str, pyramid: Pyramid, form: str, point: Array) -> None:
@@ -203,12 +209,12 @@ class Draft:
             return
         if len(self.items) + len(found) > MOST_PIECES:
             raise RefereeError(f"more than the limit of {MOST_PIECES} pieces", de=f"mehr als {MOST_PIECES} Teile")
-        new = []
+        new, throw = [], _new_id()
         for sighting in found:
             form = str(sighting.form)
             label: dict[str, Any] = {"kind": "thief", "gems": [], "features": []} if form == "tile" else {"kind": form}
             item = Item(form, Cutout.of(pyramid, sighting, form), label, photo=photo, told=[])
-            item.flaws = picture_remarks(pyramid, sighting)
+            item.flaws, item.throw = picture_remarks(pyramid, sighting), throw if form == "die" else None
             item.polygon = (sighting.outline.polygon() / pyramid.size_wh).round(4).tolist()
             new.append(item)
         dice = [item for item in (*self.items, *new) if item.form == "die"]

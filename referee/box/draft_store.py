@@ -17,7 +17,7 @@ from referee.errors import RefereeError
 from referee.files.disk import MB, naming, read_bytes, write_bytes
 from referee.vision.detect.detection import Print
 
-FORMAT, VERSION = "referee-draft", 3  # version 2 adds `told` and `retaken`, version 3 the tiles' backs
+FORMAT, VERSION = "referee-draft", 3  # version 2 adds `told` and `retaken`, version 3 backs and `throw`
 INDEX = "draft.json"
 _MOST_UNDO_STEPS, _MOST_BYTES = 100, 20 * MB
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from referee.arrays import Image
 from referee.box.box import ALL_TILES
 from referee.box.cutout import Cutout
-from referee.box.draft import Draft, Item
+from referee.box.draft import FEWEST_TILES, Draft, Item
 from referee.box.locate import find_all, settled
 from referee.box.resemblance import UNLIKE_BELOW, resemblance
 from referee.box.review import is_whole
@@ -21,11 +19,13 @@ from referee.rules.pieces import DICE
 from referee.rules.ring import HOUSES
 from referee.vision.detect.detection import Detection
 
+STAGES = ("tiles", "backs", "dice")
 TILES, BACKS = sum(ALL_TILES.values()), 2
-FEWEST_TILES = 8
+_MORE_THAN_A_RING = 30  # tiles
 _OFF_SIZE = 1.25  # times the usual side, beyond which it is no tile of this box
 _MOST_REPEATS = 4  # pictures of one face or house; each costs time in every reading
 _SAME_BACK = 5.0  # in the ranker's log odds
+_POOR_SHARE = 1 / 3  # of the pieces of a form
 
 
 @dataclass(frozen=True)
@@ -34,31 +34,48 @@ class Still:
 
     picture: Image
     is_at_rest: Callable[[Outline], bool] = lambda _: True
-    is_new: Callable[[Outline], bool] = lambda _: True  # it did not lie like this in the last still picture
+    is_new: Callable[[Outline], bool] = lambda _: True  # it did not lie at rest like this in the last still picture
 
 
-def gather(draft: Draft, still: Still, photo: str, has_all_tiles: bool = False) -> None:
-    """Pieces may come in any order, except that backs follow the tiles. `photo` is to be the picture's name.
+def poor_pictures(draft: Draft, form: str) -> str | None:
+    """Gives "small" or "blurred" if many pictures of this form are so, and close-ups would do better."""
+    items = draft.of_form(form)
+    flaws = ("small", "blurred")
+    return next((flaw for flaw in flaws if sum(flaw in one.flaws for one in items) > _POOR_SHARE * len(items)), None)
 
-    A box may hold exact twins, so the tiles all come from one picture: the one that shows most of them.
-    """
+
+def first_stage(draft: Draft) -> str:
+    """Where a draft that is taken up again goes on. Tiles that have been labelled are never replaced."""
+    if draft.of_form("back") or draft.of_form("die"):
+        return "dice" if draft.of_form("tile") else "tiles"
+    return "backs" if _has_tiles(draft, TILES) or any(item.told for item in draft.of_form("tile")) else "tiles"
+
+
+def _has_tiles(draft: Draft, count: int) -> bool:
+    return len(draft.of_form("tile")) >= count and not poor_pictures(draft, "tile")
+
+
+def gather(draft: Draft, still: Still, photo: str, stage: str) -> str:
+    """Adds what this stage is about, and gives the stage that is due then. `photo` is to be the picture's name."""
     image = Pyramid(still.picture)
     found = [one for one in find_all(image) if still.is_at_rest(one.outline) and is_whole(image, one)]
     tiles, dice, houses = ([one for one in found if one.form == form] for form in ("tile", "die", "house"))
-    known = draft.of_form("tile")
-    if len(known) >= TILES or has_all_tiles:
-        _add_backs(draft, image, [one for one in tiles if still.is_new(one.outline)])
-    elif len(tiles := _of_one_size(tiles)) > len(known):
-        for earlier in {item.photo for item in known if item.photo}:
-            draft.remove_photo(earlier)
-        draft.items = [item for item in draft.items if item.form != "tile"]
-        draft.add_found(image, settled(image, tiles), photo)
-    if len(thrown := [one for one in dice if still.is_new(one.outline)]) <= len(DICE):
+    is_cleared = len(tiles) < FEWEST_TILES and len(houses) == HOUSES  # the family has gone on to the dice
+    if stage == "tiles" and not (is_cleared and _has_tiles(draft, _MORE_THAN_A_RING)):
+        _take_tiles(draft, image, _of_one_size(tiles), photo)
+        return "backs" if _has_tiles(draft, TILES) else stage
+    if stage == "backs" and not is_cleared:
+        return "dice" if _add_backs(draft, image, _of_one_size(tiles) or tiles) >= BACKS else stage
+    # Each die and house that lies there is new to a draft that has none.
+    if len(thrown := [one for one in dice if still.is_new(one.outline) or not draft.of_form("die")]) <= len(DICE):
         draft.add_found(image, settled(image, thrown))
-    if len(houses) == HOUSES and any(still.is_new(one.outline) for one in houses):
-        _add_houses(draft, image, settled(image, houses), still)
-    surplus = [item for form in ("die", "house") for group in draft.groups(form) for item in group[_MOST_REPEATS:]]
-    draft.items = [item for item in draft.items if item not in surplus]
+    moved = [one for one in houses if still.is_new(one.outline) or not draft.of_form("house")]
+    if len(houses) == HOUSES and moved:
+        _add_houses(draft, image, settled(image, moved))
+    for group in (*draft.groups("die"), *draft.groups("house")):
+        surplus = sorted(group, key=lambda item: len(item.flaws))[_MOST_REPEATS:]
+        draft.items = [item for item in draft.items if item not in surplus]
+    return "dice"
 
 
 def _of_one_size(tiles: Sequence[Detection]) -> list[Detection]:
@@ -68,20 +85,30 @@ def _of_one_size(tiles: Sequence[Detection]) -> list[Detection]:
     return [one for one in tiles if 1 / _OFF_SIZE < plane.shape(one.outline).side < _OFF_SIZE]
 
 
-def _add_backs(draft: Draft, image: Pyramid, tiles: Sequence[Detection]) -> None:
-    faces = [item.cutout for item in draft.of_form("tile")]
-    usual_side = np.median([item.side_px for item in draft.of_form("tile")])
-    for tile in tiles:
-        backs, cutout = [item.cutout for item in draft.of_form("back")], Cutout.of(image, tile, "tile")
-        if len(backs) >= BACKS or not 0.6 < tile.outline.side / usual_side < 1.6:
-            continue
-        if resemblance(cutout, faces).max() < UNLIKE_BELOW and resemblance(cutout, backs).max(initial=0) < _SAME_BACK:
-            draft.items.append(Item("back", Cutout.of(image, settled(image, [tile])[0], "tile"), {"kind": "back"}))
+def _take_tiles(draft: Draft, image: Pyramid, tiles: Sequence[Detection], photo: str) -> None:
+    """A box may hold exact twins, so the tiles all come from one picture: the one that shows most of them."""
+    known = draft.of_form("tile")
+    if len(tiles) > len(known) or (len(tiles) == len(known) and poor_pictures(draft, "tile")):
+        draft.items = [item for item in draft.items if item.form != "tile"]
+        draft.photos = [name for name in draft.photos if any(item.photo == name for item in draft.items)]
+        draft.add_found(image, settled(image, tiles), photo)
 
 
-def _add_houses(draft: Draft, image: Pyramid, houses: Sequence[Detection], still: Still) -> None:
+def _add_backs(draft: Draft, image: Pyramid, tiles: Sequence[Detection]) -> int:
+    """Gives the number of tiles that lie face down: those that look like no face."""
+    faces, face_down = [item.cutout for item in draft.of_form("tile")], 0
+    for tile in tiles if faces else ():
+        if resemblance(cutout := Cutout.of(image, tile, "tile"), faces).max() < UNLIKE_BELOW:
+            face_down, backs = face_down + 1, [item.cutout for item in draft.of_form("back")]
+            if len(backs) < BACKS and resemblance(cutout, backs).max(initial=0) < _SAME_BACK:
+                cutout = Cutout.of(image, settled(image, [tile])[0], "tile")
+                draft.items.append(Item("back", cutout, {"kind": "back"}))
+    return face_down
+
+
+def _add_houses(draft: Draft, image: Pyramid, houses: Sequence[Detection]) -> None:
     """They count only as three of three paints, so that a fist or a toy is not taken for one."""
     trial = draft.copy()
-    trial.add_found(image, [one for one in houses if still.is_new(one.outline) or not draft.of_form("house")])
+    trial.add_found(image, houses)
     if len(trial.groups("house")) == HOUSES:
         draft.items = trial.items

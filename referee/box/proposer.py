@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,13 +15,15 @@ from referee.arrays import Array
 from referee.box.cutout import Cutout
 from referee.box.draft import Draft, Item
 from referee.box.propose.colours import colour_distance, colour_names, lab, usual_colour
-from referee.box.propose.faces import Shown, hand_side, propose_faces
+from referee.box.propose.faces import Shown, as_one_throw, gems_shown, hand_side, propose_faces
+from referee.box.propose.motifs import SIDE_PX, WORN, log_chances, shapes
 from referee.box.propose.specials import Specials, switch_target
 from referee.box.propose.sweep import Expectation, Measures, Sweep
 from referee.box.propose.symbols import Symbol, face_symbols, print_symbols
-from referee.box.propose.upright import upright_patches
-from referee.box.questions import GEM, SPECIALS, answer, asked_about, is_sweep, is_told, questions, value_of
-from referee.rules.pieces import PRINTS, Face, GemFace, StartFace, as_label
+from referee.box.propose.upright import patches, upright_outlines
+from referee.box.questions import GEM, SPECIALS, all_questions, answer, asked_about, is_sweep, is_told, value_of
+from referee.imaging.outline import Outline
+from referee.rules.pieces import DICE, FEATURES, PRINTS, Face, GemFace, StartFace, as_label
 
 _FEATURES = {  # a figure stands upright in the middle of its tile
     "cap": Expectation((0.15, 0.5), (0.13, 0.25), 0.45),
@@ -31,6 +35,7 @@ _SORTABLE = range(8, 121)  # tiles: fewer do not fall into groups, and more are 
 _MISFIT_CHANCE = 0.03
 _MOST_MISFITS = 3  # in one sweep; with more, it is the proposals that are poor
 _OTHER_COLOUR = 0.8  # of colour_distance: how much nearer another house or gem must be for a face to be flagged
+_turning = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Misfit:
     question: str
 
 
-class _Tiles:
+class _Pieces:
     """Compared by their pictures, so that what was measured is kept from tap to tap."""
 
     def __init__(self, items: Sequence[Item]) -> None:
@@ -56,16 +61,29 @@ class _Tiles:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Tiles) and self._key == other._key
+        return isinstance(other, _Pieces) and self._key == other._key
 
 
 @lru_cache(maxsize=1)
-def _measures(tiles: _Tiles) -> Measures:
-    return Measures(upright_patches(tiles.cutouts))
+def _upright(tiles: _Pieces) -> list[Outline]:
+    return upright_outlines(tiles.cutouts)
+
+
+@lru_cache(maxsize=1)
+def _measures(tiles: _Pieces) -> Measures:
+    return Measures(patches(tiles.cutouts, _upright(tiles)))
+
+
+def upright_outline(draft: Draft, item: Item) -> Outline | None:
+    tiles = draft.of_form("tile")
+    if item not in tiles or len(tiles) not in _SORTABLE:
+        return None
+    with _turning:  # a page asks for all pictures at once
+        return _upright(_Pieces(tiles))[tiles.index(item)]
 
 
 @lru_cache(maxsize=64)
-def _chances(tiles: _Tiles, question: str, gems: int, asked: tuple[int, ...], told: tuple[bool | None, ...]) -> Array:
+def _chances(tiles: _Pieces, question: str, gems: int, asked: tuple[int, ...], told: tuple[bool | None, ...]) -> Array:
     answers = {i: has for i, has in enumerate(told) if has is not None}
     if question in SPECIALS:
         others = [i for i in range(len(tiles.cutouts)) if i not in asked]
@@ -75,13 +93,14 @@ def _chances(tiles: _Tiles, question: str, gems: int, asked: tuple[int, ...], to
     corner = Expectation(
         (0.78, 0.8), (0.15, 0.15), min(_GEMS_PER_TILE / max(gems, 1), 0.9), True, usual_colour(question[len(GEM) :])
     )
-    return Sweep(_measures(tiles), asked, _FEATURES.get(question, corner)).chances(answers)
+    seen = _measures(tiles).motifs[list(asked), WORN][:, FEATURES.index(question)] if question in FEATURES else None
+    return Sweep(_measures(tiles), asked, _FEATURES.get(question, corner), seen).chances(answers)
 
 
 def forget() -> None:
     """Frees what was measured, once teaching is over."""
-    _measures.cache_clear()
-    _chances.cache_clear()
+    for cached in (_upright, _measures, _chances, _symbols):
+        cached.cache_clear()
 
 
 def _sweep(draft: Draft, question: str, items: list[Item]) -> list[Proposal]:
@@ -90,7 +109,7 @@ def _sweep(draft: Draft, question: str, items: list[Item]) -> list[Proposal]:
         return [Proposal(False, 0.0)] * len(items)
     numbers = {item.id: i for i, item in enumerate(tiles)}
     told = tuple(value_of(item, question) if is_told(item, question) else None for item in items)
-    chances = _chances(_Tiles(tiles), question, len(draft.gems), tuple(numbers[item.id] for item in items), told)
+    chances = _chances(_Pieces(tiles), question, len(draft.gems), tuple(numbers[item.id] for item in items), told)
     return [Proposal(bool(chance > 0.5), float(abs(2 * chance - 1))) for chance in chances]
 
 
@@ -98,10 +117,10 @@ def _targets(draft: Draft, items: list[Item]) -> list[Proposal]:
     tiles = draft.of_form("tile")
     if len(tiles) not in _SORTABLE:
         return [Proposal(None)] * len(items)
-    patches, ids = _measures(_Tiles(tiles)).patches, [item.id for item in tiles]
+    colours, ids = _measures(_Pieces(tiles)).patches, [item.id for item in tiles]
     known = {gem: colour for gem in draft.gems if (colour := usual_colour(gem)) is not None}
     others = [{gem: colour for gem, colour in known.items() if gem not in item.label["gems"]} for item in items]
-    return [Proposal(switch_target(patches, ids.index(item.id), to)) for item, to in zip(items, others, strict=True)]
+    return [Proposal(switch_target(colours, ids.index(item.id), to)) for item, to in zip(items, others, strict=True)]
 
 
 def _paint(group: list[Item]) -> Array:
@@ -120,13 +139,32 @@ def _house_paints(draft: Draft) -> dict[str, Array | None]:
     return {group[0].label["colour"]: _paint(group) for group in draft.groups("house") if "colour" in group[0].label}
 
 
+@lru_cache(maxsize=2)
+def _symbols(dice: _Pieces) -> tuple[list[Symbol | None], Array]:
+    """A face's shape is judged by its picture and by its silhouette."""
+    symbols, seen = face_symbols(dice.cutouts), patches(dice.cutouts, [one.outline for one in dice.cutouts])
+    drawn = [symbol.drawn(SIDE_PX) if symbol else picture for symbol, picture in zip(symbols, seen, strict=True)]
+    return symbols, log_chances((shapes(seen) + shapes(drawn)) / 2)
+
+
 def _shown(draft: Draft) -> list[Shown]:
-    groups = draft.groups("die")
-    symbols, told = face_symbols([group[0].cutout for group in groups]), [draft.piece(group[0]) for group in groups]
-    return [
-        Shown(symbol, len(group), face if isinstance(face, Face) else None)
-        for symbol, group, face in zip(symbols, groups, told, strict=True)
-    ]
+    if not (dice := draft.of_form("die")):
+        return []
+    symbols, seen = _symbols(_Pieces(dice))
+    seen, shown = seen.copy(), []
+    for throw in {item.throw for item in dice if item.throw}:
+        if len(together := [i for i, item in enumerate(dice) if item.throw == throw]) <= len(DICE):
+            seen[together] = as_one_throw(seen[together])
+    for group in draft.groups("die"):
+        repeats, face = [dice.index(item) for item in group], draft.piece(group[0])
+        symbol = next(filter(None, (symbols[i] for i in repeats)), None)
+        shown.append(Shown(symbol, seen[repeats].mean(axis=0), face if isinstance(face, Face) else None))
+    return shown
+
+
+def gem_colours(draft: Draft) -> list[str]:
+    """Those of the gems that the dice show."""
+    return gems_shown(_shown(draft))
 
 
 def _dice(draft: Draft) -> list[Proposal]:
@@ -156,15 +194,20 @@ def proposals(draft: Draft, question: str) -> dict[str, Proposal]:
     return {item.id: one for item, one in zip(items, proposed, strict=True) if not is_told(item, question)}
 
 
+def adopt(draft: Draft, question: str) -> set[str]:
+    """Takes the proposals for answers, and gives the groups concerned."""
+    taken = {key: one.value for key, one in proposals(draft, question).items() if one.value is not None}
+    for item_id, value in taken.items():
+        answer(draft, draft.item(item_id), question, value)
+    return {draft.item(item_id).group for item_id in taken}
+
+
 def completed(draft: Draft, before: str | None = None) -> tuple[Draft, set[str]]:
     """A copy in which the open questions before this one have their proposals as answers; and the groups concerned."""
-    draft, unchecked, done = draft.copy(), set(), set[str]()
-    while (question := next((q for q in questions(draft) if q not in done), None)) and question != before:
-        done.add(question)
-        for item_id, proposal in proposals(draft, question).items():
-            if proposal.value is not None:
-                answer(draft, draft.item(item_id), question, proposal.value)
-                unchecked.add(draft.item(item_id).group)
+    draft, unchecked = draft.copy(), set[str]()
+    draft.gems = draft.gems or gem_colours(draft)
+    for question in takewhile(lambda one: one != before, all_questions(draft)):
+        unchecked |= adopt(draft, question)
     return draft, unchecked
 
 

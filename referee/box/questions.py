@@ -14,10 +14,13 @@ GEM = "gem-"  # followed by a colour's name
 _ANSWERS = {"houses": "label", "dice": "label"}  # the name under which an item keeps a question as told
 
 
+def all_questions(draft: Draft) -> list[str]:
+    """Later proposals build on earlier answers: the dice on the houses, the hand sides on the dice."""
+    return ["houses", "dice", "hands", *SPECIALS, "to", *(GEM + gem for gem in draft.gems), *FEATURES]
+
+
 def questions(draft: Draft) -> list[str]:
-    """Later proposals build on earlier answers: the dice on the colours, the hand sides on the dice."""
-    asked = [*SPECIALS, *(GEM + gem for gem in draft.gems), *FEATURES, "to", "houses", "dice", "hands"]
-    return [question for question in asked if asked_about(draft, question)]
+    return [question for question in all_questions(draft) if asked_about(draft, question)]
 
 
 def is_sweep(question: str) -> bool:

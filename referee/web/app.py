@@ -16,7 +16,7 @@ from referee.kit.pdf import PAPERS, kit_pdf
 from referee.rules.words import COLOURS_IN_GERMAN
 from referee.show.colours import adjectives
 from referee.show.wording import LANGUAGES, phrases, phrases_in
-from referee.web import boxes, camera, confirm, dispute, microphone, phone, play, table, teach, voice
+from referee.web import boxes, camera, confirm, dispute, learn, microphone, phone, play, table, teach, voice
 from referee.web.exchange import Home, Json
 from referee.web.guard import guard
 from referee.web.network import Network
@@ -49,7 +49,7 @@ def create_app(state: Home) -> Flask:
     app.extensions["voice"] = voice.Voice()
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
     guard(app, state.access)
-    for module in (boxes, camera, confirm, dispute, microphone, phone, play, table, teach, voice):
+    for module in (boxes, camera, confirm, dispute, learn, microphone, phone, play, table, teach, voice):
         app.register_blueprint(module.routes, url_prefix="/api")
     app.before_request(_limit_json)
     app.add_url_rule("/", view_func=lambda: app.send_static_file("index.html"))

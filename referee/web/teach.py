@@ -6,13 +6,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 from flask import Blueprint, Response, abort, request, send_file
 
 from referee.box import proposer
-from referee.box.draft import EVERYTHING, Draft, Item
+from referee.box.draft import EVERYTHING, FROM_TABLE, Draft, Item
 from referee.box.draft_store import can_undo, photo_path
 from referee.box.labels import MOST_PHOTOS
-from referee.box.questions import GEM, answer, asked_about, faces, house_colours, is_sweep, is_told, questions, value_of
+from referee.box.questions import (
+    GEM,
+    SPECIALS,
+    answer,
+    asked_about,
+    faces,
+    house_colours,
+    is_sweep,
+    is_told,
+    questions,
+    value_of,
+)
 from referee.box.review import Remark, review
 from referee.box.store import picture_key
 from referee.errors import RefereeError
@@ -27,6 +39,7 @@ from referee.web.exchange import (
     explained,
     given,
     home,
+    picture_response,
     say,
     tapped,
     thumbnail_response,
@@ -34,6 +47,7 @@ from referee.web.exchange import (
 )
 
 routes = Blueprint("teach", __name__)
+_SHARED_SCREENS = {"dice": ("houses", "dice"), "specials": (*SPECIALS, "to")}  # any other question has its own
 
 
 @contextmanager
@@ -50,11 +64,22 @@ def _photo_path(box_id: str, photo: str) -> Path:
     return photo_path(home().shelf.draft_folder(box_id), photo)
 
 
+def _screen_of(question: str) -> str:
+    return next((screen for screen, shared in _SHARED_SCREENS.items() if question in shared), question)
+
+
+def _screens(draft: Draft) -> list[str]:
+    """The one of the dice is always there, since it also asks for the gems' colours."""
+    return list(dict.fromkeys(["photos", "dice", *map(_screen_of, questions(draft)), "review"]))
+
+
 def _first_open_step(draft: Draft, is_taught: bool) -> str:
-    if is_taught or not draft.gems:
-        return "review" if is_taught else "photos"
+    if is_taught:
+        return "review"
+    if not draft.gems:
+        return "table" if all(name.startswith(FROM_TABLE) for name in draft.photos) else "photos"
     still_open = (q for q in questions(draft) if not all(is_told(item, q) for item in asked_about(draft, q)))
-    return next(still_open, "review")
+    return _screen_of(next(still_open, "review"))
 
 
 @routes.get("/drafts/<box_id>")
@@ -62,48 +87,60 @@ def state(box_id: str, step: str = "") -> Json:
     """The draft as the screen of `?step=` shows it. Every change answers with this too."""
     shelf, stored = home().shelf, home().shelf.draft(box_id)
     step = step or request.args.get("step", "")
-    if step not in ("photos", "colours", "review", *questions(stored), "to"):
+    if step not in _screens(stored):
         step = _first_open_step(stored, shelf.is_taught(box_id))
-    draft, unchecked = (stored, set[str]()) if step in ("photos", "colours") else proposer.completed(stored, step)
-    steps = ["photos", "colours", *questions(draft), "review"]
+    draft, unchecked, asked = stored, set[str](), list[Json]()
+    if step == "review":
+        draft, unchecked = proposer.completed(stored)
+    elif step not in ("table", "photos"):
+        on_screen = _SHARED_SCREENS.get(step, (step,))
+        draft = proposer.completed(stored, before=on_screen[0])[0]
+        for question in on_screen:
+            asked += _asked(draft, question)
+            proposer.adopt(draft, question)
     return {
         "name": shelf.names[box_id],
-        "step": step if step in steps else "review",
-        "steps": steps,
+        "step": step,
+        "steps": _screens(draft),
         "photos": draft.photos,
         "gems": draft.gems,
         "houses": house_colours(draft),
         "faces": faces(draft),
         "items": [_shown(box_id, draft, item) | {"unchecked": item.group in unchecked} for item in draft.items],
-        "asked": _asked(draft, step),
+        "asked": asked,
         "can_undo": can_undo(shelf.draft_folder(box_id)),
         "is_taught": shelf.is_taught(box_id),
         "unsaved": shelf.is_unsaved(box_id),
     }
 
 
+def item_address(box_id: str, item: Item) -> str:
+    return f"/api/drafts/{box_id}/items/{item.id}?v={picture_key(item.cutout.jpeg)}"
+
+
 def _shown(box_id: str, draft: Draft, item: Item) -> Json:
     piece = draft.piece(item)
     return {key: getattr(item, key) for key in ("id", "form", "group", "label", "photo", "polygon", "hand_way")} | {
-        "picture": f"/api/drafts/{box_id}/items/{item.id}?v={picture_key(item.cutout.jpeg)}",
-        "words": piece and say().piece(piece),
+        "picture": item_address(box_id, item),
+        "words": say()("form.back") if item.form == "back" else piece and say().piece(piece),
         "has_prints": bool(item.cutout.prints),
     }
 
 
-def _asked(draft: Draft, step: str) -> list[Json]:
+def _asked(draft: Draft, question: str) -> list[Json]:
     """In a sweep the least sure come first, and what the owner has told comes last."""
-    proposed = proposer.proposals(draft, step)
-    odd = set() if is_sweep(step) else {misfit.item for misfit in proposer.misfits(draft, step)}
-    items = asked_about(draft, step)
-    if is_sweep(step):
+    proposed = proposer.proposals(draft, question)
+    odd = set() if is_sweep(question) else {misfit.item for misfit in proposer.misfits(draft, question)}
+    items = asked_about(draft, question)
+    if is_sweep(question):
         items.sort(key=lambda item: proposed[item.id].sureness if item.id in proposed else 2)
     return [
         {
             "id": item.id,
-            "value": proposed[item.id].value if item.id in proposed else value_of(item, step),
+            "question": question,
+            "value": proposed[item.id].value if item.id in proposed else value_of(item, question),
             "told": item.id not in proposed,
-            "misfit": say()(f"misfit.{step}") if item.id in odd else None,
+            "misfit": say()(f"misfit.{question}") if item.id in odd else None,
         }
         for item in items
     ]
@@ -154,34 +191,47 @@ def add_piece(box_id: str, photo: str) -> Json:
 @routes.post("/drafts/<box_id>/gems")
 def set_gem(box_id: str) -> Json:
     with _editing(box_id) as draft:
+        draft.gems = draft.gems or proposer.gem_colours(draft)
         draft.set_gem(clean_name(given("gem", str)), given("on", bool))
     return state(box_id)
 
 
 @routes.get("/drafts/<box_id>/items/<item_id>")
 def item_picture(box_id: str, item_id: str) -> Response:
-    cutout = home().shelf.draft(box_id).item(item_id).cutout
-    return thumbnail_response(cutout.jpeg, cutout.outline)
+    """A tile is shown upright, however it lay."""
+    draft = home().shelf.draft(box_id)
+    cutout = (item := draft.item(item_id)).cutout
+    if (upright := proposer.upright_outline(draft, item)) is None:
+        return thumbnail_response(cutout.jpeg, cutout.outline)
+    response = picture_response(cutout.pyramid().patch(upright.matrix @ np.diag([1.08, 1.08, 1]), 200))
+    response.headers["Cache-Control"] = "private, max-age=3600"
+    return response
 
 
 @routes.post("/drafts/<box_id>/answer")
 def tell(box_id: str) -> Json:
-    """`values` are by item. With `confirming` they are proposals as shown, and give way to what was told meanwhile."""
-    question, is_confirming = given("question", str), given("confirming", bool, False)
+    """`values` are by item."""
+    question = given("question", str)
     with _editing(box_id) as draft:
+        draft.gems = draft.gems or proposer.gem_colours(draft)
         if question == "dice":  # it may name houses whose colours are only proposed so far
-            _adopt(draft, "houses")
+            proposer.adopt(draft, "houses")
         for item_id, value in given("values", dict).items():
-            item = draft.item(item_id)
-            if not (is_confirming and (value is None or is_told(item, question))):
-                answer(draft, item, question, clean_name(value) if isinstance(value, str) else value)
+            answer(draft, draft.item(item_id), question, clean_name(value) if isinstance(value, str) else value)
     return state(box_id)
 
 
-def _adopt(draft: Draft, question: str) -> None:
-    for item_id, proposal in proposer.proposals(draft, question).items():
-        if proposal.value is not None:
-            answer(draft, draft.item(item_id), question, proposal.value)
+@routes.post("/drafts/<box_id>/confirm")
+def confirm(box_id: str) -> Json:
+    """`values` are a screen's proposals, by question and item. They give way to what was told meanwhile."""
+    shown = given("values", dict)
+    with _editing(box_id) as draft:
+        draft.gems = draft.gems or proposer.gem_colours(draft)
+        for question, values in shown.items():
+            for item in asked_about(draft, question) if isinstance(values, dict) else ():
+                if (value := values.get(item.id)) is not None and not is_told(item, question):
+                    answer(draft, item, question, clean_name(value) if isinstance(value, str) else value)
+    return state(box_id)
 
 
 @routes.post("/drafts/<box_id>/items/<item_id>/apart")

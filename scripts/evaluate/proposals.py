@@ -10,23 +10,36 @@ import tempfile
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from referee.box.draft import Draft
-from referee.box.labels import Click, load_labels
-from referee.box.proposer import proposals
+from referee.box.labels import load_labels
+from referee.box.proposer import gem_colours, proposals
 from referee.box.questions import GEM, SPECIALS, answer, is_sweep, questions
 from referee.files.photos import load_photo
 from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import as_label, form_of
+from referee.rules.pieces import Piece, as_label, form_of
 from scripts.synth.edition import invent
 from scripts.synth.scenes import write_lesson
 from scripts.synth.stock import Stock
 
 
-def right_answer(click: Click, question: str) -> Any:
+class Marked(Protocol):
+    """A piece in a picture, as a labels file has it."""
+
+    @property
+    def label(self) -> Piece: ...
+
+    @property
+    def at(self) -> tuple[float, float]: ...
+
+    @property
+    def hand_at(self) -> tuple[float, float] | None: ...
+
+
+def right_answer(click: Marked, question: str) -> Any:
     label: dict[str, Any] = as_label(click.label)
     if question in SPECIALS:
         return label["kind"] == question
@@ -48,9 +61,9 @@ def agrees(proposed: Any, right: Any) -> bool:
     return right is None or bool(proposed == right)
 
 
-def drafted(labels: Path) -> tuple[Draft, dict[str, Click]]:
+def drafted(labels: Path) -> tuple[Draft, dict[str, Marked]]:
     """The draft of the bare photos, and what each of its items is."""
-    draft, truth = Draft(), {}
+    draft, truth = Draft(), dict[str, Marked]()
     for photo in load_labels(labels):
         loaded = load_photo(photo.path)
         draft.add_photo(photo.path.stem, Pyramid(loaded.pixels))
@@ -61,10 +74,14 @@ def drafted(labels: Path) -> tuple[Draft, dict[str, Click]]:
     return draft, truth
 
 
-def corrections(draft: Draft, truth: Mapping[str, Click]) -> Counter[str]:
+def true_gems(truth: Mapping[str, Marked]) -> list[str]:
+    return sorted({gem for click in truth.values() for gem in getattr(click.label, "gems", ())})
+
+
+def corrections(draft: Draft, truth: Mapping[str, Marked]) -> Counter[str]:
     """Answers every question as an owner would, who mends the least sure wrong proposal until none is left."""
-    draft.gems = sorted({gem for click in truth.values() for gem in getattr(click.label, "gems", ())})
-    counts, done = Counter[str](), set[str]()
+    draft.gems = true_gems(truth)
+    counts, done = Counter(colours=len({*draft.gems} ^ {*gem_colours(draft)})), set[str]()
     for first, *repeats in (*draft.groups("die"), *draft.groups("house")):
         for item in (item for item in repeats if truth[item.id].label != truth[first.id].label):
             draft.set_apart(item)
@@ -81,7 +98,7 @@ def corrections(draft: Draft, truth: Mapping[str, Click]) -> Counter[str]:
             if one.value is not None:
                 answer(draft, draft.item(key), question, one.value)
         done.add(question)
-    return counts
+    return +counts
 
 
 def main() -> None:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.arrays import Array, Image
 from referee.rules.pieces import House, Thief
-from referee.sources.frames import Frame
 from scripts.synth import layout, people
 from scripts.synth.edition import Edition
 from scripts.synth.film import Film
@@ -19,7 +18,7 @@ from scripts.synth.stage import Camera, Stage
 from scripts.synth.things import Card, Cottage, Thing, Truth, draw_all
 
 _PITCH = 1.25  # of a tile's side, which leaves a finger's width between two
-_ARM_FRAMES, _GRAINS = 4, 5
+_ARM_FRAMES, _GRAINS = 3, 3
 
 
 @dataclass
@@ -30,9 +29,6 @@ class TeachingScene:
     def drawn(self, bare: Stage) -> tuple[Stage, list[Truth]]:
         stage = Stage(bare.camera, bare.light, bare.picture.copy())
         return stage, draw_all(stage, self.things)
-
-    def stage(self, bare: Stage) -> Stage:
-        return self.drawn(bare)[0]
 
 
 def scenes(rng: Generator, edition: Edition, bare: Stage, thrown: bool = False) -> list[TeachingScene]:
@@ -80,20 +76,12 @@ def _throws(rng: Generator, edition: Edition) -> Iterator[Array]:
         unseen -= {faces[top][0] for faces, top in zip(edition.dice, tops, strict=True)}
 
 
-def frames(
-    rng: Generator, shown: Sequence[TeachingScene], bare: Stage, film: Film, fps: float = 10, hold_s: float = 1.5
-) -> Iterator[Frame]:
-    """Each scene lies still for a while, and then an arm comes to change it."""
-    grey = np.full_like(bare.picture, 128)
-    grains = [cv2.subtract(film.grainy(rng, grey), grey, dtype=cv2.CV_8S) for _ in range(_GRAINS)]
-    person, number = people.Person.invent(rng), 0
-    for scene in shown:
-        still = film.expose(scene.stage(bare).picture)
-        for step in range(-round(hold_s * fps), _ARM_FRAMES):
-            picture = still
-            if step >= 0:
-                stage = Stage(bare.camera, bare.light, picture := still.copy())
-                arm = people.Arm(person, np.array([20, 50 * step - 170, 25]), np.array([120, -800, 130]), "grab")
-                people.draw_body(stage, arm.parts(), person.seed)
-            yield Frame(number / fps, cv2.add(picture, grains[number % _GRAINS], dtype=cv2.CV_8U))
-            number += 1
+def changing_to(rng: Generator, scene: Stage, film: Film, still_frames: int) -> Iterator[Image]:
+    """An arm leaves the table, which then lies still."""
+    still, person = film.expose(scene.picture), people.Person.invent(rng)
+    for step in range(_ARM_FRAMES):
+        stage = Stage(scene.camera, scene.light, still.copy())
+        arm = people.Arm(person, np.array([20, -20 - 50 * step, 25]), np.array([120, -800, 130]), "grab")
+        people.draw_body(stage, arm.parts(), person.seed)
+        yield stage.picture
+    yield from islice(cycle([film.grainy(rng, still) for _ in range(_GRAINS)]), still_frames)

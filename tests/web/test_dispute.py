@@ -142,6 +142,18 @@ def test_one_tap_confirms_the_guesses_and_one_more_mends_one(visit, home, sample
     assert [piece.label for piece in additions(load_box())] == right
 
 
+def test_the_page_is_told_when_a_named_piece_was_not_kept(home, samples, kit_box):
+    reading = check(samples / "thief.jpg").ruling.reading
+    tile = next(seen for seen in reading.ring if seen.piece.kind == "thief")
+    other = next(label for label in reversed(kit_box.labels) if label.kind == "subway")
+    client, key = dispute_with(
+        home, samples, lambda _: reading.with_place(reading.ring.index(tile), doubted(tile, other))
+    )
+    question = client.get(f"/api/disputes/{key}").json["unread"]["id"]
+    told = client.post(f"/api/questions/{question}/answer", json={"labels": [kit_box.labels.index(other)]}).json
+    assert (told, additions(load_box())) == ({"named": 1, "kept": 0}, [])
+
+
 def test_a_covered_house_is_pointed_out_and_its_hand_side_is_tapped(visit, home, samples, truth, kit_box):
     want = truth["thief.jpg"]
     house = House(want["roll"]["house"])

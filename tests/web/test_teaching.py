@@ -13,25 +13,27 @@ from referee.box.additions import with_additions
 from referee.box.box import Box
 from referee.box.labels import load_labels
 from referee.web.shelf import Shelf
-from scripts.page_driver import Teacher, served, tap
+from scripts.page_driver import served, tap
+from scripts.teaching_driver import Teacher
 from tests.web.browsing import HOSTILE, looks_right, press
 
 NAME = "Omas Häfen-Spiel (groß)"
 
 
-def test_from_an_empty_home_through_teaching_and_set_up_to_a_ruled_throw(visit, home, lesson, samples, kit_box):
+def test_teaching_from_photos_outlasts_a_closed_tab_and_ends_with_a_test_throw(visit, home, lesson, samples, kit_box):
     with served(home, "--source", samples / "thief.jpg") as url:
         page = visit(url)
         press(page, "Teach my own box")
-        expect(page.locator(".banner h2")).to_contain_text("The view will do")
-        looks_right(page, "view")
-        page.get_by_label("Name of the box").fill(f"../{HOSTILE}")
-        page.get_by_role("button", name="Next").dblclick()
-        teacher = Teacher(page, lesson)
-        teacher.upload()
+        expect(page.locator(".remark")).to_contain_text(re.compile(r"I see \d+ of 42"), timeout=90_000)
+        page.get_by_role("button", name="Use photos instead").dblclick()
+        page.locator("[data-step=photos]").wait_for()
+        page.go_back()
+        press(page, "Use photos instead")
+        teacher = Teacher(page)
+        teacher.upload(lesson)
         expect(page.get_by_text("Found: 42 tiles, 18 dice, 18 houses")).to_be_visible()
         looks_right(page, "photos")
-        teacher.label_all(until="cap")
+        teacher.label_all(until="cap", look=lambda step: step.startswith("gem") or looks_right(page, step))
         looks_right(page, "sweep")
         page.close()
 
@@ -40,13 +42,10 @@ def test_from_an_empty_home_through_teaching_and_set_up_to_a_ruled_throw(visit, 
         expect(page.locator("h1")).to_have_text("Who wears a cap?")
         press(page, "Undo")
         expect(page.locator("h1")).to_contain_text("gem in the corner")
-        for step in ("houses", "dice", "hands", "review"):
-            teacher.label_all(until=step)
-            looks_right(page, step)
-        assert teacher.taps <= 20
-        expect(page.locator("[aria-busy=false] .banner p")).to_have_text(
-            [re.compile("no cap, stripes")], timeout=90_000
-        )
+        teacher.label_all()
+        assert teacher.taps <= 6
+        expect(page.locator("[aria-busy=false] .banner p")).to_have_text([re.compile("no cap, stripe")], timeout=90_000)
+        looks_right(page, "review")
         press(page, "Save the box")
         expect(page.locator(".trial-screen .banner h2")).to_contain_text("The view will do", timeout=90_000)
         looks_right(page, "trial")
@@ -54,11 +53,9 @@ def test_from_an_empty_home_through_teaching_and_set_up_to_a_ruled_throw(visit, 
         expect(page.locator(".banner")).to_contain_text("There is the thief!")
         looks_right(page, "trial-read")
         press(page, "let us play")
-        expect(page.locator(".banner h2")).to_contain_text("The view will do")
-        press(page, "Start the game")
-        expect(page.locator("main")).to_contain_text("There is the thief!")
+        expect(page.locator(".guide")).to_be_visible()
     shelf = Shelf(home)
-    assert list(shelf.names.values()) == [f"../{HOSTILE}"]
+    assert list(shelf.names.values()) == ["Our box"]
     assert Counter(piece.label for piece in shelf.box().pieces) == Counter(piece.label for piece in kit_box.pieces)
 
 
@@ -137,9 +134,9 @@ def test_a_name_can_be_changed_and_survives_export(visit, box_id, url, tmp_path)
 
 
 def test_a_colour_that_is_being_typed_outlasts_a_change_from_another_device(visit, box_id, url):
-    page, other = (visit(f"{url}#teach/{box_id}/colours") for _ in range(2))
+    page, other = (visit(f"{url}#teach/{box_id}/dice") for _ in range(2))
     page.get_by_label("Another colour").fill("Ge")
-    other.get_by_role("button", name="green").click()
+    other.get_by_role("button", name="green", exact=True).first.click()
     expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "green"])
     page.keyboard.type("lb\n")
     expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "green", "yellow"])
@@ -147,26 +144,27 @@ def test_a_colour_that_is_being_typed_outlasts_a_change_from_another_device(visi
 
 
 def test_a_tap_is_stored_or_shown_as_not_stored_and_counts_once(visit, box_id, url):
-    page = visit(f"{url}#teach/{box_id}/colours", "phone")
+    page = visit(f"{url}#teach/{box_id}/dice", "phone")
     page.get_by_label("Another colour").fill("Rot")
     page.keyboard.press("Enter")
     page.get_by_label("Another colour").fill("Gelb")
     page.keyboard.press("Enter")
     expect(page.locator("main [aria-pressed=true]")).to_have_text(["red", "blue", "yellow"])
     page.get_by_role("button", name="Next").dblclick()
-    expect(page.locator("h1")).to_have_text("Which tiles are switches?")
+    expect(page.locator("h1")).to_have_text("On which side is each house's hand?")
+    page.goto(f"{url}#teach/{box_id}/gem-yellow")
     page.route("**/answer*", lambda route: route.abort())
     page.locator(".without .piece").first.click()
     expect(page.get_by_role("alert")).to_contain_text("not stored")
-    expect(page.locator(".with .piece")).to_have_count(1)
+    expect(page.locator(".with .piece")).to_have_count(0)
     page.unroute("**/answer*")
     other = visit(page.url)
     page.locator(".without .piece").last.click()
     expect(page.get_by_role("alert")).to_be_hidden()
-    expect(other.locator(".with .piece")).to_have_count(2)
+    expect(other.locator(".with .piece")).to_have_count(1)
     page.click("header button[lang=de]")
     page.set_viewport_size({"width": 320, "height": 400})
-    expect(page.locator("h1")).to_have_text("Welche Kärtchen sind Spur-Wechsel?")
+    expect(page.locator("h1")).to_have_text("Welche Kärtchen haben in der Ecke einen gelben Edelstein?")
     page.locator(".without .piece").last.scroll_into_view_if_needed()
     expect(page.locator("h1")).to_be_in_viewport()
     assert page.evaluate("[scrollY > 0, document.documentElement.scrollWidth]") == [True, 320]

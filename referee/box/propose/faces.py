@@ -4,29 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
 from referee.arrays import Array
-from referee.box.propose.colours import colour_distance
+from referee.box.propose.colours import colour_distance, colour_names
+from referee.box.propose.motifs import SHAPES, SIDE_PX, log_chances, shapes
 from referee.box.propose.symbols import Symbol
-from referee.rules.pieces import FEATURES, PRINTS, Face, FeatureFace, GemFace, StartFace
+from referee.rules.pieces import DICE, FEATURES, PRINTS, Face, FeatureFace, GemFace, StartFace
 
-# Solidity, elongation and crossings as such symbols are usually drawn, and how far each may stray.
-_USUAL_SHAPES = {
-    "hand": (0.73, 1.45, 2.6),
-    "foot": (0.82, 2.1, 2.0),
-    "gem": (0.97, 1.1, 1.0),
-    "cap": (0.83, 1.9, 1.0),
-    "boots": (0.78, 1.55, 1.0),
-    "stripes": (0.55, 1.2, 4.0),
-}
-_STRAY = np.array([0.1, 0.4, 1.2])
 _MOST_COST = 4.0  # of one clue, so that none overrules all others
-_SHAPE_WEIGHT, _LIKENESS_WEIGHT = 0.5, 6.0
+_LIKENESS_WEIGHT = 6.0
 _NO_COLOUR_COST = 1.0  # for a feature's face, which may have any colour, and for a colour that is not known
-_WRONG_COUNT_COST, _SECOND_USE_COST = 1.5, 4.0
+_SECOND_USE_COST = 1.5  # two pictures of one face are not always known for repeats
+_DIE_OF_SHAPE = [0 if shape in PRINTS else 1 if shape == "gem" else 2 for shape in SHAPES]
+_ANY_KIND = 0.003  # the least chance that a die is of a kind
+_NETWORK_WEIGHT = 0.15  # of its log odds for a hand, beside the likeness to the dice
+_SAME_GEM = 0.6  # of colour_distance
 _CLEAR_LEAD = 0.25  # of a house's hand side over its other side, summed over its prints
 
 
@@ -35,7 +30,7 @@ class Shown:
     """One face, however often it was photographed."""
 
     symbol: Symbol | None
-    photos: int
+    shapes: Array  # the logarithm of the chance of each of `SHAPES`
     told: Face | None
 
 
@@ -43,9 +38,23 @@ def shape_of(face: Face) -> str:
     return face.print if isinstance(face, StartFace) else "gem" if isinstance(face, GemFace) else face.feature
 
 
-def shape_cost(symbol: Symbol, shape: str) -> float:
-    numbers = np.array([symbol.solidity, symbol.elongation, min(symbol.crossings, 4)])
-    return float(np.minimum(((numbers - _USUAL_SHAPES[shape]) / _STRAY) ** 2, _MOST_COST).sum())
+def as_one_throw(seen: Array) -> Array:
+    """The shapes' log chances for up to three dice, given that no two of them are of one kind."""
+    kinds = np.exp(seen) @ np.eye(len(DICE))[_DIE_OF_SHAPE] + _ANY_KIND
+    dice, allowed = np.arange(len(seen)), np.zeros_like(kinds)
+    for order in permutations(range(len(DICE)), len(seen)):
+        allowed[dice, order] += kinds[dice, order].prod() / kinds[dice, order]
+    return log_chances(seen + np.log(allowed[:, _DIE_OF_SHAPE]))
+
+
+def gems_shown(shown: Sequence[Shown]) -> list[str]:
+    """The nearest usual names for the colours of the faces that look like gems."""
+    colours: list[Array] = []
+    for face in shown:
+        if face.symbol and SHAPES[face.shapes.argmax()] == "gem":
+            is_new = all(colour_distance(face.symbol.colour, other) > _SAME_GEM for other in colours)
+            colours += [face.symbol.colour] * is_new
+    return sorted(filter(None, colour_names(colours)))
 
 
 def colour_cost(symbol: Symbol, colour: Array | None) -> float:
@@ -58,19 +67,17 @@ def propose_faces(
     """The labels that fit best together; each is meant for one face."""
     labels: list[Face] = [StartFace(house, name) for house in houses for name in PRINTS]
     labels += [*map(GemFace, gems), *map(FeatureFace, FEATURES)]
-    throws = max(1.0, sum(face.photos for face in shown) / 18)  # how often each of the 18 sides was photographed
 
     def cost(face: Shown, label: Face) -> float:
+        total = min(-float(face.shapes[SHAPES.index(shape_of(label))]), _MOST_COST)
         if face.symbol is None:
-            return 0.0
+            return total
         colour = houses[label.house] if isinstance(label, StartFace) else gems.get(getattr(label, "gem", ""))
-        sides = 1 if isinstance(label, StartFace) else 6 / len(gems) if isinstance(label, GemFace) else 2
-        total = _SHAPE_WEIGHT * shape_cost(face.symbol, shape_of(label)) + colour_cost(face.symbol, colour)
         for other in shown:
             if other.told and other.symbol and not isinstance(other.told, FeatureFace):
                 is_same = shape_of(other.told) == shape_of(label)
                 total -= is_same * _LIKENESS_WEIGHT * (face.symbol.likeness(other.symbol) - 0.7) / 2
-        return total + _WRONG_COUNT_COST * (face.photos > np.ceil(sides) * throws) + 0.4 * (face.photos < int(sides))
+        return total + colour_cost(face.symbol, colour)
 
     open_faces, used = [face for face in shown if not face.told], {face.told for face in shown}
     slots = [
@@ -103,10 +110,12 @@ def _cheapest(costs: Array) -> list[int]:
 
 
 def hand_lead(symbol: Symbol, dice: Mapping[str, Sequence[Symbol]]) -> float:
-    """Above 0 for a print that looks more like the dice's hands than like their feet."""
+    """Above 0 for a print that looks like a hand, and more like the dice's hands than like their feet."""
+    (seen,) = shapes([symbol.drawn(SIDE_PX)])
+    lead = _NETWORK_WEIGHT * float(seen[SHAPES.index("hand")] - seen[SHAPES.index("foot")])
     if all(dice.get(name) for name in PRINTS):
-        return max(map(symbol.likeness, dice["hand"])) - max(map(symbol.likeness, dice["foot"]))
-    return 0.0
+        lead += max(map(symbol.likeness, dice["hand"])) - max(map(symbol.likeness, dice["foot"]))
+    return lead
 
 
 def hand_side(prints: Sequence[tuple[Symbol, Array]], dice: Mapping[str, Sequence[Symbol]]) -> Array | None:

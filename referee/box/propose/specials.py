@@ -10,11 +10,13 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.box.propose.colours import colour_distance
+from referee.box.propose.motifs import KIND, KINDS, log_chances
 from referee.box.propose.sweep import Measures
 
 _OF_EACH = 3
 _SUSPECTS = 9
 _SLIP = 0.01
+_MOST_SEEN = 5.0  # log odds that the network adds or takes, since it knows only invented artwork
 _FEWER_COST = 1.5  # in log odds, for each special tile that a box lacks
 
 
@@ -34,12 +36,17 @@ class Specials:
         ranked = np.sort(strangeness)[::-1]
         border = ranked[2 * _OF_EACH - 1 : 2 * _OF_EACH + 1].mean() if len(ranked) > 2 * _OF_EACH else np.inf
         self._strange = np.clip((strangeness - max(border, np.median(strangeness) + 2 * spread)) / spread, -6, 3)
+        kinds = log_chances(measures.motifs[:, KIND])
+        self._seen = {
+            kind: np.clip(kinds[:, i] - np.log(1.001 - np.exp(kinds[:, i])), -_MOST_SEEN, _MOST_SEEN)
+            for i, kind in enumerate(KINDS)
+        }
         self._hues = measures.hues[:, 8:-12, 8:-12].mean(axis=(1, 2))
 
     def chances(self, kind: str, answers: Mapping[int, bool], excluded: Sequence[int] = ()) -> Array:
         """That each tile is of this kind, "switch" or "subway"."""
         count, sure = len(self._alike), [i for i, has in answers.items() if has]
-        merit = self._strange + (8 * self._alike[sure].mean(axis=0) if sure else 0)
+        merit = self._strange + self._seen[kind] + (8 * self._alike[sure].mean(axis=0) if sure else 0)
         suspects = [int(i) for i in np.argsort(-merit) if i not in excluded and answers.get(int(i), True)][:_SUSPECTS]
         groups = [list(group) for size in range(_OF_EACH + 1) for group in combinations(suspects, size)]
         chances = np.full((len(groups), count), _SLIP)
@@ -51,7 +58,7 @@ class Specials:
         return np.asarray(weights @ chances / weights.sum())
 
     def _merit(self, kind: str, group: list[int]) -> float:
-        merit = self._strange[group].sum() - _FEWER_COST * (_OF_EACH - len(group))
+        merit = (self._strange + self._seen[kind])[group].sum() - _FEWER_COST * (_OF_EACH - len(group))
         if len(group) > 1:
             pairs = list(combinations(group, 2))
             merit += 10 * (len(group) - 1) * (np.mean([self._alike[pair] for pair in pairs]) - 0.5)

@@ -2,7 +2,8 @@
 
 A gem or a cap shows in one part of the tile. So each rule tried is one measure in one window, cut where the tiles
 fall into two groups. Rules count by how cleanly they split the tiles, by where they look, and by how well they agree
-with the owner's answers; their weighted vote is the proposal.
+with the owner's answers; their weighted vote is the proposal. For the clothes, a network's guess is one more rule, and
+weak evidence for the others. On artwork that it does not understand, a few answers outweigh it.
 """
 
 from __future__ import annotations
@@ -13,9 +14,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.box.propose.colours import colour_distance
-from referee.box.propose.upright import SIDE_PX, edges
+from referee.arrays import Array, Image
+from referee.box.propose.colours import colour_distance, lab
+from referee.box.propose.motifs import SIDE_PX, motifs
+from referee.box.propose.upright import edges
+from referee.imaging.nets import sigmoid
 
 # Weights are log odds. All were set on invented editions; `scripts.evaluate.proposals` counts the taps.
 _CLEAN_SPLIT = 4.0  # for each factor e by which a cut lessens the variance
@@ -24,6 +27,8 @@ _SLIP = 0.01  # how often even the right rule, or the owner, errs on a tile
 _SHARE_SPREAD = 0.14  # of the tiles, round the share that is expected to have the detail
 _OTHER_HUE, _LESS_OF_SOMETHING = 4.0, 1.5
 _SHAPE_FOR_GEM, _HUE_FOR_FEATURE = 5.0, 3.0
+_NETWORK, _NETWORK_RECUT = 10.0, 4.0  # for its answer as it is, and cut where this box's tiles fall into two groups
+_NETWORK_SLIP = 0.1
 _NEGLIGIBLE = 12.0
 _LEAST_RANGE = 0.08  # a measure that differs less between tiles is noise
 _CELLS = 12
@@ -74,8 +79,9 @@ def _blurred(maps: Array, sigma_px: float) -> Array:
 class Measures:
     """Of one set of upright tiles, each as (tile, window, channel)."""
 
-    def __init__(self, patches: Array) -> None:
-        self.patches, self.edges = patches, edges(patches)
+    def __init__(self, pictures: Sequence[Image]) -> None:
+        patches = lab(np.stack(pictures))
+        self.patches, self.edges, self.motifs = patches, edges(patches), motifs(pictures)
         chroma = patches[..., 1] + 1j * patches[..., 2]
         hues = np.exp(-((np.angle(chroma[..., None] * np.exp(-1j * _HUES)) / np.radians(18)) ** 2))
         self.hues = (hues * np.tanh(np.abs(chroma)[..., None] / 35) ** 2).astype(np.float32)
@@ -125,9 +131,16 @@ def _rules(measures: Array, log_priors: Array, share: float) -> _Rules:
     return _Rules(chances, log_priors.ravel()[worth] - _CLEAN_SPLIT * np.log(rest) - unusual)
 
 
+def _doubted(chances: Array, slip: float) -> Array:
+    return np.asarray(slip + (1 - 2 * slip) * chances)
+
+
 class Sweep:
-    def __init__(self, measures: Measures, tiles: Sequence[int], expected: Expectation) -> None:
-        """`tiles` are those of the measured ones that are asked about."""
+    def __init__(
+        self, measures: Measures, tiles: Sequence[int], expected: Expectation, seen: Array | None = None
+    ) -> None:
+        """`tiles` are those of the measured ones that are asked about. `seen` has the network's log odds for them."""
+        self._seen = np.zeros(len(tiles)) if seen is None else seen
         self._measures, self._tiles, self._expected = measures, list(tiles), expected
         distance = (((_CENTRES - expected.place) / expected.spread) ** 2).sum(axis=1, keepdims=True)
         self._place = -np.minimum(distance / 2, 8)
@@ -143,6 +156,9 @@ class Sweep:
             _rules(plain, self._place + plain_prior, expected.share),
             _rules(-plain, self._place + plain_prior - _LESS_OF_SOMETHING, expected.share),
         ]
+        if seen is not None:
+            self._standing.append(_Rules(_doubted(sigmoid(seen), _SLIP)[None], np.array([_NETWORK])))
+            self._standing.append(_rules(np.tanh(seen / 8)[:, None], np.array([_NETWORK_RECUT]), expected.share))
 
     def _evidence(self, answers: Mapping[int, bool]) -> tuple[Array, Array, Array]:
         rules = list(self._standing)
@@ -151,7 +167,8 @@ class Sweep:
             prior = self._place + np.full(alike.shape[2], -_SHAPE_FOR_GEM * self._expected.is_gem)
             rules.append(_rules(alike, prior, self._expected.share))
         chances = np.concatenate([some.chances for some in rules])
-        agreement = np.zeros_like(chances)
+        guessed = _doubted(sigmoid(self._seen), _NETWORK_SLIP)
+        agreement = np.log(chances * guessed + (1 - chances) * (1 - guessed))
         for i, has in answers.items():
             agreement[:, i] = np.log(chances[:, i] if has else 1 - chances[:, i])
         return chances, np.concatenate([some.log_weights for some in rules]) + agreement.sum(axis=1), agreement

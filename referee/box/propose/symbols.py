@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Image
 from referee.box.box import picture_pyramid
 from referee.box.cutout import Cutout
 from referee.box.propose.colours import lab
@@ -17,6 +17,7 @@ from referee.imaging.outline import Outline
 
 _SIDE_PX, _RINGS, _SPOKES = 64, 12, 48
 _RADII = np.hypot(*(np.indices((_SIDE_PX, _SIDE_PX)) / (_SIDE_PX - 1) * 2 - 1))
+_DRAWN_SHARE = 0.7  # of a die's side
 _SHADE = np.array([0.6, 1, 1], np.float32)  # shade changes lightness, so it counts less than colour
 
 
@@ -25,29 +26,15 @@ class Symbol:
     mask: Array
     colour: Array  # Lab
 
-    @cached_property
-    def _hull(self) -> Array:
-        return cv2.convexHull(np.argwhere(self.mask)[:, ::-1].astype(np.int32))
-
-    @cached_property
-    def solidity(self) -> float:
-        """1 for a gem, less for a foot, least for a spread hand."""
-        return float(self.mask.sum() / cv2.fillConvexPoly(np.zeros(self.mask.shape, np.uint8), self._hull, 1).sum())
-
-    @cached_property
-    def elongation(self) -> float:
-        low, high = np.linalg.eigvalsh(np.cov(np.argwhere(self.mask).T) + 0.1 * np.eye(2))
-        return float(np.sqrt(high / low))
-
-    @cached_property
-    def crossings(self) -> float:
-        """The most parts that straight lines commonly pass through: stripes and fingers have many."""
-        counts = []
-        for degrees in range(0, 180, 15):
-            turn = cv2.getRotationMatrix2D((_SIDE_PX / 2, _SIDE_PX / 2), degrees, 1)
-            runs = (np.diff((cv2.warpAffine(self.mask.astype(np.float32), turn, self.mask.shape) > 0.5) * 1) > 0).sum(1)
-            counts.append(np.quantile(runs[runs > 0], 0.8) if runs.any() else 0)
-        return float(max(counts))
+    def drawn(self, side_px: int) -> Image:
+        """In its own colour on white or black, and at the usual size: without facets, stickers or shade."""
+        (x, y), radius = cv2.minEnclosingCircle(cv2.findNonZero(self.mask.astype(np.uint8)))
+        zoom = _DRAWN_SHARE * side_px / (2 * radius)
+        move = np.array([(zoom, 0, side_px / 2 - zoom * x), (0, zoom, side_px / 2 - zoom * y)])
+        ink = cv2.warpAffine(cv2.GaussianBlur(self.mask.astype(np.float32), (0, 0), 0.6), move, (side_px, side_px))
+        ground = np.array([15 if self.colour[0] > 70 else 95, 0, 0])
+        picture = (ground + ink[..., None] * (self.colour - ground)).astype(np.float32)
+        return cv2.convertScaleAbs(cv2.cvtColor(picture, cv2.COLOR_LAB2BGR), alpha=255)
 
     @cached_property
     def _polar(self) -> Array:

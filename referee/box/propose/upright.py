@@ -7,15 +7,16 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.box.box import picture_pyramid
+from referee.arrays import Array, Image
 from referee.box.cutout import Cutout
 from referee.box.propose.colours import lab
+from referee.box.propose.motifs import SIDE_PX, UPRIGHT, motifs
+from referee.imaging import nets
 from referee.imaging.outline import Outline, turned
 
-SIDE_PX = 48
 _ROUND_BELOW = 0.5  # of an outline's squareness
-_ROUND_TURNS = 48
+_ROUND_TURNS = 36
+_UPRIGHT_BONUS = 0.3  # of correlation, for a turn that the network is sure of
 _AS_LAID_BONUS = 0.06  # of correlation: most people lay tiles upright, which settles those that look alike all round
 _FULL_EDGE = 10.0  # Lab units per pixel at which an edge counts as fully there, whatever its colours
 
@@ -29,26 +30,34 @@ def edges(patches: Array) -> Array:
     return np.asarray((strength / whole) ** 3 * np.tanh(whole / _FULL_EDGE) ** 2, np.float32)
 
 
-def upright_patches(tiles: Sequence[Cutout]) -> Array:
-    """Lab, (tile, row, column, 3). Up is the way that most of them lay in their photos."""
+def upright_outlines(tiles: Sequence[Cutout]) -> list[Outline]:
+    """Each tile's outline, turned so that the figure stands on its feet and the tiles agree with each other."""
     is_round = np.median([tile.outline.squareness for tile in tiles]) < _ROUND_BELOW
     turns = _ROUND_TURNS if is_round else 4
-    frames = [_as_laid(tile.outline, is_round) for tile in tiles]
-    pyramids = [picture_pyramid(tile.jpeg) for tile in tiles]
-
-    def patch(i: int, turn: int, side_px: int) -> Array:
-        frame = Outline(frames[i].centre, frames[i].axes @ turned(2 * np.pi * turn / turns))
-        return pyramids[i].patch(frame.matrix, side_px, cv2.BORDER_REPLICATE)
-
-    looks = np.stack([_looks(lab(np.stack([patch(i, k, 32) for k in range(turns)]))) for i in range(len(tiles))])
+    laid = [_as_laid(tile.outline, is_round) for tile in tiles]
+    poses = [[Outline(one.centre, one.axes @ turned(2 * np.pi * k / turns)) for k in range(turns)] for one in laid]
+    views = [patches([tile] * turns, some) for tile, some in zip(tiles, poses, strict=True)]
+    looks = np.stack([_looks(lab(np.stack([cv2.resize(one, (32, 32)) for one in some]))) for some in views])
     looks -= looks.mean(axis=(0, 1))  # what every turn shares, such as the rim, tells nothing
     looks /= np.linalg.norm(looks, axis=-1, keepdims=True) + 1e-6
-    chosen, bonus = np.zeros(len(tiles), int), _AS_LAID_BONUS * np.cos(2 * np.pi * np.arange(turns) / turns)
+    seems_upright = np.array([nets.sigmoid(motifs(some, mirrored=False)[:, UPRIGHT]) for some in views])
+    if is_round:  # the network takes a wide range of turns for upright, so the middle of that range is sought
+        angles = 2 * np.pi * np.arange(turns) / turns
+        seems_upright = seems_upright @ np.maximum(np.cos(angles[:, None] - angles), 0) * 4 / turns
+    bonus = _UPRIGHT_BONUS * seems_upright + _AS_LAID_BONUS * np.cos(2 * np.pi * np.arange(turns) / turns)
+    chosen = bonus.argmax(axis=1)
     for _ in range(4):
         for i in range(len(tiles)):
             others = looks[np.arange(len(tiles)), chosen].sum(axis=0) - looks[i, chosen[i]]
-            chosen[i] = np.argmax(looks[i] @ others / (np.linalg.norm(others) + 1e-6) + bonus)
-    return lab(np.stack([patch(i, turn, SIDE_PX) for i, turn in enumerate(chosen)]))
+            chosen[i] = np.argmax(looks[i] @ others / (np.linalg.norm(others) + 1e-6) + bonus[i])
+    return [some[turn] for some, turn in zip(poses, chosen, strict=True)]
+
+
+def patches(pieces: Sequence[Cutout], outlines: Sequence[Outline]) -> list[Image]:
+    """Each piece's face, square and as its outline is turned."""
+    pyramids = {piece: piece.pyramid() for piece in set(pieces)}
+    pairs = zip(pieces, outlines, strict=True)
+    return [pyramids[piece].patch(outline.matrix, SIDE_PX, cv2.BORDER_REPLICATE) for piece, outline in pairs]
 
 
 def _as_laid(outline: Outline, is_round: bool) -> Outline:

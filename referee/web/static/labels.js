@@ -3,13 +3,14 @@ import { colourName, t } from "./api.js";
 import { button, field, filePicker, h, refill, shareOf, toggle } from "./dom.js";
 import { dialog } from "./parts.js";
 
+export const KINDS = ["thief", "switch", "subway"];
 const FEATURES = ["cap", "stripes", "boots"];
 const PAINTS = { red: "#d8322f", blue: "#2463d1", green: "#2c9a4b", yellow: "#f5c921", orange: "#f08a2c", purple: "#8a4fc9", pink: "#f08fbd", white: "#fff", black: "#222" };
 
 export const swatch = (name) => Object.hasOwn(PAINTS, name) && h("i.swatch", { style: { background: PAINTS[name] } });
 
 export const colourChips = (names, isOn, onTap) =>
-  h("div.row", {}, names.map((name) => toggle([swatch(name), colourName(name)], isOn(name), () => onTap(name, !isOn(name)))));
+  h("div.row", {}, names.map((name) => toggle([swatch(name), colourName(name)], isOn(name), () => onTap(name, !isOn(name)), "chip", { "data-value": name })));
 
 /** The usual colours, those in use, and a field for any other. */
 export function anyColour(about, inUse, isOn, onTap) {
@@ -33,7 +34,7 @@ export function faceWords(face) {
 
 export const faceChips = (draft, shown, onTap) =>
   ["start", "gem", "feature"].map((die) =>
-    h("div.row", {}, draft.faces.filter((face) => face.die === die).map((face) => toggle(faceWords(face), isSameFace(shown, face), () => onTap(face)))));
+    h("div.row", {}, draft.faces.filter((face) => face.die === die).map((face) => toggle(faceWords(face), isSameFace(shown, face), () => onTap(face), "chip", { "data-value": Object.values(face).sort().join(" ") }))));
 
 /** A piece's picture. On a house whose prints are in view, a tap points to its hand side. */
 export function portrait(lesson, item, way = item.hand_way) {
@@ -56,7 +57,7 @@ function tileControls(lesson, item) {
   const [{ label }, { gems }] = [item, lesson.draft];
   const wears = (name) => label.features?.includes(name) ?? false;
   return [
-    h("div.row", {}, ["thief", "switch", "subway"].map((kind) => toggle(t(`kind.${kind}`), label.kind === kind, () => lesson.answer(item, "kind", kind)))),
+    h("div.row", {}, KINDS.map((kind) => toggle(t(`kind.${kind}`), label.kind === kind, () => lesson.answer(item, "kind", kind)))),
     h("h3", {}, t("edit.gems")),
     colourChips(gems, (gem) => label.gems.includes(gem), (gem, has) => lesson.answer(item, `gem-${gem}`, has)),
     label.kind === "thief" && [
@@ -69,6 +70,7 @@ function tileControls(lesson, item) {
 
 const CONTROLS = {
   tile: tileControls,
+  back: () => t("form.back"),
   die: (lesson, item) => faceChips(lesson.draft, item.label, (face) => lesson.answer(item, "dice", face)),
   house: (lesson, item) => [
     anyColour(item.id, lesson.draft.houses, (colour) => item.label.colour === colour, (colour) => lesson.answer(item, "houses", colour)),
@@ -99,6 +101,6 @@ export function editor(lesson, id) {
   pieceDialog(lesson, id, (item) => [
     h(`div.labelling.${lesson.isWaiting(id) ? "waiting" : ""}`, {}, portrait(lesson, item), h("div.stack", {}, CONTROLS[item.form](lesson, item))),
     repeats(lesson, item),
-    h("div.row", {}, filePicker(t("teach.retake"), retake), button(t("teach.not_piece"), () => lesson.send(`items/${id}/remove`))),
+    h("div.row", {}, item.form !== "back" && filePicker(t("teach.retake"), retake), button(t("teach.not_piece"), () => lesson.send(`items/${id}/remove`))),
   ]);
 }

@@ -62,8 +62,9 @@ export class Lesson {
   /** Takes the step's proposals, as they are shown, for the owner's word. */
   async confirm() {
     const open = this.draft.asked.filter(({ told }) => !told);
-    const values = Object.fromEntries(open.map(({ id, value }) => [id, value]));
-    if (open.length) await this.send("answer", { question: this.step, values, confirming: true });
+    const values = {};
+    for (const { question, id, value } of open) (values[question] ??= {})[id] = value;
+    await this.send("confirm", { values });
   }
 
   isWaiting(id) {

@@ -5,6 +5,7 @@ import { dispute } from "./dispute.js";
 import { button, fill, h, link, toggle } from "./dom.js";
 import { rounds } from "./games.js";
 import { home, kit } from "./home.js";
+import { learn } from "./learn.js";
 import { phone } from "./phone.js";
 import { buzzer, demo, play } from "./play.js";
 import { player, players } from "./players.js";
@@ -12,9 +13,9 @@ import { lesson, practice } from "./practice.js";
 import { additions, boxes } from "./shelf.js";
 import { isMuted, setMuted } from "./sound.js";
 import { table } from "./table.js";
-import { teach, trial, view } from "./teach.js";
+import { teach, trial } from "./teach.js";
 
-const SCREENS = { home, kit, boxes, additions, phone, camera, view, learn: view, teach, trial, table, play, demo, rounds, buzzer, players, player, lesson, practice, dispute };
+const SCREENS = { home, kit, boxes, additions, phone, camera, learn, teach, trial, table, play, demo, rounds, buzzer, players, player, lesson, practice, dispute };
 let current = new AbortController();
 
 function drawHeader(isHome) {

@@ -59,7 +59,7 @@ export async function boxes(screen) {
       [...shown.values()].map(place),
       h("div.row", {},
         link(t("go.table"), "#table", "main"),
-        link(t("go.teach"), "#view"),
+        link(t("go.teach"), "#learn"),
         filePicker(t("boxes.import"), async ([file]) => draw(await upload("/boxes/import", file)), { accept: null })),
       shelf.removed.filter(({ id }) => !shown.has(id))
         .map((box) => h("div.row", {}, h("small", {}, t("boxes.removed", box)), button(t("boxes.restore"), () => act(box, "restore"), "chip"))),

@@ -1,8 +1,8 @@
 // What each step of teaching shows.
 import { colourName, get, showProblem, t, url } from "./api.js";
 import { button, dropZone, filePicker, fill, h, link, shareOf, toggle } from "./dom.js";
-import { anyColour, colourChips, editor, faceChips, faceWords, pieceDialog, portrait, repeats, swatch } from "./labels.js";
-import { dialog, webcamDialog } from "./parts.js";
+import { anyColour, colourChips, editor, faceChips, faceWords, KINDS, pieceDialog, portrait, repeats, swatch } from "./labels.js";
+import { dialog } from "./parts.js";
 
 const FORMS = ["tile", "die", "house"];
 
@@ -42,17 +42,12 @@ function photos(lesson) {
       h("p", {}, t("teach.tip.dice")),
       h("div.row", {},
         filePicker(t("teach.upload"), add, { multiple: true }, "main"),
-        button(t("teach.webcam"), () => webcamDialog(lesson.path("photos"), (next) => lesson.take(next))))),
+        link(t("teach.at_table"), `#learn/${lesson.id}`))),
     h("h2", {}, t("teach.found", counts)),
     draft.photos.length > 0 && h("p", {}, t("teach.fix")),
     h("div.photos", {}, draft.photos.map(photo)),
   ];
 }
-
-const colours = (lesson) => [
-  h("p", {}, t("teach.colours.text")),
-  anyColour("gems", lesson.draft.gems, (gem) => lesson.draft.gems.includes(gem), (gem, on) => lesson.send("gems", { gem, on })),
-];
 
 function sweep(lesson) {
   const { asked } = lesson.draft;
@@ -70,34 +65,56 @@ function sweep(lesson) {
   return [h("p", {}, t(asked.every(({ told }) => told) ? "teach.tap_to_move" : "teach.sorted")), h("div.sorted", {}, group("with", true), group("without", false))];
 }
 
-/** One panel for each piece that is asked about, with the repeats of a face or house as one. */
-const oneByOne = (holder, panel) => (lesson) => [
-  lesson.draft.asked.some(({ told, value }) => !told && value) && h("p", {}, t("teach.proposed")),
-  h(holder, {}, lesson.draft.asked.map((asked) => panel(lesson, lesson.item(asked.id), asked))),
-];
-const panel = (lesson, item, kind, ...content) => h(`section.panel.${kind}.${lesson.isWaiting(item.id) ? "waiting" : ""}`, { "data-item": item.id }, ...content);
+const about = (lesson, question) => lesson.draft.asked.filter((asked) => asked.question === question).map((asked) => [lesson.item(asked.id), asked]);
+const proposedNote = (lesson) => h("p", {}, t(lesson.draft.asked.some(({ told, value }) => !told && value) ? "teach.proposed" : "teach.tap_to_change"));
+const pictures = (items) => h("span.repeats", {}, items.map((item) => h("img", { src: item.picture, alt: "" })));
+const card = (lesson, item, content, mend, isFlagged) =>
+  button(content, mend, `piece.${isFlagged ? "flagged" : ""}.${lesson.isWaiting(item.id) ? "waiting" : ""}`, { "data-item": item.id });
 
-const to = oneByOne("div.stack", (lesson, item, { value }) =>
-  panel(lesson, item, "labelling", portrait(lesson, item), colourChips(lesson.draft.gems, (gem) => gem === value, (gem) => lesson.answer(item, "to", gem))));
-
-const houses = oneByOne("div.stack", (lesson, item, { value }) =>
-  panel(lesson, item, "stack",
-    repeats(lesson, item) || h("div.repeats", {}, h("img", { src: item.picture, alt: t("form.house") })),
-    anyColour(item.id, lesson.draft.houses, (colour) => colour === value, (colour) => lesson.answer(item, "houses", colour))));
-
-const hands = (lesson) => [
-  oneByOne("div.hands", (_, item, { value, misfit }) => panel(lesson, item, "stack", portrait(lesson, item, value), misfit && h("p.flagged", {}, `⚠ ${misfit}`)))(lesson),
-  h("p", {}, t("edit.hand")),
-];
-
-const dice = oneByOne("div.faces", (lesson, item, { value, misfit }) => {
-  const mend = () => pieceDialog(lesson, item.id, (now, box) => [
-    repeats(lesson, now) || portrait(lesson, now),
-    faceChips(lesson.draft, lesson.draft.asked.find(({ id }) => lesson.item(id).group === now.group)?.value, (face) => lesson.answer(now, "dice", face).then(() => box.close())),
+/** Asks about one piece. The dialog closes with the answer. */
+const asking = (lesson, item, question, chips) => () =>
+  pieceDialog(lesson, item.id, (now, box) => [
+    repeats(lesson, now) || h("div.repeats.large", {}, h("img", { src: now.picture, alt: t(`form.${now.form}`) })),
+    chips(now, (value) => lesson.answer(now, question, value).then(() => box.close())),
   ]);
-  const pictures = h("span.repeats", {}, lesson.repeats(item).map((repeat) => h("img", { src: repeat.picture, alt: "" })));
-  return button([pictures, h("span", {}, value ? faceWords(value).flatMap((part) => [part, " "]) : "?"), misfit && h("small", {}, `⚠ ${misfit}`)], mend, misfit ? "piece.flagged" : "piece", { "data-item": item.id });
-});
+
+/** The houses, the gems' colours and the dice, with the repeats of a face or house as one. */
+function dice(lesson) {
+  const { draft } = lesson;
+  const house = ([item, { value }]) =>
+    card(lesson, item, [pictures(lesson.repeats(item)), h("span", {}, value ? [swatch(value), " ", colourName(value)] : "?")],
+      asking(lesson, item, "houses", (now, choose) => anyColour(now.id, lesson.draft.houses, (colour) => colour === now.label.colour, choose)));
+  const face = ([item, { value, misfit }]) =>
+    card(lesson, item, [pictures(lesson.repeats(item)), h("span", {}, value ? faceWords(value).flatMap((part) => [part, " "]) : "?"), misfit && h("small", {}, `⚠ ${misfit}`)],
+      asking(lesson, item, "dice", (now, choose) => faceChips(lesson.draft, now.label, choose)), misfit);
+  return [
+    proposedNote(lesson),
+    h("h2", {}, t("teach.colours")),
+    anyColour("gems", draft.gems, (gem) => draft.gems.includes(gem), (gem, on) => lesson.send("gems", { gem, on })),
+    h("div.faces", {}, about(lesson, "houses").map(house), about(lesson, "dice").map(face)),
+  ];
+}
+
+function hands(lesson) {
+  const panel = ([item, { value, misfit }]) =>
+    h(`section.panel.stack.${lesson.isWaiting(item.id) ? "waiting" : ""}`, { "data-item": item.id }, portrait(lesson, item, value), misfit && h("p.flagged", {}, `⚠ ${misfit}`));
+  return [h("p", {}, t("teach.hands.text")), h("div.hands", {}, about(lesson, "hands").map(panel))];
+}
+
+function specials(lesson) {
+  const [{ gems }, targets] = [lesson.draft, new Map(about(lesson, "to"))];
+  const kinds = (now, choose) => h("div.row", {}, KINDS.map((kind) => toggle(t(`kind.${kind}`), now.label.kind === kind, () => choose(kind), "chip", { "data-value": kind })));
+  const tile = (item) => card(lesson, item, h("img", { src: item.picture, alt: t("form.tile") }), asking(lesson, item, "kind", kinds));
+  const withTarget = (item) =>
+    h("div.target", { "data-target": item.id }, tile(item), h("small", {}, t("edit.to")), colourChips(gems, (gem) => gem === targets.get(item).value, (gem) => lesson.answer(item, "to", gem)));
+  const group = (kind) => {
+    const members = about(lesson, "switch").map(([item]) => item).filter((item) => item.label.kind === kind);
+    return h(`section.${kind}.${kind === "thief" ? "" : "with"}`, {},
+      h("h2", {}, t(`teach.all.${kind}`, { count: members.length })),
+      h("div.pieces", {}, members.map((item) => (targets.has(item) ? withTarget(item) : tile(item)))));
+  };
+  return [proposedNote(lesson), h("div.sorted", {}, ["switch", "subway", "thief"].map(group))];
+}
 
 /** The pieces keep their order and the remarks their room, so that a mended piece stays under the finger. */
 function review(lesson) {
@@ -107,7 +124,7 @@ function review(lesson) {
     const { items } = lesson.draft;
     const flagged = new Set(shown.remarks?.flatMap((remark) => remark.items));
     const needsLook = (item) => flagged.has(item.id) || !item.words || item.unchecked;
-    const rank = (item) => shown.order.get(item.id) ?? (needsLook(item) ? 0 : 1 + FORMS.indexOf(item.form));
+    const rank = (item) => shown.order.get(item.id) ?? (needsLook(item) ? 0 : 1 + [...FORMS, "back"].indexOf(item.form));
     if (shown.remarks) items.forEach((item) => shown.order.set(item.id, rank(item)));
     const [unlabelled, unchecked] = [items.filter((item) => !item.words), new Set(items.filter((item) => item.unchecked).map((item) => item.group))];
     const lines = [
@@ -142,7 +159,7 @@ function review(lesson) {
   return shown.holder;
 }
 
-export const stepBody = (lesson) => (({ photos, colours, to, houses, dice, hands, review })[lesson.step] ?? sweep)(lesson);
+export const stepBody = (lesson) => (({ photos, dice, hands, specials, review })[lesson.step] ?? sweep)(lesson);
 
 export function stepTitle(step) {
   const gem = step.startsWith("gem-") && step.slice("gem-".length);

@@ -1,26 +1,10 @@
-// Teaching a box: a look at the camera, the steps, and a test throw.
+// Teaching a box: the steps that label its pieces, and a test throw.
 import { post, repeat, t, upload, whileBusy } from "./api.js";
-import { button, field, filePicker, fill, h, link, refill } from "./dom.js";
+import { button, filePicker, fill, h, link, refill } from "./dom.js";
 import { Lesson } from "./lesson.js";
 import { livePicture, offerUndo, viewGrade } from "./parts.js";
 import { cameraHelp } from "./phone.js";
 import { stepBody, stepTitle } from "./steps.js";
-
-export function view(screen, signal) {
-  const begin = async () => {
-    location.hash = `teach/${(await post("/boxes", { name: name.value })).id}/photos`;
-  };
-  const name = field({ value: t("view.default"), maxlength: 60 }, begin);
-  fill(screen,
-    h("h1", {}, t("view.title")),
-    h("div.split", {},
-      livePicture("/table/picture?untaught", signal),
-      h("aside", {},
-        viewGrade("?untaught", signal, ({ grade }) => ({ fault: [t("view.none")], wait: [t("view.text")] })[grade] ?? []),
-        h("label.field", {}, t("view.name"), name),
-        button(`${t("next")} ›`, begin, "main"),
-        cameraHelp())));
-}
 
 export async function teach(screen, signal, id, step = "") {
   const lesson = new Lesson(id, step);
@@ -48,7 +32,9 @@ export async function teach(screen, signal, id, step = "") {
   const save = leave(async () => {
     const wasTaught = lesson.draft.is_taught; // a poll may already see the saved box while the answer is on its way
     await whileBusy(post(`/drafts/${id}/finish`));
-    location.hash = wasTaught ? "boxes" : `trial/${id}`;
+    const isGuided = sessionStorage.getItem(`guided-${id}`); // that way proves the view itself
+    sessionStorage.removeItem(`guided-${id}`);
+    location.replace(isGuided ? "#table/ring" : wasTaught ? "#boxes" : `#trial/${id}`);
   });
   const discard = async () => {
     await lesson.send("discard");
@@ -58,13 +44,14 @@ export async function teach(screen, signal, id, step = "") {
     if (lesson.step === "review") return button(t("teach.save"), save, "main");
     const hasBeenThrough = isTaught || sessionStorage.getItem(`reviewed-${id}`);
     if (lesson.step === "photos" && hasBeenThrough && gems.length) return button(`${t("teach.to_review")} ›`, leave(() => show("review")), "main");
-    const isEmpty = !items.length || (lesson.step === "colours" && !gems.length);
+    const isEmpty = !items.length || (lesson.step === "dice" && !gems.length);
     return button(`${t(asked.some(({ told }) => !told) ? "teach.confirm" : "next")} ›`, next, "main", { disabled: isEmpty });
   };
   lesson.onChange.add(() => {
     const { draft } = lesson;
     const [at, focused, top] = [draft.steps.indexOf(lesson.step), document.activeElement?.dataset.item, scrollY];
     if (signal.aborted) return;
+    if (lesson.step === "table") return location.replace(`#learn/${id}`);
     if (screen.dataset.step !== lesson.step) history.replaceState(null, "", `#teach/${id}/${encodeURIComponent(lesson.step)}`);
     nav.classList.toggle("after-all", draft.asked.some(({ told }) => !told)); // nobody confirms what they have not scrolled past
     if (lesson.step === "review") sessionStorage.setItem(`reviewed-${id}`, "yes");
@@ -85,7 +72,7 @@ export async function teach(screen, signal, id, step = "") {
   });
   fill(screen, h("p", {}, t("working")));
   await lesson.refresh();
-  if (signal.aborted) return;
+  if (signal.aborted || lesson.step === "table") return;
   fill(screen, h("div.asking", {}, title, notice), body, nav);
   setTimeout(() => repeat(signal, 3000, () => document.hidden || lesson.refresh()), 3000);
 }
