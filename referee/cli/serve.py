@@ -21,6 +21,7 @@ from referee.cli.console import SUCCESS, complain, tell
 from referee.errors import RefereeError
 from referee.files.disk import refuse_overwriting, write_bytes
 from referee.play.events import EventFile
+from referee.play.store.history import sum_up_all
 from referee.show.wording import Wording
 from referee.web.app import create_app
 from referee.web.exchange import Home
@@ -65,6 +66,7 @@ def serve(args: Namespace) -> int:
                 tell(say("serving_lan", url=access.phone_url(host)))
                 with suppress(UnicodeError):
                     segno.make(access.phone_url(host)).terminal(compact=True)
+            threading.Thread(target=sum_up_all, daemon=True).start()
             station.run()
     return SUCCESS
 

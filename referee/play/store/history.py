@@ -77,6 +77,12 @@ def summary_of(folder: Path) -> Summary | None:
     return None
 
 
+def sum_up_all() -> None:
+    """After an upgrade this takes seconds, so it is done before a page asks."""
+    for folder in saved_games():
+        summary_of(folder)
+
+
 @lru_cache(maxsize=_GAMES_CACHED)
 def _summary(folder: Path, log: str) -> Summary:
     """Playing hundreds of logs again takes seconds, so each one's summary is cached beside it."""
