@@ -1,6 +1,7 @@
 """Frames lost in a game on the page, with a browser showing all its effects: python -m scripts.benchmark effects
 
 The clip arrives as from a webcam, which keeps its own pace. Server and browser share the cores that this is given.
+The last rounds are kept for a report, as on every page, and two programs listen to the events.
 """
 
 from __future__ import annotations
@@ -26,6 +27,8 @@ from referee.web.exchange import Home
 from referee.web.guard import Access
 from referee.web.shelf import Shelf
 from referee.web.station import Station
+from scripts.benchmark.listeners import listen
+from scripts.benchmark.memory import PEAK, megabytes, status_of
 from scripts.page_driver import chromium
 
 _WINDOW = {"width": 1366, "height": 650}
@@ -56,6 +59,7 @@ def play_with_effects(
     threads = [threading.Thread(target=run) for run in (server.serve_forever, station.run)]
     for thread in threads:
         thread.start()
+    heard = listen(f"http://127.0.0.1:{server.port}")
     try:
         with chromium() as browser:
             page = browser.new_page(viewport=_WINDOW)  # type: ignore[arg-type]
@@ -74,4 +78,5 @@ def play_with_effects(
             thread.join()
     kept_mb = sum(album.pictures().values()) / 1e6
     cores = len(os.sched_getaffinity(0))
-    return followed, f"{view.round} rounds, {sum(view.scores.values())} tiles, {kept_mb:.1f} MB kept, {cores} cores"
+    game = f"{view.round} rounds, {sum(view.scores.values())} tiles, {[*map(len, heard)]} events heard"
+    return followed, f"{game}, {kept_mb:.1f} MB kept, {megabytes(status_of(), PEAK)} MB of memory, {cores} cores"

@@ -1,4 +1,7 @@
-"""The page's memory over game after game, at the clip's own pace: python -m scripts.benchmark page"""
+"""The page's memory over game after game, at the clip's own pace: python -m scripts.benchmark page
+
+Two programs listen to its events.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from pathlib import Path
 from urllib.request import Request, urlopen
 
 from referee.sources.video import VideoFile
+from scripts.benchmark.listeners import listen
 from scripts.benchmark.memory import NOW, PEAK, megabytes, status_of
 from scripts.evaluate.games import PLAYERS
 
@@ -45,13 +49,15 @@ def main() -> None:
     with subprocess.Popen([sys.executable, "-u", "-m", "referee", *words], stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            api, sizes = re.findall(r"http://[\d.:]+", server.stdout.readline())[0] + "/api", []
+            address = re.findall(r"http://[\d.:]+", server.stdout.readline())[0]
+            api, sizes, heard = f"{address}/api", [], listen(address)
             poll(4, f"{api}/table/view", f"{api}/table/picture")
             for _ in range(args.games):
                 ask(f"{api}/play/start", {"players": [asdict(player) for player in PLAYERS]})
                 poll(seconds, f"{api}/play", f"{api}/play/picture")
                 sizes.append(megabytes(status_of(server.pid), NOW))
             print(f"the page after each game: {sizes} MB, {megabytes(status_of(server.pid), PEAK)} MB at most")
+            print(f"  events that the listeners heard: {[*map(len, heard)]}")
         finally:
             server.terminate()
 
