@@ -134,7 +134,6 @@ def state() -> Json:
         "can_confirm": view.can_confirm,
         "hidden": view.is_hidden,
         "replaying": station.loop.replay.is_playing,
-        "can_undo": view.undo is not None,
         "undo": asdict(view.undo) if view.undo else None,
         "redo": asdict(view.redo) if view.redo else None,
         "can_void": view.can_void,
@@ -185,10 +184,9 @@ def places() -> Json:
     return {"ring": ring, "houses": houses}
 
 
-def _choice(view: GameView) -> Command | None:
-    asked = view.question
-    number, step = given("round", int, asked.round if asked else 0), given("step", int, asked.step if asked else -1)
-    return Choice(number, step, given("player", str, "") or None, given("correct", bool, True)) if number else None
+def _choice(view: GameView) -> Command:
+    player = given("player", str, "") or None
+    return Choice(given("round", int), given("step", int), player, given("correct", bool, True))
 
 
 def _of_round(command: Callable[[int], Command]) -> Callable[[GameView], Command | None]:
@@ -206,8 +204,8 @@ _COMMANDS: dict[str, Callable[[GameView], Command | None]] = {
     "choose": _choice,
     "plus": lambda view: Adjust(given("player", str), 1),
     "minus": lambda view: Adjust(given("player", str), -1),
-    "undo": lambda view: Undo(given("step", int, view.undo.number)) if view.undo else None,
-    "redo": lambda view: Redo(given("step", int, view.redo.number)) if view.redo else None,
+    "undo": lambda view: Undo(given("step", int)),
+    "redo": lambda view: Redo(given("step", int)),
     "end": lambda view: End(),
     "again": lambda view: NewGame(),
     "confirm": lambda view: ConfirmHouses(),

@@ -21,7 +21,7 @@ def begin(visit, table, seats=SEATS, **settings):
     assert page.request.post(f"{table.url}api/play/start", data={"players": players, **settings}).ok
     table.see()
     page.goto(f"{table.url}#play")
-    page.get_by_alt_text("The table").wait_for()
+    page.locator(".picture > img").wait_for()
     return page
 
 

@@ -252,7 +252,7 @@ def test_a_sixth_player_joins_in_mid_game_and_a_phone_that_waited_gets_its_butto
     table.show(table.touch("Dora", THIEF), table.touch("Cem", THIEF))
     expect(page.locator(".banner")).to_contain_text("Too close to call")
     looks_right(page, "too-close")
-    page.locator(".answers").get_by_role("button", name="Dora").click()
+    page.locator(".replies").get_by_role("button", name="Dora").click()
     scores(page, Dora=1, Ben=1)
     table.throw(ring=NOBODY_FITS)
     table.slap("Ben")

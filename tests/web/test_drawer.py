@@ -50,7 +50,7 @@ def test_no_button_moves_whatever_is_done_or_undone(visit, table, size):
         page.mouse.click(plus["x"] + 5, plus["y"] + 5)
         scores(page, Anna=count, Ben=0)
     press(page, "Anna leaves")
-    expect(page.locator(".tally.gone")).to_have_text("Anna has left")
+    expect(page.locator(".tally.absent")).to_have_text("Anna has left")
     assert moved(page, before, ".drawer") == []
     press(page, "Close")
     page.keyboard.press("u")
@@ -109,7 +109,7 @@ def test_the_last_round_can_be_explained_and_voided_and_a_tile_without_a_slap_is
     page = begin(visit, table, target=1)
     table.throw()
     table.take()
-    page.locator(".answers").get_by_role("button", name="Ben").click()
+    page.locator(".replies").get_by_role("button", name="Ben").click()
     expect(page.locator(".banner")).to_contain_text("Ben wins!")
     looks_right(page, "last-round")
     press(page, "Who was first?")

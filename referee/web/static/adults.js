@@ -29,7 +29,7 @@ async function join(game, act) {
 
 function playerRow(player, game, act) {
   const { name } = player;
-  if (player.hasLeft) return h("div.tally.gone", {}, token(player.animal), h("span", {}, t("drawer.has_left", player)));
+  if (player.hasLeft) return h("div.tally.absent", {}, token(player.animal), h("span", {}, t("drawer.has_left", player)));
   const edit = async () => {
     const { players } = await get("/players");
     await editMember(players.find((member) => member.id === player.id || sameName(member.name, name)) ?? (await post("/players/save", { name })));

@@ -1,6 +1,7 @@
 // Saying which way the houses' hands face, in mid-game.
 import { get, t } from "./api.js";
 import { art, face, keepingFocus } from "./art.js";
+import { drawnHouse } from "./board.js";
 import { button, fill, h, toggle } from "./dom.js";
 import { asking } from "./roster.js";
 
@@ -17,7 +18,7 @@ export async function askArrows(act) {
   };
   const draw = async () => {
     const { houses } = await get("/play/places");
-    const row = (house) => h("div.house-sides", {}, side(house, "ccw"), h("div", {}, face(house), h("small", {}, house.words, house.hand ? "" : " ?")), side(house, "cw"));
+    const row = (house) => h("div.house-sides", {}, side(house, "ccw"), h("div", {}, drawnHouse(house), h("small", {}, house.words, house.hand ? "" : " ?")), side(house, "cw"));
     keepingFocus(rows, () => fill(rows, houses.length ? houses.map(row) : h("p", {}, t("arrows.none"))));
   };
   await draw();

@@ -25,9 +25,12 @@ function track(halfWidth, halfHeight) {
   return { at, length: walked[SAMPLES] };
 }
 
+/** A house's own picture is not shown, because its prints would seem to say which way it stands. */
+export const drawnHouse = (place) =>
+  h("svg", { viewBox: "0 0 32 32", role: "img", "aria-label": place.words }, h("path", { d: "M16 2L1 15h4v15h22V15h4z", fill: place.paint ?? "#8d8496" }), h("path", { d: "M13 30v-9h6v9z", fill: "white" }));
+
 function house(place) {
-  const roof = h("svg", { viewBox: "0 0 32 32", role: "img", "aria-label": place.words }, h("path", { d: "M16 2L1 15h4v15h22V15h4z", fill: place.paint ?? "#8d8496" }), h("path", { d: "M13 30v-9h6v9z", fill: "white" }));
-  return [roof, place.hand && ["hand", "foot"].map((print) => h("span.print", { "data-way": (print === "hand") === (place.hand === "cw") ? 1 : -1 }, art(print)))];
+  return [drawnHouse(place), place.hand && ["hand", "foot"].map((print) => h("span.print", { "data-way": (print === "hand") === (place.hand === "cw") ? 1 : -1 }, art(print)))];
 }
 
 const picture = (place) => (place.kind === "house" ? house(place) : face(place));
@@ -87,7 +90,7 @@ export function ringBoard({ places, turn }, signal, onTap = null) {
     const check = (sought) => h("div.check", {}, face(sought), sought.has !== null && art(sought.has ? "yes" : "no", t(sought.has ? "board.has" : "board.lacks")));
     fill(middle, h("div.beat", {},
       beat.player && token(animalOf(beat.player), beat.player),
-      h("div.subject", {}, at === null ? art("cloud") : places[at].kind === "house" ? house(places[at])[0] : face(places[at]), beat.act === "mistake" && art("no"), beat.act === "caught" && art("star")),
+      h("div.subject", {}, at === null ? art("cloud") : places[at].kind === "house" ? drawnHouse(places[at]) : face(places[at]), beat.act === "mistake" && art("no"), beat.act === "caught" && art("star")),
       beat.checks.map(check)),
     h("p", {}, beat.words));
   };

@@ -72,7 +72,7 @@ export async function rounds(screen) {
     await post(path, body);
     await rounds(screen);
   });
-  const pastGame = ({ id, players, trouble, is_running: isRunning, is_over: isOver }, i) => {
+  const pastGame = async ({ id, players, trouble, is_running: isRunning, is_over: isOver }, i) => {
     const content = h("div.stack");
     const load = async () => {
       if (content.firstChild) return;
@@ -85,6 +85,7 @@ export async function rounds(screen) {
         trouble && h("p.panel", {}, trouble),
         h("div.past", {}, told.map((round) => pastRound(id, round))));
     };
+    if (i === 0) await load(); // or else it would push the others down once they can be tapped
     return h("details", { open: i === 0, ontoggle: load },
       h("summary", {}, started(id), trouble ? ` · ${t("rounds.unreadable")}` : players.map(({ name, score }) => ` · ${name} ${score}`), isOver === false && ` · ${t("rounds.unfinished")}`),
       content);
@@ -97,5 +98,5 @@ export async function rounds(screen) {
         h("label", {}, h("input", { type: "checkbox", checked: album.keep, onchange: (event) => post("/album/keep", { keep: event.target.checked }) }), t("album.keep")),
         h("small", {}, t("album.used", { used: album.used_mb.toLocaleString(document.documentElement.lang), most: album.most_mb }))),
       h("div.tools", {}, deleting("album.delete", "/album/delete"))),
-    games.length ? games.map(pastGame) : h("p", {}, t("rounds.none")));
+    games.length ? await Promise.all(games.map(pastGame)) : h("p", {}, t("rounds.none")));
 }

@@ -1,5 +1,6 @@
 // The frame round every screen, and which screen an address shows.
 import { language, loadWords, showProblem, t } from "./api.js";
+import { buzzer } from "./buzzer.js";
 import { camera } from "./camera.js";
 import { dispute } from "./dispute.js";
 import { button, fill, h, link, toggle } from "./dom.js";
@@ -7,7 +8,7 @@ import { rounds } from "./games.js";
 import { home, kit } from "./home.js";
 import { learn } from "./learn.js";
 import { phone } from "./phone.js";
-import { buzzer, demo, play } from "./play.js";
+import { demo, play } from "./play.js";
 import { player, players } from "./players.js";
 import { lesson, practice } from "./practice.js";
 import { additions, boxes } from "./shelf.js";

@@ -20,8 +20,6 @@ import { corner, headlineBanner, takeStage } from "./stage.js";
 import { part } from "./steady.js";
 import { voiceNotice } from "./voice.js";
 
-export { buzzer } from "./buzzer.js";
-
 const MOOD_SIGNS = { wait: "dice", search: "lens", wrong: "no", ask: "watch", unsure: "bulb", thief: "yes", vanished: "cloud", escaped: "thief", over: "crown", fault: "camera" };
 const DEMO_PAUSE_MS = 2500; // between the clip's last frame and its ending
 
@@ -31,19 +29,19 @@ function answers({ question, mood, players }, act) {
   if (question.is_yes_or_no) {
     return h("section.question", {},
       h("p", {}, h("strong", {}, question.headline), " ", question.prompt),
-      h("div.row.answers", {}, button(t("play.yes"), choose(question.player, question.correct), "main"), button(t("play.no"), choose())));
+      h("div.row.replies", {}, button(t("play.yes"), choose(question.player, question.correct), "main"), button(t("play.no"), choose())));
   }
   const candidates = players.filter((player) => question.candidates.includes(player.name));
   return h("section.question", {},
     mood !== "ask" && h("p", {}, h("strong", {}, t("still_open", question), " ", question.headline, ". "), question.prompt),
-    h("div.row.answers", {},
+    h("div.row.replies", {},
       candidates.map((player) => button(portrait(player), choose(player.name, question.correct !== false), "member")),
       question.player && button(t("play.was_wrong", { name: question.player }), choose(question.player, false)),
       button(t("play.nobody"), choose())));
 }
 
 function arrowsQuestion(game, act) {
-  return h("section.question", {}, h("div.row.answers", {},
+  return h("section.question", {}, h("div.row.replies", {},
     button(t("arrows.title"), () => askArrows(act), game.can_confirm ? "" : "main"),
     game.can_confirm && button(t("play.confirm"), act("confirm"), "main")));
 }
@@ -87,7 +85,7 @@ function gameStage(signal, current, act, fix) {
   const columns = [0, 1].map((side) => part(`div.seats.side-${side}`, () => sides(current().players)[side].map(card)));
   const sitters = part("div.pins.sitters", () => current().players.filter((player) => player.hour != null && !current().over).map((player) => seatMarker(player, current())));
   const scenery = part("div.scenery", () => scene(current()));
-  const reminder = part("div.reminder", () => current().gap && h("p.gap", {}, art("gap"), t("fill_gap")));
+  const reminder = part("div.reminder", () => current().gap && current().mood !== "fault" && h("p.gap", {}, art("gap"), t("fill_gap")));
   const asked = part("div.asked", () => [current().question && answers(current(), act), current().asks_hands && arrowsQuestion(current(), act), current().mood === "fault" && cameraHelp(), current().over && ending(current(), act)]);
   const alerts = part("div.alerts", () => current().alerts.map((text) => h("p", {}, text)));
   alerts.element.role = "status";
@@ -125,7 +123,7 @@ function gameStage(signal, current, act, fix) {
     showHeadline([game.mood, game.mood === "wait" && game.players.find((player) => player.throws)?.animal, game.headline, game.demo && !game.lines.length ? [t("play.demo")] : game.lines]);
     for (const one of [...columns, sitters]) one.redraw([game.players, game.round, game.winners, isThrowDue(game)]);
     scenery.redraw([game.mood, game.round, game.winners, winner?.name, game.caught]);
-    reminder.redraw(game.gap);
+    reminder.redraw([game.gap, game.mood]);
     asked.redraw([game.question, game.mood, game.asks_hands, game.can_confirm, game.round, game.over, game.demo]);
     alerts.redraw([game.alerts, game.redo]);
     buttons.redraw([game.round, game.over, game.checks_first, game.hidden, game.can_hint, game.can_explain, game.demo, game.game, Boolean(game.doubts)]);
