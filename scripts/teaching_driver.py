@@ -21,7 +21,7 @@ from playwright.sync_api import Locator, Page
 from referee.box.labels import load_labels
 from referee.files.photos import load_photo
 from referee.imaging.outline import Outline
-from referee.rules.pieces import Piece
+from referee.rules.pieces import Piece, form_of
 from scripts.clip_camera import FPS, ClipCamera
 from scripts.evaluate.proposals import Marked, agrees, right_answer, true_gems
 from scripts.page_driver import chromium, served, tap
@@ -73,7 +73,8 @@ class Teacher:
         """Notes what each new item is, given the pieces of the picture that it was cut from."""
         for item in (item for item in items if item["polygon"] and item["id"] not in self.truth):
             centre = np.mean(item["polygon"], axis=0) * size_wh
-            self.truth[item["id"]] = shown[int(np.argmin([np.hypot(*(centre - one.at)) for one in shown]))]
+            alike = [one for one in shown if form_of(one.label) == item["form"]] or shown
+            self.truth[item["id"]] = alike[int(np.argmin([np.hypot(*(centre - one.at)) for one in alike]))]
 
     def label_all(self, until: str = "review", look: Look = str) -> None:
         self.page.locator(".teach-screen[data-step] nav").wait_for(timeout=_PATIENCE_MS)
@@ -145,6 +146,7 @@ def teach_at_table(
 ) -> Teacher:
     """From spreading the tiles to the saved box. `look` is called with the name of each screen."""
     teacher, due, known = Teacher(page), "", list[dict[str, Any]]()
+    shown: list[list[Mark]] = [[]]
     for scene in teaching.scenes(rng, edition, bare):
         if page.locator(".teach-screen").count():
             break  # every side has been seen
@@ -155,10 +157,12 @@ def teach_at_table(
         camera.wait()
         page.locator(".learning, .teach-screen").wait_for(timeout=_PATIENCE_MS)
         _wait_for_gathering(teacher, known)
-        teacher.recognise(known := teacher.draft()["items"], marks(truths), bare.camera.size_wh)
+        shown.append(marks(truths))  # on a slow computer, a piece may still come from the scene before
+        teacher.recognise(known := teacher.draft()["items"], shown[-1] + shown[-2], bare.camera.size_wh)
         if scene.name != due:
             look(f"learn-{(due := scene.name)}")
     _leave_stage(page, due)
+    teacher.recognise(teacher.draft()["items"], shown[-1] + shown[-2], bare.camera.size_wh)
     teacher.label_all(look=lambda step: look(f"teach-{step.partition('-')[0]}"))
     page.locator("[aria-busy=false]").wait_for(timeout=_PATIENCE_MS)
     look("teach-review")
