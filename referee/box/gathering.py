@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.arrays import Image
 from referee.box.box import ALL_TILES
@@ -17,7 +17,10 @@ from referee.imaging.plane import Plane
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import DICE
 from referee.rules.ring import HOUSES
-from referee.vision.detect.detection import Detection
+from referee.vision.detect.close_up import inspect
+from referee.vision.detect.detection import FORMS, POSSIBLE, Detection
+from referee.vision.detect.finder import propose
+from referee.vision.form import Form
 
 STAGES = ("tiles", "backs", "dice")
 TILES, BACKS = sum(ALL_TILES.values()), 2
@@ -60,6 +63,8 @@ def gather(draft: Draft, still: Still, photo: str, stage: str) -> str:
     image = Pyramid(still.picture)
     found = [one for one in find_all(image) if still.is_at_rest(one.outline) and is_whole(image, one)]
     tiles, dice, houses = ([one for one in found if one.form == form] for form in ("tile", "die", "house"))
+    if len(tiles) < FEWEST_TILES and len(houses) < HOUSES:
+        houses = [one for one in _blocks(image) if still.is_at_rest(one.outline) and is_whole(image, one)]
     is_cleared = len(tiles) < FEWEST_TILES and len(houses) == HOUSES  # the family has gone on to the dice
     if stage == "tiles" and not (is_cleared and _has_tiles(draft, _MORE_THAN_A_RING)):
         _take_tiles(draft, image, _of_one_size(tiles), photo)
@@ -76,6 +81,16 @@ def gather(draft: Draft, still: Still, photo: str, stage: str) -> str:
         surplus = sorted(group, key=lambda item: len(item.flaws))[_MOST_REPEATS:]
         draft.items = [item for item in draft.items if item not in surplus]
     return "dice"
+
+
+def _blocks(image: Pyramid) -> list[Detection]:
+    """What the overview takes for houses. From close up, a house whose prints are out of sight is only a block."""
+    likely = [one for one in propose(image) if one.form == Form.HOUSE and one.score > POSSIBLE][:HOUSES]
+    return [_as_house(one) for one in inspect(image, likely) if one.is_crisp]
+
+
+def _as_house(one: Detection) -> Detection:
+    return replace(one, chances={form: float(form == Form.HOUSE) for form in FORMS})
 
 
 def _of_one_size(tiles: Sequence[Detection]) -> list[Detection]:
@@ -109,6 +124,6 @@ def _add_backs(draft: Draft, image: Pyramid, tiles: Sequence[Detection]) -> int:
 def _add_houses(draft: Draft, image: Pyramid, houses: Sequence[Detection]) -> None:
     """They count only as three of three paints, so that a fist or a toy is not taken for one."""
     trial = draft.copy()
-    trial.add_found(image, houses)
+    trial.add_found(image, [_as_house(one) for one in houses])
     if len(trial.groups("house")) == HOUSES:
         draft.items = trial.items

@@ -13,7 +13,8 @@ from referee.files.photos import load_photo
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.sources.frames import Frame
-from scripts.family import Family
+from scripts.evaluate.photos import held_out_edition
+from scripts.family import Family, with_unseen_prints
 from scripts.synth import teaching
 
 
@@ -49,6 +50,13 @@ def test_without_backs_or_with_a_lost_tile_it_goes_on_once_the_table_is_cleared(
     draft = Draft(spread.items[:tiles])
     assert gather(draft, Still(pictures[2]), "1", stage) == "dice"
     assert forms(draft) == {"tile": tiles, "die": 3, "house": 3}
+
+
+def test_houses_whose_prints_are_out_of_sight_are_gathered():
+    family = Family(rng := np.random.default_rng(100), with_unseen_prints(held_out_edition(100)), 25)
+    draft = Draft()
+    gather(draft, Still(family.picture(teaching.scenes(rng, family.edition, family.bare)[2].things)), "1", "dice")
+    assert [[item.flaws for item in group] for group in draft.groups("house")] == [[[]]] * 3
 
 
 def test_a_ring_that_still_lay_there_leaves_nothing_behind(pictures):
