@@ -19,7 +19,7 @@ from referee.vision.detect.detection import Silhouette
 
 _SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
 _HAND_OUTSIDE, _HAND_HEIGHT = 1.0, 0.4  # tile sides from a slapped tile's middle; a hand is found by its knuckles
-_SMALLEST_DIE_PX = 24  # below it a die's symbol melts into a spot
+_SMALLEST_DIE_PX = 18  # rendered dice are still read at 15, and a real lens is softer
 _MOST_HIDDEN = 0.1  # of a tile: a corner with its gem
 _TILE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 9)] * 2), -1).reshape(-1, 2)
 _SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off", "colourless")

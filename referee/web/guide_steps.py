@@ -69,7 +69,8 @@ def _camera(sight: Sight) -> Status:
     faults = [key for key in PICTURE_FAULTS if key in view.advice]
     if len(tiles_in(view.reading)) < FEWEST_TILES:
         causes = [words(f"advice.{key}") for key in faults[:1] if key in ("dark", "colourless", "blurred")]
-        return Status(title, remark=" ".join([words("guide.camera.no_tiles"), *causes]))
+        offer = [] if home().station.uses_phone or sight.profile else [words("guide.camera.try_phone")]
+        return Status(title, remark=" ".join([words("guide.camera.no_tiles"), *(causes or offer)]))
     return Status(title, not faults, _advice(faults[0]) if faults else words("guide.camera.done"))
 
 

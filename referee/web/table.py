@@ -240,7 +240,7 @@ def change_rules() -> Json:
 
 @routes.post("/table/tap")
 def tap() -> Json:
-    """A tap on the picture seats the player who is asked for, or marks the stack. A second one takes the mark back."""
+    """A tap on the picture names a house's hand side, seats a player, or marks the stack or takes that mark back."""
     at, frame = tapped((1, 1)), home().station.frame
     with _guide() as guide:
         if guide.step == "seats" and (player := unseated(guide)):
@@ -249,6 +249,10 @@ def tap() -> Json:
             if any(one.hour and hours_apart(one.hour, hour) < SEAT_WIDTH_H for one in guide.players):
                 raise Explained("seat_taken")
             guide.seat(player.name, hour)
+        elif guide.step == "houses" and (reading := guide.houses.reading):
+            zoom = np.array(zoom_on(reading))
+            guide.houses.directions.turn(reading, (zoom[:2] + at * zoom[2:]) * reading.size_wh)
+            guide.linger()
         elif guide.step == "ring" and guide.view and guide.view.reading.ring:
             reading, marked = guide.view.reading, guide.stack_at
             if reading.place_at(at * reading.size_wh) is None:

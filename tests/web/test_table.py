@@ -107,8 +107,10 @@ def test_each_unread_house_must_be_answered_and_is_asked_again_once_it_has_moved
     way.post("table/house", colour="red", way="ccw")
     assert "each house" in way.post("table/next", step="houses")["error"]
     way.post("table/house", colour="green", way="cw")
-    way.post("table/house", colour="blue", way="cw")
-    assert way.until("hold")["is_done"]
+    blue = next(house for house in way.until()["houses"] if house["colour"] == "blue")
+    way.post("table/tap", at=blue["sides"]["ccw"])
+    answered = {house["colour"]: house["way"] for house in way.until("hold", is_done=True)["houses"]}
+    assert answered == {"red": "ccw", "green": "cw", "blue": "ccw"}
     way.show(np.roll(way.family.picture(), 150, axis=1), query="hold")
     assert [house["way"] for house in way.until("hold", is_done=False)["houses"]] == [None] * 3
 
@@ -137,7 +139,7 @@ def test_a_hand_counts_only_if_it_came_after_the_call_and_from_a_free_seat(way, 
     way.until()
     way.show(*[family.picture()] * 5, *list(family.hand(4, 20))[:-5])
     way.until(asked="Lion")
-    assert way.until(says="Frog sits where")["asked"] == "Lion"
+    assert way.until(says="Frog, take your hand away")["asked"] == "Lion"
     way.post("table/step", step="seats")
     assert way.show(*[way.camera.waiting[0]] * 20)["asked"] == "Frog"  # the hand was there before the call
     for hour in (10, 6):

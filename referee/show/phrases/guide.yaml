@@ -2,6 +2,7 @@
 guide.camera: [Lay out the ring and point the camera at it., Leg die Kärtchen im Kreis aus und richte die Kamera darauf.]
 guide.camera.first: [Spread all the tiles face up and point the camera at them., Leg alle Kärtchen offen auf den Tisch und richte die Kamera darauf.]
 guide.camera.no_tiles: [I do not see any tiles yet., Ich sehe noch keine Kärtchen.]
+guide.camera.try_phone: [It is easiest with a phone as the camera., Am einfachsten geht es mit dem Handy als Kamera.]
 guide.camera.done: [I see the tiles., Ich sehe die Kärtchen.]
 guide.more_pixels: [I am asking the phone for a sharper picture., Ich bitte das Handy um ein schärferes Bild.]
 
@@ -23,14 +24,14 @@ guide.players: [Who is playing?, Wer spielt mit?]
 guide.players.tap: ["Everyone picks an animal, the youngest first.", "Jeder sucht sich ein Tier aus, das jüngste Kind zuerst."]
 guide.players.begins: ["{name} begins.", "{name} fängt an."]
 
-guide.sound: [Can you hear me?, Könnt ihr mich hören?]
+guide.sound: [A quick sound check., Eine kurze Tonprobe.]
 
 guide.seats: ["{name}, put your hand flat on the table, inside the ring.", "{name}, leg deine Hand flach auf den Tisch, mitten in den Kreis."]
 guide.seats.all: ["Now I know where you all sit. Hands off the table again!", "Jetzt weiß ich, wo ihr sitzt. Nehmt die Hände wieder weg!"]
 guide.seats.check: [Is each animal at the right seat?, Ist jedes Tier am richtigen Platz?]
 guide.seats.tap: [I do not see the ring. Tap the seat at the picture's edge., Ich sehe den Kreis nicht. Tippe am Bildrand auf den Platz.]
 guide.seats.alone: ["All hands out of the ring, please. Then just this one, and hold it still.", "Nehmt erst alle Hände aus dem Kreis. Dann nur diese eine, und ganz still."]
-guide.seats.taken: ["{name} sits where this hand comes from. If it is not theirs, sit farther apart.", "Auf dieser Seite sitzt schon {name}. Rückt weiter auseinander, wenn es eng ist."]
+guide.seats.taken: ["{name}, take your hand away again. If it is not yours, sit farther apart.", "{name}, nimm deine Hand wieder weg. Ist es gar nicht deine? Dann rückt weiter auseinander."]
 
 guide.slap: ["A test: {name}, slap the table once, inside the ring.", "Zur Probe: {name}, klatsch einmal im Kreis auf den Tisch."]
 guide.slap.skipped: [No test is needed., Eine Probe ist nicht nötig.]

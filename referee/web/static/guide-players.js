@@ -28,7 +28,8 @@ export function playerChoice({ act, current }) {
       toggle(portrait(one), isIn(one), () => flip(one), "member"),
       button([icon("sliders"), t("table.name")], () => edit(one), "edit", { "aria-label": t("roster.edit", one) }));
   const show = () => {
-    keepingFocus(grid, () => fill(grid, candidates.map(candidate)));
+    // The buttons stay, since another child's finger may be on one.
+    grid.querySelectorAll(".member").forEach((member, i) => member.setAttribute("aria-pressed", isIn(candidates[i])));
     fill(notes, (current().players.length ? candidates.filter(isIn).flatMap(chances) : [t("table.no_players.text")]).map((text) => h("small", {}, text)));
   };
   /** In the animals' order, so that nobody's place changes when a child gets a name. */
@@ -38,6 +39,7 @@ export function playerChoice({ act, current }) {
       const theirs = members.filter((member) => member.animal === animal);
       return theirs.length ? theirs : [{ name: t(`animal.${animal}`), animal }];
     });
+    keepingFocus(grid, () => fill(grid, candidates.map(candidate)));
     show();
   }
   load();

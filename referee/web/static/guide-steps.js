@@ -1,6 +1,6 @@
 // The screen of each step of the guided way. One gives its `scene`, its `tools` and `more` to read, and follows the
 // referee's state in `show`. Controls are made once and keep their places; one that is not due is disabled or unseen.
-import { colourName, get, t } from "./api.js";
+import { colourName, get, repeat, t } from "./api.js";
 import { art, token } from "./art.js";
 import { confirmPanel } from "./confirm.js";
 import { button, fill, h, link, whenChanged } from "./dom.js";
@@ -8,7 +8,7 @@ import { playerChoice } from "./guide-players.js";
 import { microphone } from "./microphone.js";
 import { dialog, livePicture } from "./parts.js";
 import { arrangements, inviteCamera } from "./phone.js";
-import { chime } from "./sound.js";
+import { chime, speak } from "./sound.js";
 import { voiceTest } from "./voice.js";
 
 const PICTURE_MS = 120;
@@ -62,14 +62,18 @@ function ring({ signal, act, current }) {
   return { scene: tablePicture(signal, (at) => act("/table/tap", { at })), more: checks, tools: [read, teach], show };
 }
 
+const towards = (from, to, share) => from.map((part, i) => part + share * (to[i] - part));
+const MIDDLE = [0.5, 0.5];
+
+/** The marks stand inside the ring, so that the house and the tiles by which one tells its sides stay in view. */
 function houses({ signal, act }) {
-  const [picture, marks] = [tablePicture(signal), h("div.marks")];
-  const side = ({ colour, sides }, way) => {
+  const [picture, marks] = [tablePicture(signal, (at) => act("/table/tap", { at })), h("div.marks")];
+  const side = ({ colour, at, sides }, way) => {
     const answer = () => act("/table/house", { colour, way });
-    return button("", answer, "side", { style: place(sides[way]), "data-house": colour, "data-way": way, "aria-label": t(`table.hand.${way}`, { house: colourName(colour) }) });
+    return button("", answer, "side", { style: place(towards(towards(at, sides[way], 1.7), MIDDLE, 0.3)), "data-house": colour, "data-way": way, "aria-label": t(`table.hand.${way}`, { house: colourName(colour) }) });
   };
   const lay = whenChanged((standing) =>
-    fill(marks, standing.map((house) => [h("b.open", { style: place(house.at), "data-house": house.colour, "aria-hidden": "true" }, "?"), side(house, "cw"), side(house, "ccw")])));
+    fill(marks, standing.map((house) => [h("b.open", { style: place(towards(house.at, MIDDLE, 0.24)), "data-house": house.colour, "aria-hidden": "true" }, "?"), side(house, "cw"), side(house, "ccw")])));
   const show = ({ houses: standing = [] }) => {
     lay(standing.map(({ colour, at, sides }) => ({ colour, at, sides })));
     for (const mark of marks.children) {
@@ -85,8 +89,17 @@ function houses({ signal, act }) {
   return { scene: picture, show };
 }
 
+/** It ends once both questions are answered, in either order. */
 function sound({ signal, goOn }) {
-  return { scene: h("div.sheet", {}, voiceTest(signal, goOn), microphone(signal)), forward: () => t("next") };
+  let isHeard = false;
+  const voice = voiceTest(signal, () => {
+    isHeard = true;
+    voice.classList.add("answered");
+    if (ear.dataset.state === "ask") speak(t("microphone.why"));
+  });
+  const ear = microphone(signal);
+  repeat(signal, 200, () => isHeard && !["ask", "starting"].includes(ear.dataset.state) && goOn("sound"));
+  return { scene: h("div.sheet", {}, voice, ear), forward: () => t("next") };
 }
 
 /** On the picture's edge, where a clock's hand points at that hour. */

@@ -54,11 +54,11 @@ export async function table(screen, signal, entry = "") {
     const before = state.steps[state.steps.indexOf(state.step) - 1];
     return before ? act("/table/step", { step: before, by_hand: true }) : location.assign(state.is_playing ? "#play" : "#home");
   };
-  const goOn = async () => {
+  const goOn = async (step) => {
     if (state.is_playing) return (await mayInterrupt(await get("/play"))) ? act("/play/leave") : location.assign("#play");
-    await act("/table/next", { step: state.step });
+    await act("/table/next", { step });
   };
-  const [back, forward] = [button(`‹ ${t("back")}`, goBack), button("", goOn)];
+  const [back, forward] = [button(`‹ ${t("back")}`, goBack), button("", () => goOn(state.step))];
   const rules = button(t("table.rules"), () => rulesDialog(state.rules, (changes) => act("/table/rules", changes)));
   const element = h("div.guide", {}, steps, drawing, title, stage, fill(remark, said, more, voiceNotice(signal)), tools, h("nav", {}, back, rules, forward));
 
