@@ -34,7 +34,7 @@ class Family:
     _dice: list[Die]
 
     def __init__(self, rng: Generator, edition: Edition, tilt_deg: float) -> None:
-        self._rng, self.edition = rng, edition
+        self.rng, self.edition = rng, edition
         self.film = Film.invent(rng, _SIZE_WH, 0.1)
         self._lay()
         spots = np.array([place.xy for place in self.table.places])
@@ -49,19 +49,20 @@ class Family:
             self._lay()
 
     def _lay(self) -> None:
-        self.table = lay_table(self._rng, self.edition)
+        self.table = lay_table(self.rng, self.edition)
         del self.table.extras[1:]
         self.table.extras[0].xy = np.array([self.table.reach_mm[0] + 2.2 * self.edition.tile_mm[1], 0])
-        self.roll, self._dice = self.table.throw(self._rng)
+        self.roll, self._dice = self.table.throw(self.rng)
 
     def picture(self, things: Sequence[Thing] | None = None) -> Image:
         """Of these things, or of the ring with the dice and the stack."""
         stage = Stage(self.bare.camera, self.bare.light, self.bare.picture.copy())
         draw_all(stage, [*self.table.places, *self._dice, *self.table.extras] if things is None else list(things))
-        return self.film.photograph(self._rng, stage.picture)
+        return self.film.photograph(self.rng, stage.picture)
 
-    def places_px(self) -> Array:
-        return self.bare.camera.project(np.array([(*place.xy, 0) for place in self.table.places]))
+    def stack_at(self) -> Array:
+        """As shares of the picture."""
+        return np.asarray(self.bare.camera.project(np.array([(*self.table.extras[0].xy, 0)]))[0] / _SIZE_WH)
 
     def hand(self, hour: float, resting_frames: int) -> Iterator[Image]:
         """The player at this seat puts a hand into the ring, and takes it out again."""
@@ -75,7 +76,7 @@ class Family:
         without_dice = self.picture([*self.table.places, *self.table.extras])
         yield from reversed(list(self._reach(without_dice, hour, "grab")))
         yield from [without_dice] * 25
-        self.roll, self._dice = self.table.throw(self._rng)
+        self.roll, self._dice = self.table.throw(self.rng)
         yield self.picture()
 
     def _reach(self, still: Image, hour: float, pose: str) -> Iterator[Image]:
@@ -84,7 +85,7 @@ class Family:
 
     def _with_arm(self, still: Image, hour: float, share: float, pose: str) -> Image:
         seat = np.multiply(seat_direction(hour), (1, -1)) * self.table.reach_mm.mean()
-        person = self._people.setdefault(hour, people.Person.invent(self._rng))
+        person = self._people.setdefault(hour, people.Person.invent(self.rng))
         knuckles = np.r_[seat * (2 - 1.75 * share), 75 - 63 * share]
         stage = Stage(self.bare.camera, self.bare.light, still.copy())
         people.draw_body(stage, people.Arm(person, knuckles, np.r_[seat * 3.6, 130], pose).parts(), person.seed)
