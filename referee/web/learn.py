@@ -40,14 +40,14 @@ class Gatherer:
         self.problem: RefereeError | None = None
         self._taker, self._worker = StillTaker(), ThreadPoolExecutor(1, "gatherer")
         self._waiting: deque[Future[None]] = deque(maxlen=_MOST_WAITING)
-        self._is_closed = False
+        self.is_over = False
 
     @property
     def is_busy(self) -> bool:
         return not all(one.done() for one in list(self._waiting))
 
     def update(self, frame: Frame) -> None:
-        if still := self._taker.update(frame, may_be_restless=not self.is_busy):
+        if not self.is_over and (still := self._taker.update(frame, may_be_restless=not self.is_busy)):
             if len(self._waiting) == _MOST_WAITING:
                 self._waiting[0].cancel()
             self._waiting.append(self._worker.submit(self._add, still))
@@ -62,7 +62,7 @@ class Gatherer:
             before, stage, photo = shelf.draft(self._box_id), self.stage, FROM_TABLE + picture_key(content)
             due = gather(draft := before.copy(), still, photo, stage)
             with self._home.work:
-                if self._is_closed or self.stage != stage or shelf.draft(self._box_id) is not before:
+                if self.is_over or self.stage != stage or shelf.draft(self._box_id) is not before:
                     return self._taker.look_again()  # a tap came in between
                 if photo in draft.photos:
                     write_bytes(photo_path(shelf.draft_folder(self._box_id), photo), content)
@@ -76,7 +76,7 @@ class Gatherer:
             _log.exception("a still picture could not be read")
 
     def close(self) -> None:
-        self._is_closed = True
+        self.is_over = True
         self._worker.shutdown(wait=False, cancel_futures=True)
 
 
@@ -118,6 +118,7 @@ def progress(box_id: str) -> Json:
         "has_tiles": bool(tiles),
         "is_done": stage == "dice" and not (missing or poor),
         "is_busy": is_busy,
+        "is_over": gatherer.is_over,
         "is_faulty": bool(fault or gatherer.problem),
         "needs_photos": bool(poor or fault),
     }
@@ -153,8 +154,15 @@ def open_stage(box_id: str) -> Json:
     return {}
 
 
+@routes.post("/drafts/<box_id>/table/enter")
+def enter(box_id: str) -> Json:
+    if _gatherer(box_id).is_over:
+        home().station.stop_observing(f"gatherer {box_id}")
+    return {}
+
+
 @routes.post("/drafts/<box_id>/table/leave")
 def leave(box_id: str) -> Json:
-    """What is laid on the table from now on is not added."""
-    home().station.stop_observing(f"gatherer {box_id}")
+    """What is laid on the table from now on is not added, and other devices go on too."""
+    _gatherer(box_id).is_over = True
     return {}

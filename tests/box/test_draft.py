@@ -13,7 +13,9 @@ from referee.box.box import Box
 from referee.box.draft import Draft
 from referee.box.draft_store import load_draft, save_draft, undone
 from referee.box.labels import Click
-from referee.box.proposer import completed, misfits, proposals
+from referee.box.propose.faces import as_one_throw
+from referee.box.propose.motifs import SHAPES
+from referee.box.proposer import completed, misfits, proposals, upright_outline
 from referee.box.questions import answer, asked_about
 from referee.files.photos import from_jpeg, jpeg
 from referee.imaging.outline import Outline, turned
@@ -47,7 +49,7 @@ def untold(draft):
 def test_an_invented_edition_is_taught_with_few_corrections(tmp_path):
     rng = np.random.default_rng(5)
     draft, truth = drafted(write_lesson(rng, invent(rng, Stock()), tmp_path))
-    assert corrections(draft, truth).total() <= 30
+    assert corrections(draft, truth).total() <= 8
     assert labels(draft) == [truth[item.id].label for item in draft.items]
 
 
@@ -55,8 +57,23 @@ def test_tiles_that_lie_any_way_up_are_sorted_too(draft):
     bare, truth = untold(draft)
     for item in bare.of_form("tile")[::3]:
         item.cutout = upside_down(item.cutout)
-    assert corrections(bare, truth).total() <= 15
+    assert corrections(bare, truth).total() <= 6
     assert labels(bare) == labels(draft)
+
+
+def test_a_camera_on_the_far_side_sees_all_tiles_upside_down_and_they_are_shown_upright(draft):
+    for item in draft.of_form("tile"):
+        item.cutout = upside_down(item.cutout)
+    assert all(upright_outline(draft, item).axes[1, 1] < 0 for item in draft.of_form("tile"))
+
+
+def test_the_gems_colours_are_taken_from_the_dice(draft):
+    assert completed(Draft(untold(draft)[0].items))[0].gems == draft.gems
+
+
+def test_a_blurred_hand_is_no_gem_if_the_gem_die_lies_beside_it():
+    gem, blurred = np.log([(0.02, 0.02, 0.9, 0.02, 0.02, 0.02), (0.3, 0.05, 0.5, 0.05, 0.05, 0.05)])
+    assert [SHAPES[row.argmax()] for row in as_one_throw(np.array([gem, blurred]))] == ["gem", "hand"]
 
 
 def upside_down(cutout):

@@ -17,7 +17,7 @@ const DRAWINGS = { tiles: "guide-box", backs: "guide-backs", dice: "guide-dice" 
 const tick = ({ picture, face }) =>
   h(`li.${picture ? "seen" : ""}`, {},
     picture ? h("img", { src: picture, alt: t("learn.seen") }) : h("b", {}, "?"),
-    face && !picture && h("span", {}, faceWords(face)));
+    face && !picture && h(`span.${face.die}`, {}, faceWords(face)));
 
 /** `id` is a box to go on with. From the guided way it is "table", and that way goes on once the box is saved. */
 export async function learn(screen, signal, id = "") {
@@ -28,10 +28,14 @@ export async function learn(screen, signal, id = "") {
     history.replaceState(null, "", `#learn/${(id = box.id)}`);
   }
   const path = `/drafts/${id}/table`;
+  await post(`${path}/enter`);
   let [state, doneAt, isLeaving] = [null, null, false];
   const leave = async (step) => {
     isLeaving = true;
-    await post(`${path}/leave`).finally(() => (isLeaving = false));
+    await post(`${path}/leave`).catch((problem) => {
+      isLeaving = false;
+      throw problem;
+    });
     if (!signal.aborted) location.hash = `teach/${id}/${step}`;
   };
   const open = (stage) => post(`${path}/stage`, { stage }).then(refresh);
@@ -72,6 +76,7 @@ export async function learn(screen, signal, id = "") {
     if (isLeaving) return;
     const [before, next] = [state, await get(path)];
     if (signal.aborted || isLeaving) return;
+    if (next.is_over) return leave(next.stage === "dice" ? "dice" : "photos"); // another device has gone on
     draw({ ...(state = next), is_busy: null });
     tell(state);
     if (before && !state.is_done && seen(state) > seen(before)) chime("hint");

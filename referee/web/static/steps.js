@@ -2,9 +2,10 @@
 import { colourName, get, showProblem, t, url } from "./api.js";
 import { button, dropZone, filePicker, fill, h, link, shareOf, toggle } from "./dom.js";
 import { anyColour, colourChips, editor, faceChips, faceWords, KINDS, pieceDialog, portrait, repeats, swatch } from "./labels.js";
-import { dialog } from "./parts.js";
+import { dialog, webcamDialog } from "./parts.js";
 
 const FORMS = ["tile", "die", "house"];
+const HOUSES = 3;
 
 function photos(lesson) {
   const { draft } = lesson;
@@ -42,6 +43,7 @@ function photos(lesson) {
       h("p", {}, t("teach.tip.dice")),
       h("div.row", {},
         filePicker(t("teach.upload"), add, { multiple: true }, "main"),
+        button(t("teach.webcam"), () => webcamDialog(lesson.path("photos"), (next) => lesson.take(next))),
         link(t("teach.at_table"), `#learn/${lesson.id}`))),
     h("h2", {}, t("teach.found", counts)),
     draft.photos.length > 0 && h("p", {}, t("teach.fix")),
@@ -87,11 +89,13 @@ function dice(lesson) {
   const face = ([item, { value, misfit }]) =>
     card(lesson, item, [pictures(lesson.repeats(item)), h("span", {}, value ? faceWords(value).flatMap((part) => [part, " "]) : "?"), misfit && h("small", {}, `⚠ ${misfit}`)],
       asking(lesson, item, "dice", (now, choose) => faceChips(lesson.draft, now.label, choose)), misfit);
+  const houses = about(lesson, "houses");
   return [
     proposedNote(lesson),
+    houses.length < HOUSES && h("section.banner.fair.row.spread", {}, h("p", {}, `⚠ ${t("teach.few_houses", { count: houses.length })}`), link(t("teach.more"), `#teach/${lesson.id}/photos`)),
     h("h2", {}, t("teach.colours")),
     anyColour("gems", draft.gems, (gem) => draft.gems.includes(gem), (gem, on) => lesson.send("gems", { gem, on })),
-    h("div.faces", {}, about(lesson, "houses").map(house), about(lesson, "dice").map(face)),
+    h("div.faces", {}, houses.map(house), about(lesson, "dice").map(face)),
   ];
 }
 

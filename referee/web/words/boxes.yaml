@@ -47,7 +47,7 @@ teach.tip.tiles: ["Tiles: face up and upright on a plain table, a finger apart, 
 teach.tip.dice: ["Dice and houses: six photos of all of them together, with another face of each die on top every time.",
   "Würfel und Häuser: sechs Fotos von allen zusammen, jedes Mal mit einer anderen Würfelseite oben."]
 teach.upload: [Take or choose photos, Fotos machen oder wählen]
-teach.at_table: [Show them to the camera, Der Kamera zeigen]
+teach.at_table: ["Without photos, at the table", "Ohne Fotos, am Tisch"]
 teach.webcam: [Use the webcam, Webcam benutzen]
 teach.snap: [Take the photo, Foto machen]
 teach.found: ["Found: {tile} tiles, {die} dice, {house} houses (with repeats)", "Gefunden: {tile} Kärtchen, {die} Würfel, {house} Häuser (manche mehrfach)"]
@@ -70,6 +70,8 @@ teach.hands: ["On which side is each house's hand?", "Auf welcher Seite haben di
 teach.hands.text: ["Compare with your houses. If a pin is missing or wrong, tap the side with the hand.",
   "Vergleiche mit euren Häusern. Fehlt ein Schild oder steht es falsch? Dann tippe auf die Seite mit der Hand."]
 teach.dice: ["Are the houses and the dice right?", "Stimmen die Häuser und die Würfel?"]
+teach.few_houses: ["I have seen only {count} of the 3 houses. Show me the others, at the table or on a photo.",
+  "Ich habe erst {count} von 3 Häusern gesehen. Zeig mir die anderen, am Tisch oder auf einem Foto."]
 teach.specials: ["Which tiles are switches and subways?", "Welche Kärtchen sind Spur-Wechsel und U-Bahnen?"]
 teach.all.switch: ["Switches ({count})", "Spur-Wechsel ({count})"]
 teach.all.subway: ["Subways ({count})", "U-Bahnen ({count})"]
