@@ -9,7 +9,7 @@ from referee.arrays import Image
 from referee.box.box import ALL_TILES
 from referee.box.cutout import Cutout
 from referee.box.draft import FEWEST_TILES, Draft, Item
-from referee.box.locate import find_all, settled
+from referee.box.locate import find_all, locate, settled
 from referee.box.resemblance import UNLIKE_BELOW, resemblance
 from referee.box.review import is_whole
 from referee.imaging.outline import Outline
@@ -61,7 +61,8 @@ def _has_tiles(draft: Draft, count: int) -> bool:
 def gather(draft: Draft, still: Still, photo: str, stage: str) -> str:
     """Adds what this stage is about, and gives the stage that is due then. `photo` is to be the picture's name."""
     image = Pyramid(still.picture)
-    found = [one for one in find_all(image) if still.is_at_rest(one.outline) and is_whole(image, one)]
+    found = _all_as_tiles(image, find_all(image)) if stage == "tiles" else find_all(image)
+    found = [one for one in found if still.is_at_rest(one.outline) and is_whole(image, one)]
     tiles, dice, houses = ([one for one in found if one.form == form] for form in ("tile", "die", "house"))
     if len(tiles) < FEWEST_TILES and len(houses) < HOUSES:
         houses = [one for one in _blocks(image) if still.is_at_rest(one.outline) and is_whole(image, one)]
@@ -81,6 +82,14 @@ def gather(draft: Draft, still: Still, photo: str, stage: str) -> str:
         surplus = sorted(group, key=lambda item: len(item.flaws))[_MOST_REPEATS:]
         draft.items = [item for item in draft.items if item not in surplus]
     return "dice"
+
+
+def _all_as_tiles(image: Pyramid, found: list[Detection]) -> list[Detection]:
+    """In a spread, a tile with one large symbol may be taken for a die. A true die fails by its size later."""
+    if not _MORE_THAN_A_RING <= sum(one.form == Form.TILE for one in found) < len(found):
+        return found
+    again = locate(image, [("tile", one.outline.centre) for one in found])
+    return [second if first.form == Form.DIE else first for first, second in zip(found, again, strict=True)]
 
 
 def _blocks(image: Pyramid) -> list[Detection]:
