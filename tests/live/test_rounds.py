@@ -117,6 +117,6 @@ def test_a_long_round_keeps_its_throw_and_its_end_within_the_limits(monkeypatch)
     assert kept.byte_count() < 400_000
     monkeypatch.setattr(round_file, "MOST_BYTES", 150_000)
     monkeypatch.setattr(round_file, "_LEAST_FOOTAGE_BYTES", 0)
-    assert len(round_file.dump(kept.fitted())) < 150_000
+    assert (len(round_file.dump(kept.fitted())) < 150_000, kept.fitted().scenes[-1].until) == (True, 59.9)
     game.session.close()
     assert keeper.packed(1) is None

@@ -95,7 +95,7 @@ class PackedRound:
     def fitted(self) -> PackedRound:
         """A round that is too large loses the stretches in which the least happened."""
         scenes, room = self.scenes, max(MOST_BYTES - self._other_bytes(), _LEAST_FOOTAGE_BYTES)
-        moments = [scenes[0].since, *(self.facts.moments or [scenes[-1].until])]
+        moments = [scenes[0].since, *self.facts.moments, scenes[-1].until]  # what was overlooked may lie at the end
         while len(scenes) > 1 and _bytes_of(scenes) > room:
             scenes = without_dullest(scenes, moments)
         return replace(self, scenes=scenes)
