@@ -1,4 +1,5 @@
 sha256: cfa52dfa5ea91c50f36521096580369fd8cd66f68b0930dd5500dac986ae8143
+commit: a7ac608
 seed: 0
 steps: 12000
 start: timm/resnet18.a1_in1k

@@ -1,4 +1,5 @@
 sha256: 931dc001496e93c6d9b43fdbefcec81dcb1c2c2dfb686cd8e9b43e3f94bbd421
+commit: b47fa84
 seed: 0
 steps: 3000
 start: the weights of commit f18d120

@@ -1,4 +1,5 @@
 sha256: 469b6ff5b1e53ac209105228f1bf268b280dfdfd44361e1fcfefa864795cf716
+commit: 42f2da5
 seed: 0
 steps: 30000
 start: the weights of commit 0c176b5

@@ -1,4 +1,5 @@
 sha256: 767da75ca6a33828be8eecfc54906d582d046360a1928907369d4167472bc350
+commit: b47fa84
 seed: 0
 steps: 8000
 start: the weights of commit f18d120

@@ -42,6 +42,7 @@ def check(
     with ThreadPoolExecutor(1) as worker:  # preparing a box for its first use takes as long as finding the pieces
         prepared = worker.submit(box.prepare)
         loaded = load_photo(Path(photo))
-        pyramid, detections = sight(loaded.pixels)
+        sighting = sight(loaded.pixels)
         prepared.result()
-    return Checked(loaded, rule(interpret(pyramid, detections, box), box, hands, roll))
+    reads_prints = not box.house_colours <= set(hands or ())
+    return Checked(loaded, rule(interpret(sighting, box, reads_prints=reads_prints), box, hands, roll))

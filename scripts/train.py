@@ -11,10 +11,7 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from scripts.training.acceptance import ACCEPTANCE
 from scripts.training.die import DIE
-from scripts.training.difference import DIFFERENCE
-from scripts.training.duel import DUEL
 from scripts.training.flatness import FLATNESS
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
@@ -23,6 +20,7 @@ from scripts.training.ranker import RANKER
 from scripts.training.shards import ROOT
 from scripts.training.symbol import SYMBOL
 from scripts.training.tasks import CLOSE_UP, FINDER
+from scripts.training.verifier import VERIFIER
 
 # In this order: the samples of a later model are made with the earlier ones.
 RECIPES = {
@@ -31,11 +29,9 @@ RECIPES = {
     "house": HOUSE,
     "die": DIE,
     "ranker": RANKER,
-    "difference": DIFFERENCE,
-    "duel": DUEL,
-    "symbol": SYMBOL,
-    "acceptance": ACCEPTANCE,
     "motifs": MOTIFS,
+    "verifier": VERIFIER,
+    "symbol": SYMBOL,
     "hands": HANDS,
     "flatness": FLATNESS,
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from referee.imaging.outline import Outline
@@ -11,14 +12,20 @@ from referee.rules.ring import HOUSES
 from referee.vision.detect.die import top_near
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import Paint
-from referee.vision.naming.namer import Knowledge
 from referee.vision.naming.prints import Ink, print_frame
 
 if TYPE_CHECKING:
     from referee.box.box import Box
 
-BoxKnowledge = Knowledge[Piece]
 _MOST_PRINTS = 12  # of hands, and of feet; more add time and tell nothing new
+
+
+@dataclass(frozen=True)
+class BoxKnowledge:
+    tiles: Gallery[Piece]
+    dice: Gallery[Piece]
+    houses: list[Paint[Piece]]
+    prints: Gallery[bool]  # True for a hand
 
 
 def _top_of(image: Pyramid, stored: Outline) -> Outline:
@@ -44,8 +51,8 @@ def knowledge_of(box: Box) -> BoxKnowledge:
                 if sum(known.label == (name == "hand") for known in prints) < _MOST_PRINTS:
                     prints.append(Exemplar.cut(name == "hand", Ink(image), print_frame(outline)))
     has_all_faces = len(box.house_colours) >= HOUSES and set(box.faces) <= set(box.labels)
-    return Knowledge(
-        Gallery(tiles),
+    return BoxKnowledge(
+        Gallery(tiles, is_complete=not box.short_of_tiles),
         Gallery(dice, are_symbols=True, is_complete=has_all_faces),
         houses,
         Gallery(
@@ -54,7 +61,6 @@ def knowledge_of(box: Box) -> BoxKnowledge:
             is_complete=len({known.label for known in prints}) == len(PRINTS),
             any_size=False,
         ),
-        has_all_tiles=not box.short_of_tiles,
     )
 
 

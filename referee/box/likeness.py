@@ -13,21 +13,21 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.vision.naming.gallery import Exemplar, Gallery
 from referee.vision.naming.houses import paint_distance
-from referee.vision.naming.inquiry import Region
-from referee.vision.naming.lighting import Lighting
-from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.lighting import Conditions, Lighting
+from referee.vision.naming.matcher import Matcher, Region
+from referee.vision.naming.odds import credible
 from referee.vision.naming.prints import hand_ways
 from referee.vision.naming.template_fit import SAME_CAMERA
 
 _SAME_PAINT = 0.11  # in `paint_distance`
-_TAUGHT_ODDS = -1.0  # as a logarithm; while teaching, most pieces are new
-_ONE_SITTING = Conditions(mirrored=False, lightings={None: Lighting(votes=(SAME_CAMERA,) * 16)})
+_UNTAUGHT = 0.1  # the prior weight of a new picture; while teaching, most pieces are new
+_ONE_SITTING = Conditions(False, {None: Lighting(votes=16 * SAME_CAMERA, costs=(0.01,) * 16)})
 
 
 def twin_in(gallery: Gallery[int], image: Pyramid, outline: Outline) -> int | None:
     """The label of an exemplar that the reader would take this piece for, if any."""
-    (naming,) = Matcher(image, _ONE_SITTING, _TAUGHT_ODDS).name(gallery, [Region(outline)])
-    return next(iter(naming.labels), None)
+    (match,) = Matcher(image, _ONE_SITTING).match(gallery, [Region(outline)])
+    return next(iter(credible(match.odds, _UNTAUGHT)), None)
 
 
 def same_face(new: Cutout, others: Sequence[Cutout]) -> int | None:

@@ -48,9 +48,9 @@ def _session(name: str) -> onnxruntime.InferenceSession:
         ).about(path) from error
 
 
-def run(name: str, pictures: Array) -> Array:
-    """From bytes (batch, height, width, channel) to maps (batch, channel, rows, columns)."""
-    return np.asarray(_session(name).run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
+def run(name: str, pictures: Array, **others: Array) -> Array:
+    """models/README.md lists each model's inputs and output."""
+    return np.asarray(_session(name).run(None, {"pictures": np.ascontiguousarray(pictures), **others})[0])
 
 
 def run_in_batches(name: str, pictures: Sequence[Array]) -> Array:

@@ -35,7 +35,7 @@ def warped(plane: Array, to_source: Array, side_px: int, border: int = cv2.BORDE
 
 class Pyramid:
     def __init__(self, picture: Array) -> None:
-        self._halved = [picture]
+        self.picture, self._halved = picture, [picture]
         self.size_wh: tuple[int, int] = (picture.shape[1], picture.shape[0])
 
     def _level(self, step_px: float) -> tuple[Array, float]:

@@ -4,92 +4,49 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from dataclasses import replace
 
 import numpy as np
 
 from referee.imaging.plane import Plane
-from referee.rules.pieces import House, Piece
-from referee.rules.ring import HOUSES, LAYOUT_SIZES
+from referee.rules.pieces import House
+from referee.rules.ring import HOUSES
 from referee.table.reading import Observation
-from referee.vision.detect.detection import CERTAIN, LIKELY
+from referee.table.roles import shares
 from referee.vision.form import Form
+from referee.vision.naming.odds import credible
 
-_ROOM_BESIDE_TILE, _ROOM_BESIDE_HOUSE = 0.6, 1.0  # tile sides between the points on which two things stand
-_OUTSIZED = 1.3  # times the other houses' side; a box's houses are alike, and a fist is larger
-_MOST_CLAIMANTS = 7  # with more, the table is strewn with toys
-
-
-def with_room(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:
-    """Without the houses for which a surer house or a named tile leaves no room, such as a house's shadow."""
-    if plane is None:
-        return list(pieces)
-    tiles = [seen.standing_at for seen in pieces if seen.form == Form.TILE and seen.options]
-    taken = [(point, _ROOM_BESIDE_TILE) for point in plane.on_table(np.array(tiles))] if tiles else []
-    crowded = []
-    for house in sorted((seen for seen in pieces if seen.form == Form.HOUSE), key=lambda seen: -seen.confidence):
-        point = plane.on_table(house.standing_at)[0]
-        if any(np.hypot(*(point - other)) < room for other, room in taken):
-            crowded.append(house)
-        else:
-            taken.append((point, _ROOM_BESIDE_HOUSE))
-    return [seen for seen in pieces if seen not in crowded]
+_ONE_SIZE = 0.25  # how far the sides of two houses differ, as a logarithm; a fist is larger
+_ABSENT, _UNSEEN = 2e-4, 0.005  # the weights of a house that is not in the ring, and of one at a place with no find
+_PRINTED = 50.0  # the odds of prints that were read: a toy may have a house's paint, but hardly its hand and foot
+_AT_THE_PLACE = {True: 0.6, False: 1.0}  # tile sides from a find, and from a gap, whose place is only estimated
 
 
-def told_apart(ring: Sequence[Observation], plane: Plane | None = None) -> list[Observation]:
-    """A place is walked over as a house only if it is one in every way to deal the colours. Otherwise it is unknown."""
-    firm = [seen for seen in ring if _is_claimant(seen) and seen.confidence > LIKELY]
-    firm = [seen for seen in firm if not (plane and _is_outsized(seen, firm, plane))]
-    firm = [seen for seen in firm if not _is_outdone(seen, firm)]
-    told = _dealt(firm)
-    # What hardly looks like a house can be one only if that house is nowhere else, nor can be at an unread place or at
-    # one that the ring has lost.
-    missing = {option for seen in ring if _is_claimant(seen) for option in seen.options}
-    missing -= {option for seen in firm for option in seen.options}
-    unread = [seen for seen in ring if not seen.options or (seen.form == Form.HOUSE and seen not in firm)]
-    is_one_short = len(ring) + 1 in LAYOUT_SIZES
-    if not is_one_short and all(_is_claimant(seen) and missing.issuperset(seen.options) for seen in unread):
-        told |= _dealt(unread)
-    return [seen.narrowed(told.get(seen, ())) if seen.form == Form.HOUSE else seen for seen in ring]
-
-
-def _is_claimant(seen: Observation) -> bool:
-    return seen.form == Form.HOUSE and bool(seen.options)
-
-
-def _is_outsized(house: Observation, houses: Sequence[Observation], plane: Plane) -> bool:
-    """Skin is near enough to orange or red paint."""
-    sides = [plane.shape(other.outline).side for other in houses if other is not house]
-    is_larger = bool(sides) and plane.shape(house.outline).side > _OUTSIZED * float(np.median(sides))
-    return is_larger and house.confidence < CERTAIN
-
-
-def _is_outdone(house: Observation, houses: Sequence[Observation]) -> bool:
-    """A toy, a shadow or a flower may have a house's paint, but hardly its hand and foot."""
-    proven = {seen.piece for seen in houses if seen.hand_way is not None and seen.confidence >= CERTAIN}
-    return house.hand_way is None and proven.issuperset(house.options)
-
-
-def _dealt(claimants: Sequence[Observation]) -> dict[Observation, list[Piece]]:
-    """The colours left to each claimant that has one in all the fullest deals."""
-    if len(claimants) > _MOST_CLAIMANTS:
-        return {}
-    nearest = [seen.guesses[0] for seen in claimants if seen.guesses and seen.guesses[0] in seen.options]
-    if len(set(nearest)) == len(claimants) == HOUSES:  # any other deal needs two paints to be off at once
-        return {seen: [colour] for seen, colour in zip(claimants, nearest, strict=True)}
-    deals = [
-        deal
-        for deal in product(*([*seen.options[:4], None] for seen in claimants))
-        if len(set(deal) - {None}) == len(deal) - deal.count(None)
+def dealt(ring: Sequence[Observation], houses: Sequence[Observation], plane: Plane) -> list[Observation]:
+    """The ring with its houses named. Any place that holds no named tile may hold a house, or a toy in its paint."""
+    claims: dict[int, Observation] = {}
+    points = plane.on_table(np.array([seen.standing_at for seen in ring]))
+    for house in sorted(houses, key=lambda seen: seen.weight):
+        distances = np.linalg.norm(points - plane.on_table(house.standing_at), axis=1)
+        place = ring[index := int(distances.argmin())]
+        if distances[index] < _AT_THE_PLACE[place.found] and not (place.form == Form.TILE and place.options):
+            claims[index] = place if place.form == Form.HOUSE else house
+    weights = [
+        {colour: odds * seen.looks * (1 if seen.hand_way is None else _PRINTED) for colour, odds in seen.odds.items()}
+        for seen in claims.values()
     ]
-    fewest_left_out = min(deal.count(None) for deal in deals)
-    shares = zip(*(deal for deal in deals if deal.count(None) == fewest_left_out), strict=True)
-    return {seen: list(set(share)) for seen, share in zip(claimants, shares, strict=True) if None not in share}
-
-
-def is_stray(seen: Observation, ring: Sequence[Observation]) -> bool:
-    """Whether something outside the ring is worth listing as a house."""
-    return seen.form == Form.HOUSE and seen.confidence > LIKELY and all(place.piece != seen.piece for place in ring)
+    colours = sorted({one for some in weights for one in some}, key=lambda one: -max(w.get(one, 0) for w in weights))
+    table = np.array([[some.get(colour, 0) for colour in colours[:HOUSES]] for some in weights])
+    sides = np.array([plane.shape(seen.outline).side for seen in claims.values()])
+    absent, told = _ABSENT + _UNSEEN * sum(not s.found for i, s in enumerate(ring) if i not in claims), list(ring)
+    for (index, house), chances in zip(
+        claims.items(), shares(table, absent, sides, _ONE_SIZE) if claims else (), strict=False
+    ):
+        if options := credible(dict(zip(colours, chances, strict=False)), 1 - chances.sum()):
+            told[index] = replace(house, guesses=tuple(house.odds)).narrowed(options)
+        elif ring[index].form == Form.HOUSE:
+            told[index] = house.narrowed(())
+    return told
 
 
 def hidden_places(ring: Sequence[Observation]) -> list[int]:

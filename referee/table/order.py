@@ -11,25 +11,31 @@ FEWEST_PLACES = 10
 _LONGEST_STEP = 1.2  # radians round the middle; a longer one cuts across the ring
 _LONGEST_DETOUR = 0.9  # spacings; a piece at a right-angled corner makes one of 0.6, and 0.8 beside a gap
 _WORTH = (0.3, _LONGEST_DETOUR)  # the detour that a piece is worth, with no trust and with all
-_ROOM = 1.3  # spacings between its neighbours, without which a doubtful piece is taken for clutter
-_CLEAR = 0.6  # the trust from which it keeps its place all the same: it may lie under its neighbour
+_MOST_PLACES = 30
+_STRAY_TURN, _STRAY_STRETCH = 0.95, 0.35  # radians and spacings from which a piece lies beside its place
+_STRAIGHT = -0.1  # radians; the sides that lead to a corner bend outwards no more
 
 
 def ring_order(points: Array, trust: Array) -> list[int]:
-    """The ring's pieces, clockwise in the picture; empty if there is no ring. Trust runs from 0 to 1."""
+    """The ring's pieces, clockwise in the picture; empty if there is no ring. Trust runs from 0 to 1.
+
+    It is sought round the middle of all pieces, and else round that of either half: there may be a second game.
+    """
     if len(points) < FEWEST_PLACES:
         return []
     distances = np.linalg.norm(points[:, None] - points, axis=2)
-    pitch = float(np.median(np.sort(distances, axis=1)[:, 1:3]))
-    centre = np.average(points, 0, trust)
-    order: list[int] = []
-    for _ in range(2):
-        order = _best_loop(points - centre, distances, pitch * np.interp(trust, (0, 1), _WORTH))
-        if len(order) < FEWEST_PLACES:
-            return []
-        centre = (points[order].max(0) + points[order].min(0)) / 2
-    order = _without_spikes(order, distances, trust, pitch)
-    return order if len(order) >= FEWEST_PLACES and _is_ring(points, order, trust, pitch) else []
+    pitch, middle = float(np.median(np.sort(distances, axis=1)[:, 1:3])), np.average(points, 0, trust)
+    along = (points - middle) @ np.linalg.eigh(np.cov(points.T))[1][:, 1]
+    for part in (np.ones(len(points), bool), along > 0, along <= 0):
+        order = np.flatnonzero(part).tolist()
+        for _ in range(2):
+            if len(order) >= FEWEST_PLACES:
+                centre = np.average(points[order], 0, trust[order])
+                order = _best_loop(points - centre, distances, pitch * np.interp(trust, (0, 1), _WORTH))
+        order = _without_strays(order, points @ (1, 1j) / pitch)
+        if FEWEST_PLACES <= len(order) <= _MOST_PLACES and _is_ring(points, order, trust, pitch):
+            return order
+    return []
 
 
 def _best_loop(points: Array, distances: Array, prizes: Array) -> list[int]:
@@ -54,17 +60,18 @@ def _best_loop(points: Array, distances: Array, prizes: Array) -> list[int]:
     return loop[::-1]
 
 
-def _without_spikes(order: list[int], distances: Array, trust: Array, pitch: float) -> list[int]:
-    """Drop pieces that lie off the line, and doubtful ones for which their neighbours leave no room."""
+def _without_strays(order: list[int], points: Array) -> list[int]:
+    """A tile beside the line may be won, or only pushed, so its place counts as a gap. Points are complex numbers."""
     order = list(order)
     while len(order) >= FEWEST_PLACES:
-        before, after = np.roll(order, 1), np.roll(order, -1)
-        across = distances[before, after] / pitch
-        detour = (distances[before, order] + distances[order, after]) / pitch - across
-        excess = np.maximum(detour - _LONGEST_DETOUR, np.where(trust[order] < _CLEAR, _ROOM - across, -1))
-        if excess.max() <= 0:
+        after = np.roll(points[order], -1) - points[order]
+        before = np.roll(after, 1)
+        turns, detours = np.angle(after * before.conj()), abs(before) + abs(after) - abs(before + after)
+        is_corner = (turns > 0) & (np.roll(turns, 1) + np.roll(turns, -1) > 2 * _STRAIGHT)
+        is_stray = (abs(turns) > _STRAY_TURN) & (abs(before) + abs(after) > 2 + _STRAY_STRETCH) & ~is_corner
+        if not (is_stray := is_stray | (detours > _LONGEST_DETOUR)).any():
             break
-        del order[int(excess.argmax())]
+        del order[int((detours * is_stray).argmax())]
     return order
 
 

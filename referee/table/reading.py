@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from referee.imaging.plane import Plane
 from referee.rules.pieces import Piece, Unknown, Way
 from referee.vision.detect.detection import Silhouette
 from referee.vision.form import Form
-from referee.vision.naming.matcher import Conditions
+from referee.vision.naming.lighting import Conditions
+
+_UNREAD = 0.1  # the share of pieces that match no picture, such as backs
+_ALIKE = 0.05  # the odds from which a person is offered a guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +30,23 @@ class Observation:
     hand_way: Array | None = None  # and where its hand side faces
     guesses: tuple[Piece, ...] = ()  # for a piece in doubt: what it may be, likeliest first
     silhouette: Silhouette | None = None  # for a house; a tile that is laid behind it later needs it
+    looks: float = 1.0  # the odds that it is a piece of this form and no clutter, going by its shape
+    odds: Mapping[Piece, float] = field(default_factory=dict)  # each label's likelihood over an untaught piece's
+
+    @property
+    def weight(self) -> float:
+        """The odds that it is a piece of this form, going by shape and face."""
+        return self.looks * (_UNREAD + sum(self.odds.values()))
+
+    @property
+    def is_like_a_picture(self) -> bool:
+        return sum(self.odds.values()) > _ALIKE
 
     @property
     def found(self) -> bool:
         return self.form != Form.GAP
 
-    @property
+    @cached_property
     def options(self) -> list[Piece]:
         return sorted(self.piece.options, key=repr) if isinstance(self.piece, Unknown) else [self.piece]
 
@@ -65,6 +80,8 @@ class Reading:
     mirrored: bool = False
     plane: Plane | None = None
     conditions: Conditions | None = None  # its light, for the next reading of the same table
+    fault: str | None = None  # of the whole picture: "two_rings", "blurred" or "colourless"
+    clutter: tuple[Outline, ...] = ()  # what was looked at and is no piece
 
     def moved(self, affine: Array) -> Reading:
         """The same table after the camera has shifted."""

@@ -9,56 +9,41 @@ import numpy as np
 from referee.arrays import Array
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
-from referee.rules.pieces import House, Thief, Unknown, Way
-from referee.rules.ring import HOUSES, LAYOUT_SIZES, THIEVES
+from referee.rules.pieces import House, Unknown, Way
 from referee.table.gaps import with_gaps
 from referee.table.order import FEWEST_PLACES, ring_order
 from referee.table.reading import Observation
 from referee.vision.detect.detection import CERTAIN, LIKELY
 from referee.vision.form import Form
 
-_MOST_UNNAMED = 12  # beyond it a cloth's pattern is taken for pieces, and only named ones can mark out the ring
+_FIRM_HOUSE = 8.0  # the weight from which a house marks out the ring
+_IN_A_GAP = 0.6  # tile sides from its middle
 _ALONG_THE_RING = 0.55  # the cosine between a house's hand side and the ring from which it gives a direction
 
 
-def ring_of(pieces: Sequence[Observation], plane: Plane | None) -> list[Observation]:
-    """Clockwise, with a gap wherever a piece could be missing; empty if there is no ring."""
-    if plane is None:
-        return []
-    flat = [seen for seen in pieces if seen.form != Form.DIE]
-    if FEWEST_PLACES <= len(named := [seen for seen in flat if seen.options]) < len(flat) - _MOST_UNNAMED:
-        flat = named + [seen for seen in flat if not seen.options and seen.confidence > CERTAIN]
-    if not flat:
-        return []
-    points = plane.on_table(np.array([seen.standing_at for seen in flat]))
-    order = ring_order(points, np.array([_trust(seen) for seen in flat]))
-    if not any(flat[i].form == Form.HOUSE for i in order):
-        return []
-    labels = [flat[i].options[0] for i in order if flat[i].options]
-    counts = [sum(isinstance(piece, kind) for piece in labels) for kind in (Thief, House)]
-    complete = len(labels) == len(order) and len(order) in LAYOUT_SIZES and counts == [THIEVES, HOUSES]
-    unproven = [] if complete else [i for i in order if not _is_proven(flat[i])]
-    return [
-        _gap(slot.at, plane) if slot.piece is None else _unless_imagined(flat[slot.piece])
-        for slot in with_gaps(points, order, LAYOUT_SIZES, complete, unproven)
-    ]
+def ring_among(flat: Sequence[Observation], plane: Plane | None) -> tuple[list[Observation], list[Observation]]:
+    """The ring's places, clockwise, and the other tiles and houses. The first is empty if there is no ring.
 
-
-def _is_proven(seen: Observation) -> bool:
-    """By a taught picture, or by a shape that the bare table hardly ever seems to have."""
-    return (seen.form == Form.TILE and bool(seen.options)) or seen.confidence > CERTAIN
-
-
-def _trust(seen: Observation) -> float:
-    if not seen.options:
-        return 0.9 * seen.confidence**2
-    return 1.0 if seen.form == Form.TILE or seen.confidence > LIKELY else 0.5
-
-
-def _unless_imagined(seen: Observation) -> Observation:
-    """A faint tile that is like no taught one is the bare table's grain."""
-    is_imagined = seen.form == Form.TILE and seen.confidence < LIKELY and not (seen.options or seen.guesses)
-    return Observation(Unknown(), seen.outline, Form.GAP) if is_imagined else seen
+    Firm pieces mark out the ring. Fainter ones only fill its gaps, so that a cloth's pattern cannot bend it.
+    """
+    named = [seen for seen in flat if seen.options and (seen.form == Form.TILE or seen.weight > _FIRM_HOUSE)]
+    least = CERTAIN if len(named) >= FEWEST_PLACES else LIKELY
+    firm = named + [seen for seen in flat if seen not in named and seen.confidence > least]
+    if plane is None or len(firm) < FEWEST_PLACES:
+        return [], list(flat)
+    points = plane.on_table(np.array([seen.standing_at for seen in firm]))
+    order = ring_order(points, np.array([1 if seen in named else 0.9 * seen.confidence**2 for seen in firm]))
+    members = {firm[i] for i in order}
+    ring, rest = [], [seen for seen in flat if seen not in members]
+    for slot in with_gaps(points, order, sum(i >= len(named) for i in order)) if order else ():
+        if slot.piece is not None:
+            ring.append(firm[slot.piece])
+            continue
+        faint = (seen for seen in rest if seen not in named and (seen.guesses or seen.options))
+        there = (seen for seen in faint if np.hypot(*(plane.on_table(seen.standing_at)[0] - slot.at)) < _IN_A_GAP)
+        ring.append(max(there, key=lambda seen: seen.weight, default=_gap(slot.at, plane)))
+        rest = [seen for seen in rest if seen is not ring[-1]]
+    return (ring, rest) if any(seen.form == Form.HOUSE for seen in ring) else ([], list(flat))
 
 
 def _gap(at: Array, plane: Plane) -> Observation:

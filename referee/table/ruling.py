@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 
-import cv2
 import numpy as np
 
 from referee.arrays import Array
@@ -19,11 +18,9 @@ from referee.rules.slap import SlapRuling, judge_slap
 from referee.rules.trail import Verdict, solve, unsure
 from referee.table.houses import house_before
 from referee.table.reading import Observation, Reading
-from referee.vision.detect.detection import CERTAIN
 from referee.vision.form import Form
 
 _MOST_UNREAD = 0.4  # of the ring; beyond it the order of the rest is not to be trusted
-_ONE_DIE = 4.0  # half sides from a face's centre, within which lie its die's other faces, however squashed it is
 
 
 @dataclass(frozen=True)
@@ -79,6 +76,14 @@ class Ruling:
 
 def rule(reading: Reading, box: Box, hands: Mapping[str, Way] | None = None, roll: Roll | None = None) -> Ruling:
     """`hands` and `roll`, where given, count before what the picture shows."""
+    ruling = _ruled(reading, box, hands, roll)
+    doubt = ruling.verdict.doubt
+    if reading.fault == "two_rings" or (reading.fault and doubt and doubt.cause != "direction"):
+        return replace(ruling, verdict=unsure(reading.fault), marks=(), candidates=())
+    return ruling
+
+
+def _ruled(reading: Reading, box: Box, hands: Mapping[str, Way] | None, roll: Roll | None) -> Ruling:
     places = tuple(seen.piece for seen in reading.ring if not isinstance(seen.piece, Face))
     ring = Ring(places, reading.hands | dict(hands or {}))
     rolls, dice_doubt, dice_marks = ([roll], None, ()) if roll else _possible_rolls(reading)
@@ -99,7 +104,9 @@ def rule(reading: Reading, box: Box, hands: Mapping[str, Way] | None = None, rol
 
 
 def _unread(reading: Reading, places: tuple[int, ...]) -> Verdict:
-    """It names the house that stands before the first of these places, if one does."""
+    """It names a die that lies on one of these places, or the house that stands before the first."""
+    if any(reading.place_at(seen.outline.centre, 1) in places for seen in reading.dice if seen.options):
+        return unsure("die_on_tile", places)
     house = house_before(reading.ring, places[0])
     name = house.piece.colour if house and isinstance(house.piece, House) else ""
     return unsure("place" if any(reading.ring[i].found for i in places) else "gap", places, name)
@@ -126,28 +133,17 @@ def _possible_rolls(reading: Reading) -> tuple[list[Roll], Verdict | None, tuple
         showing = [seen for seen in reading.dice if {getattr(face, "die", "") for face in seen.options} == {die}]
         if len(showing) > 1:
             return [], unsure("die_extra"), tuple(showing)
+        if not showing and (lying := tuple(s for s in unread if reading.place_at(s.outline.centre, 1) is not None)):
+            return [], unsure("die_on_tile"), lying
         if not showing:
             return [], unsure("die_unclear" if unread else "die_missing", name=die), unread
         faces[die] = showing[0].options
-    # One strange die among the three may belong to the throw; many are a pattern on the cloth.
-    strange = tuple(seen for seen in unread if not seen.options)
-    if len(strange) == 1 and _may_be_thrown(reading, strange[0]):
-        return [], unsure("die_extra"), strange
     rolls = [
         Roll(start.house, start.print, gem.gem, feature.feature)
         for start, gem, feature in product(*faces.values())
         if isinstance(start, StartFace) and isinstance(gem, GemFace) and isinstance(feature, FeatureFace)
     ]
     return rolls, None, unread
-
-
-def _may_be_thrown(reading: Reading, strange: Observation) -> bool:
-    """Whether a named die may be a flower, or this one's side. Otherwise it is a toy brick."""
-    loop = np.array([place.at for place in reading.ring], np.float32)
-    if strange.confidence <= CERTAIN or len(loop) < 3 or cv2.pointPolygonTest(loop, strange.at, False) <= 0:
-        return False
-    named = (seen for seen in reading.dice if seen.options)
-    return any(seen.confidence <= CERTAIN or seen.outline.reach(strange.outline.centre) < _ONE_DIE for seen in named)
 
 
 def faces_of(roll: Roll) -> list[Face]:

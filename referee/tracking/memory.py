@@ -5,140 +5,100 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography, Image
 from referee.box.box import Box
+from referee.imaging.area import Area
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Piece, Unknown
+from referee.table.dice import kinds_of
 from referee.table.reader import Known, read
 from referee.table.reading import Observation, Reading
 from referee.tracking.motion import UNCHANGED, Moment, difference, lies_still
-from referee.tracking.scenery import Scenery
 from referee.tracking.snapshot import Snapshot
-from referee.vision.detect.detection import CERTAIN, Detection
 from referee.vision.form import Form
 
 _SAME_OUTLINE_PX = 2.0
 _NEW_TINT = 0.08  # as a logarithm, between two channels; the fit of a single piece absorbs less
-_ROLLS = 0.7  # the confidence from which something that moves is a die, and no finger or shadow
-_MOST_UNEXPLAINED = 20  # beyond it the light or the camera has changed, and the scenery is taken anew
-
-
-def _is_hidden(moment: Moment, seen: Observation | Detection) -> bool:
-    outline = seen.outline
-    return bool(
-        moment.people.cover(
-            np.vstack([outline.centre, outline.centre + 1.15 * (outline.polygon() - outline.centre)])
-        ).any()
-    )
-
-
-def _die_rests(moment: Moment, top: Outline) -> bool:
-    return lies_still(moment, top.surroundings(1.1))
+_FRESH_S = 3.0  # for so long, a spot that has changed is looked at again and never taken for the cloth
+_MOST_CLOTH = 200  # spots
+_REMEMBERED = 1e6  # the odds of a house's colour once it has been named
 
 
 class TableMemory:
     def __init__(self, box: Box) -> None:
+        self.reads_prints = True  # false where the houses' directions are given
         self._box = box
         self._reading: Reading | None = None
-        self._scenery: Scenery | None = None
         self._changes: list[tuple[float, Array]] = []
-        self._doubted: list[Outline] = []
         self._pieces: list[tuple[Observation, Array]] = []  # each with its picture when it was read
+        self._cloth: list[tuple[Outline, Array]] = []  # likewise, what was no piece
         self._directed: set[Piece | Unknown] = set()  # houses whose prints can be read from here
 
     def read(
-        self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None
+        self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None = None
     ) -> Snapshot:
         """`picture` is the moment's, or a cleaner one. Where hands have stopped, a tile may have been swapped."""
         pyramid = moment.frame.pyramid if picture is moment.frame.picture else Pyramid(picture)
+        people, is_clear = Area(moment.people.mask, moment.people.to_picture), not moment.people.mask.any()
         if camera_shift is not None:
             self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
-            self._doubted = [outline.moved(camera_shift) for outline in self._doubted]
-            self._scenery = self._scenery and self._scenery.moved(camera_shift)
-        if not moment.people.mask.any() and _is_relit(pyramid, self._pieces):
-            self._pieces, self._doubted = [], []  # only a whole ring tells the new light, by which colours are judged
-        kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(moment, pyramid, seen, patch, touched_px)]
-
-        unexplained: list[Outline] = []
-
-        def is_worth_a_look(outline: Outline) -> bool:
-            if moment.people.cover(outline.centre[None])[0] or (
-                self._scenery and self._scenery.explains(pyramid, outline)
-            ):
-                return False
-            unexplained.append(outline)
-            return True
-
-        rolling: list[Detection] = []
-
-        def is_rolling(one: Detection) -> bool:
-            if one.form == Form.DIE and not _die_rests(moment, one.outline):
-                rolling.append(one)
-            return one in rolling
-
-        self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - 3][-20:]
+            self._cloth = [(outline.moved(camera_shift), patch) for outline, patch in self._cloth]
+        if is_clear and _is_relit(pyramid, self._pieces):
+            self._pieces = []  # only a whole ring tells the new light, by which colours are judged
+        kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(people, pyramid, seen, patch, touched_px)]
+        self._cloth = [(one, patch) for one, patch in self._cloth if _shows(pyramid, one, patch) or people.touches(one)]
+        self._changes = [(t, at) for t, at in self._changes if t > moment.frame.t - _FRESH_S][-20:]
         self._changes += [(moment.frame.t, at) for at in moment.settled_px[:20]]
-        changed = [at for _, at in reversed(self._changes)]
-        held, is_hidden = [seen for seen, _ in kept], partial(_is_hidden, moment)
-        last = self._reading
-        known = (
-            Known(last, held, is_worth_a_look, changed, is_rolling, self._doubted, is_hidden, moment.loose_px)
-            if last
-            else None
-        )
-        self._reading = reading = read(pyramid, self._box, known)
-        dice = [seen for seen in reading.dice if seen.options or not _is_hidden(moment, seen)]
-        if self._scenery and (false := self._scenery.false_dice(pyramid, dice)):
-            self._scenery, dice = self._scenery.without(false), [seen for seen in dice if seen not in false]
-        still = tuple(seen for seen in dice if _die_rests(moment, seen.outline))
-        self._remember(moment, pyramid, (*reading.ring, *reading.loose, *still), kept)
-        self._note_doubts(moment, (*reading.ring, *still))
-        is_clear = not moment.people.mask.any()
-        if not reading.ring:
-            self._scenery = None
-        elif self._scenery is None or (len(unexplained) > _MOST_UNEXPLAINED and is_clear):
-            # A die that is all but at rest, or not yet named, would be passed over as cloth from now on.
-            thrown = [seen for seen in dice if seen.options or seen.confidence > CERTAIN]
-            self._scenery = Scenery(pyramid, [*reading.ring, *thrown, *rolling])
+        held, changed = [seen for seen, _ in kept], [at for _, at in reversed(self._changes)]
+        cloth = [outline for outline, _ in self._cloth]
+        known = Known(self._reading, held, cloth, changed, moment.loose_px, people) if self._reading else None
+        self._reading = reading = read(pyramid, self._box, known, self.reads_prints)
+
+        dice = [seen for seen in reading.dice if seen.options or not people.touches(seen.outline)]
+        old_dice = [seen for seen in held if seen.form == Form.DIE]
+        # A flower may have passed for a die from the start. It is found out when the real die is thrown beside it.
+        thrown = [kinds_of(seen) for seen in dice if seen.options and not _is_among(seen, old_dice)]
+        flowers = [seen for seen in old_dice if kinds_of(seen) in thrown]
+        dice = [seen for seen in dice if not _is_among(seen, flowers)]
+        still = tuple(seen for seen in dice if lies_still(moment, seen.outline.surroundings(1.1)))
+        self._remember(moment, people, pyramid, replace(reading, dice=still), kept)
+        fresh = [*changed, *moment.loose_px]
+        clutter = [one for one in reading.clutter if all(one.reach(at) > 2 for at in fresh) and not people.touches(one)]
+        self._cloth += [(one, _patch(pyramid, one)) for one in (*clutter, *(seen.outline for seen in flowers))]
+        self._cloth = self._cloth[-_MOST_CLOTH:] if reading.ring else []
         return Snapshot(
             moment.frame.t,
             moment.before.t,
             replace(reading, dice=still),
             picture,
-            is_hidden,
-            len(still) < len(dice) or any(one.confidence > _ROLLS and not _is_hidden(moment, one) for one in rolling),
+            lambda seen: people.touches(seen.outline),
+            len(still) < len(dice),
             bool(moment.people.hands),
             is_clear,
         )
 
-    def _note_doubts(self, moment: Moment, pieces: Sequence[Observation]) -> None:
-        """A look past a hand, or at a piece that is still being laid, was no fair try."""
-        unread = [seen for seen in pieces if seen.guesses and len(seen.options) != 1]
-        self._doubted = [outline for outline in self._doubted if moment.people.cover(outline.centre[None])[0]] + [
-            seen.outline for seen in unread if not _is_hidden(moment, seen) and lies_still(moment, seen.outline.matrix)
-        ]
-
     def _remember(
-        self, moment: Moment, pyramid: Pyramid, pieces: Sequence[Observation], kept: list[tuple[Observation, Array]]
+        self, moment: Moment, people: Area, pyramid: Pyramid, reading: Reading, kept: list[tuple[Observation, Array]]
     ) -> None:
+        """Named pieces are kept, and unnamed ones off the ring, such as the stack."""
+        named = [seen for seen in (*reading.ring, *reading.dice) if len(seen.options) == 1]
+        pieces = [*named, *(seen for seen in reading.loose if reading.ring or len(seen.options) == 1)]
         # The reader may hand a kept piece back as a copy, so pieces are told by where they lie.
-        # A remembered die that has since turned out to be a side is forgotten.
         remembered = [entry for entry in kept if entry[0].form != Form.DIE or _is_among(entry[0], pieces)]
         old = [seen for seen, _ in remembered]
         self._directed |= {seen.piece for seen in pieces if seen.hand_way is not None}
-        for seen in (seen for seen in pieces if len(seen.options) == 1 and not _is_among(seen, old)):
-            if _is_hidden(moment, seen) or not lies_still(moment, seen.outline.matrix):
+        for seen in (seen for seen in pieces if not _is_among(seen, old)):
+            if people.touches(seen.outline) or not lies_still(moment, seen.outline.matrix):
                 # The same piece under a passing shadow keeps its old picture.
-                remembered += [entry for entry in self._pieces if seen.form != Form.DIE and _is_same(entry[0], seen)][
-                    :1
-                ]
-            elif seen.hand_way is not None or seen.piece not in self._directed:  # or else it is worth another look
+                remembered += [one for one in self._pieces if seen.form != Form.DIE and _is_same(one[0], seen)][:1]
+            elif seen.hand_way is not None or seen.piece not in self._directed or not self.reads_prints:
+                if seen.form == Form.HOUSE and seen in named:
+                    seen = replace(seen, odds=dict.fromkeys(seen.options, _REMEMBERED))
                 remembered.append((seen, _patch(pyramid, seen.outline)))
         self._pieces = remembered
 
@@ -159,14 +119,14 @@ def _is_relit(pyramid: Pyramid, pieces: Sequence[tuple[Observation, Array]]) -> 
     return len(gains) > 2 and bool(np.ptp(np.median(gains, axis=0)) > _NEW_TINT)
 
 
-def _still_holds(
-    moment: Moment, pyramid: Pyramid, seen: Observation, patch: Array, touched_px: Sequence[Array]
-) -> bool:
+def _still_holds(people: Area, pyramid: Pyramid, seen: Observation, patch: Array, touched_px: Sequence[Array]) -> bool:
     if seen.form == Form.TILE and any(seen.outline.reach(point) < 1.7 for point in touched_px):
         return False
-    return difference(_patch(pyramid, seen.outline), patch) < UNCHANGED or (
-        seen.form != Form.DIE and _is_hidden(moment, seen)
-    )
+    return _shows(pyramid, seen.outline, patch) or (seen.form != Form.DIE and people.touches(seen.outline))
+
+
+def _shows(pyramid: Pyramid, outline: Outline, patch: Array) -> bool:
+    return difference(_patch(pyramid, outline), patch) < UNCHANGED
 
 
 def _patch(pyramid: Pyramid, outline: Outline) -> Array:

@@ -54,8 +54,8 @@ _STAGES = {
     "decode": "load_photo",
     "find": "propose",
     "outline": "detect",
-    "name": "name",
-    "order": "ring_of",
+    "score": "add",
+    "infer": "infer",
     "rule": "rule",
 }
 _PEAK = (

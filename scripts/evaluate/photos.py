@@ -77,12 +77,15 @@ def tally(scene: Scene, ruling: Ruling) -> Counter[str]:
         counts["right"] += 1
     else:
         counts["unsure" if verdict.status == "unsure" else "WRONG"] += 1
+    if ruling.reading.fault == "two_rings":  # the second game has no truth
+        return counts
     if ruling.reading.ring:  # a place that is lost without a gap gives a wrong verdict with other dice
         counts["PLACES LOST"] = max(0, len(scene.centres_px) - len(ruling.reading.ring))
     for seen in (*ruling.reading.ring, *ruling.reading.dice):
         if len(seen.options) == 1:
             counts["pieces named"] += 1
             counts["MISNAMED"] += seen.piece != true_label(scene, seen)
+    counts["MISNAMED"] += len(ruling.reading.hands.items() - scene.ring.hands.items())
     return counts
 
 
@@ -93,7 +96,7 @@ def evaluate_edition(number: int, share: float) -> dict[str, Counter[str]]:
         wiser = after_confirming(box, next(scenes))
         for i, scene in enumerate(scenes, 1):
             seen, hands = sight(scene.picture), None if scene.hands_visible else scene.ring.hands
-            rulings = {one: rule(interpret(*seen, one), one, hands) for one in {box, wiser}}
+            rulings = {one: rule(interpret(seen, one), one, hands) for one in {box, wiser}}
             for name, ruling in ((tier, rulings[box]), (f"{tier}, confirmed", rulings[wiser])):
                 totals[name].update(counts := tally(scene, ruling))
                 if any(counts[fault] for fault in ("WRONG", "MISNAMED", "PLACES LOST", "unsure")):

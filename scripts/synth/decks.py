@@ -17,7 +17,7 @@ from scripts.synth.stock import Stock
 
 
 def wild_deck(rng: Generator, stock: Stock, count: int) -> list[Image]:
-    deck = pick(rng, [_shapes, _numerals, _collages, _landscapes, _variants, _variants])
+    deck = pick(rng, [_shapes, _numerals, _numerals, _collages, _landscapes, _variants, _variants])
     return list(islice(deck(rng, stock), count))
 
 
@@ -58,7 +58,10 @@ def _numerals(rng: Generator, stock: Stock) -> Iterator[Image]:
     symbols = [glyphs.letters(rng, text, weight) for text in texts]
     if rng.random() < 0.2:
         symbols[:6] = [glyphs.pips(count, 0.11) for count in range(1, 7)]
-    cards, mark = list(product(symbols, _inks(rng, 4))), pick(rng, [[], glyphs.blob(rng)])
+    inks = _inks(rng, 4)
+    if rng.random() < 0.5:  # as a letter with and without its accent
+        symbols, inks = [*symbols, *(glyphs.accented(rng, one) for one in symbols)], inks[-2:]
+    cards, mark = list(product(symbols, inks)), pick(rng, [[], glyphs.blob(rng)])
     for index in rng.permutation(len(cards)):
         picture = paint.canvas(SIDE_PX, ground)
         glyphs.stamp(picture, glyphs.placed(mark, 0.5, 0.85, 0.25), tuple(0.88 * part for part in ground))

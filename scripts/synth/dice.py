@@ -91,12 +91,13 @@ def recut_dice(rng: Generator) -> list[Faces]:
 
 
 def _any_symbols(rng: Generator) -> list[Glyph]:
-    radius = rng.uniform(0.09, 0.16)
+    radius, seed = rng.uniform(0.09, 0.16), rng.integers(1 << 30)
     return pick(
         rng,
         [
             [glyphs.pips(count, radius) for count in range(1, 7)],
             [glyphs.letters(rng, str(count)) for count in range(1, 7)],
+            [glyphs.ornate(np.random.default_rng(seed), glyphs.letters(rng, str(count))) for count in range(1, 7)],
             [[], *(glyphs.letters(rng, str(sign)) for sign in rng.choice(list("+-*oILTV#=?"), 5, False))],
             [[], glyphs.hand(rng), glyphs.foot(rng), glyphs.gem(rng), glyphs.blob(rng), glyphs.blob(rng)],
         ],

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
+from referee.imaging.outline import turned
 from scripts.synth.paint import Colour, capsule, oval, pick, polygon, rectangle
 
 Glyph = list[Array]
@@ -70,6 +71,21 @@ def any_glyph(rng: Generator) -> Glyph:
         return glyph
     width = rng.uniform(0.02, 0.04)
     return [capsule(a, b, width, width) for part in glyph for a, b in zip(part, np.roll(part, 1, 0), strict=True)]
+
+
+def accented(rng: Generator, glyph: Glyph) -> Glyph:
+    """With dots or a stroke above or below it."""
+    y, size = pick(rng, [-0.14, -0.14, 1.14]), rng.uniform(0.06, 0.1)
+    dots = [oval(x, y, size, size) for x in pick(rng, [(0.5,), (0.34, 0.66), (0.34, 0.66)])]
+    return [*glyph, *pick(rng, [dots, dots, [rectangle(0.25, y - 0.6 * size, 0.75, y + 0.6 * size)]])]
+
+
+def ornate(rng: Generator, glyph: Glyph) -> Glyph:
+    """Small, inside a frame of tendrils that is the same for the same generator."""
+    ends = rng.uniform((-0.1, -0.1), (1.1, 0.14), (rng.integers(4, 9), 2, 2))
+    strokes = [rectangle(-0.2, -0.2, 1.2, -0.14), *(capsule(a, a + 0.5 * (b - a), 0.03, 0.03) for a, b in ends)]
+    frame = [(stroke - 0.5) @ turned(quarter * np.pi / 2) + 0.5 for quarter in range(4) for stroke in strokes]
+    return frame + placed(glyph, 0.5, 0.5, 0.55)
 
 
 def pips(count: int, radius: float) -> Glyph:

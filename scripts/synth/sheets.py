@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from zlib import crc32
 
@@ -14,6 +14,7 @@ from referee.arrays import Array, Homography, Image
 from referee.imaging.outline import Outline
 from referee.vision.form import Form
 from scripts.synth import layout, paint
+from scripts.synth.cubes import Cube, Stuff
 from scripts.synth.edition import Edition
 from scripts.synth.film import any_film
 from scripts.synth.paint import pick
@@ -46,9 +47,9 @@ class Shown:
 @dataclass
 class Sheet:
     picture: Image
-    owner: Array
     pieces: list[Shown]
     tilt_deg: float
+    houses: list[Outline]
 
 
 def sheet(
@@ -81,14 +82,14 @@ def sheet(
             top = 2 * (index // 3) + (side > 0)
             things.append(layout.thrown_die(rng, edition, faces, top, centre + side * 0.24 * pitch))
             shown.append((Form.DIE, *faces[top]))
-    tile_px = setting.uniform(50, 115) if is_lesson else 42 * 2.3 ** setting.random()
+    tile_px = setting.uniform(50, 115) if is_lesson else 42 * 2.6 ** setting.random()
     tilt = setting.uniform(*((0, 22) if is_lesson else pick(setting, [(0, 25), (0, 42), (35, 60)])))
     for under in [] if is_lesson else rng.choice(len(edition.tiles[:_TILES]), pick(rng, [0, 2, 4]), False):
         at = things[under].xy + paint.turned(rng.uniform(0, 7))[0] * width * rng.uniform(0.3, 0.9)
         card = Card(at * 1.02, rng.uniform(0, 7), edition, pick(rng, edition.tiles)[1], lift_mm=thickness)
         before = things[under].xy + (rng.uniform(-0.6, 0.6) * width, -1.1 * width)
         house = Cottage(before, rng.uniform(0, 7), edition, pick(rng, list(edition.houses.values())))
-        things.append(house if tilt > 35 else pick(rng, [card, layout.toy(rng, at, 0.5 * width)]))
+        things.append(house if tilt > 35 else pick(rng, [card, card, layout.toy(rng, at, 0.5 * width)]))
     side = int(7 * tile_px * pitch / width)
     size = (side, int(side * (0.1 + 0.9 * np.cos(np.radians(tilt)))))
     corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * 3.2 * pitch
@@ -98,7 +99,37 @@ def sheet(
     film = any_film(setting, size, tile_px, 0.45 if is_lesson else pick(setting, [0.5, 1]), mildest)
     worn = _worn(rng, stage.picture, tile_px)
     picture = film.photograph(rng, _roughened(setting, worn, tile_px) if is_rough else worn)
-    return Sheet(picture, stage.owner, [Shown(*one, truth) for one, truth in zip(shown, truths, strict=False)], tilt)
+    return Sheet(
+        picture, [Shown(*one, truth) for one, truth in zip(shown, truths, strict=False)], tilt, _houses(truths)
+    )
+
+
+def close_sheet(rng: Generator, stock: Stock, edition: Edition, form: Form, is_lesson: bool, stuff: int = 0) -> Sheet:
+    """Each face of the first die, ray-traced in the stuff of this seed; or houses, whose prints are the pieces."""
+    side_mm, side_px = (edition.die_mm, 30) if form == Form.DIE else (edition.tile_mm[0], 45)
+    side_px = int(side_px * 2.5 ** rng.uniform(0.4 * is_lesson, 1))
+    tilt = rng.uniform(0, 30 if form == Form.DIE else 60)
+    spots = 2.4 * side_mm * (np.indices((3, 2 if form == Form.DIE else 3)).reshape(2, -1).T - (1, 0.8))
+    things: list[Thing] = [
+        Cottage(xy, rng.uniform(0, 7), edition, pick(rng, [*edition.houses.values()])) for xy in spots
+    ]
+    if form == Form.DIE:
+        dice = (layout.thrown_die(rng, edition, edition.dice[0], top, xy) for top, xy in enumerate(spots))
+        things = [Cube(**vars(die), stuff=Stuff.invent(np.random.default_rng(stuff))) for die in dice]
+    size = (9 * side_px, 9 * side_px)
+    stage = layout.empty_stage(rng, stock, layout.camera_on(rng, 1.7 * spots, size, tilt, 1.0), rng.random() < 0.6)
+    truths = draw_all(stage, things)
+    film = any_film(rng, size, side_px, 0.4 if is_lesson else pick(rng, [0.4, 1]))
+    picture = film.photograph(rng, _roughened(rng, stage.picture, side_px))
+    pieces = [Shown(form, truth.label, picture, truth) for truth in truths if form == Form.DIE]
+    for house in truths:
+        for outline, way in house.prints:
+            pieces.append(Shown(form, bool(way @ house.hand_way_px > 0), picture, replace(house, outline_px=outline)))
+    return Sheet(picture, pieces, tilt, _houses(truths))
+
+
+def _houses(truths: list[Truth]) -> list[Outline]:
+    return [Outline.of_polygon(truth.outline_px) for truth in truths if truth.kind == "house"]
 
 
 def _worn(rng: Generator, picture: Image, tile_px: float) -> Image:

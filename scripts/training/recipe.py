@@ -76,7 +76,7 @@ class Recipe:
         network = network.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=self.weight_decay, fused=DEVICE.type == "cuda")
         first, losses, started = 0, [], time.monotonic()
-        has_bfloat16 = DEVICE.type == "cuda" or bool(torch.cpu.get_capabilities().get("amx_bf16"))
+        has_bfloat16 = DEVICE.type == "cuda" or any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))
         if checkpoint.exists():
             first, weights, moments = torch.load(checkpoint, DEVICE)
             network.load_state_dict(weights)

@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
 from referee.arrays import Array, Image
-from referee.vision.naming.patch import FACE_PX, blur
+from referee.vision.naming.patch import blur
 from referee.vision.naming.symbol import ERROR_LEVELS, FACE_LEVELS, SYMBOL_PX
-from referee.vision.naming.trial import Trial
+from referee.vision.naming.verifier import CUES
 from scripts.synth.paint import pick
 from scripts.synth.stock import Stock
-from scripts.training.flaws import flaw
 from scripts.training.network import block
 from scripts.training.recipe import Recipe
 from scripts.training.shards import Source
-from scripts.training.trials import tried_pictures
+from scripts.training.trials import TRIALS, Tried, game_dice
 
-_BATCH, _MOST_TRIALS, _TRIALS_AT_ONCE = 96, 6, 4  # pictures
+_BATCH, _TRIALS_AT_ONCE = 96, 4  # pictures
 _EASY_FROM, _EASY_SHARE = 2.0, 0.4  # of the dice whose wrong pictures all cost this many times more, so many are drawn
 _UNTAUGHT_SHARE = 0.08
 _TO_ERROR = ERROR_LEVELS / FACE_LEVELS
@@ -50,38 +48,28 @@ class Symbol(nn.Module):
         return 3 * self.head(torch.cat([spots.mean((2, 3)), spots.amax((2, 3))], 1))[:, 0]
 
 
-def _die(trials: Sequence[Trial[object]], truth: object) -> Die:
-    ordered = sorted(trials, key=lambda trial: trial.cost)
-    firsts = {trial.label: trial for trial in reversed(ordered)}.values()
-    kept = sorted(ordered, key=lambda trial: trial not in firsts)[:_MOST_TRIALS]
-    is_easy = all(trial.cost > _EASY_FROM * kept[0].cost for trial in kept if trial.label != truth)
-    pictures = [trial.symbol for trial in kept if trial.symbol is not None]
-    return Die(np.stack(pictures), np.array([trial.label == truth for trial in kept]), is_easy)
+def _dice(tried: Tried) -> Iterator[Die]:
+    costs = tried.cues[:, CUES.index("cost")]  # as logarithms
+    for rows in np.split(np.arange(len(costs)), np.flatnonzero(tried.is_first)[1:]) if tried.symbols else ():
+        kept = rows[np.argsort(costs[rows])]
+        is_easy = (costs[kept[~tried.is_right[kept]]] > costs[kept[0]] + np.log(_EASY_FROM)).all()
+        yield Die(np.stack([tried.symbols[row] for row in kept]), tried.is_right[kept], bool(is_easy))
 
 
 def _render(rng: Generator, stock: Stock) -> dict[str, list[Any]]:
-    dice = (some for picture in tried_pictures(rng, stock, 30, for_dice=True) for some in picture if some.flags[0])
-    return {"symbol": [_die(*one) for some in dice for one in zip(some.trials, some.labels, strict=True)]}
-
-
-def _flaw(rng: Generator, face: Array) -> Array:
-    """In the levels of a residual."""
-    large = cv2.resize((face.astype(np.float32) - 128) * _TO_ERROR, (FACE_PX, FACE_PX))
-    return cv2.resize(flaw(rng, large), (SYMBOL_PX, SYMBOL_PX), interpolation=cv2.INTER_AREA)
+    return {"symbol": [die for one in rng.spawn(30) for tried in game_dice(one, stock) for die in _dice(tried)]}
 
 
 def _roughened(rng: Generator, pictures: Image) -> Image:
-    """With other hues and grain, and the flaws of real pictures."""
+    """With other hues and grain."""
     colours = pictures[..., :12].astype(np.float32) - 128
     turn = rng.normal(0, 0.15) + pick(rng, [0, 0, rng.uniform(0, 7)])
     hues = np.array([[1, 0, 0], [0, np.cos(turn), np.sin(turn)], [0, -np.sin(turn), np.cos(turn)]], np.float32)
     grain = blur(rng.standard_normal((SYMBOL_PX, SYMBOL_PX, 3), np.float32), sigma := rng.uniform(0.6, 1.6), sigma)
     grain *= sigma * pick(rng, [0, rng.uniform(0, 25)])
-    is_flawed, seed = rng.random() < 0.3, rng.integers(1 << 30)
     for planes, picture in zip(colours, pictures, strict=True):
-        added = grain + (_flaw(np.random.default_rng(seed), picture[..., :3]) if is_flawed else 0)
-        planes[..., :3] += added / _TO_ERROR
-        planes[..., 3:6] += added * (picture[..., 12:13] > 128)
+        planes[..., :3] += grain / _TO_ERROR
+        planes[..., 3:6] += grain * (picture[..., 12:13] > 128)
     turned = (colours.reshape(-1, 3) @ hues + 128.5).clip(0, 255).astype(np.uint8).reshape(colours.shape)
     return np.rot90(np.concatenate([turned, pictures[..., 12:]], 3), int(rng.integers(4)), (1, 2))[
         :, :: pick(rng, [-1, 1])
@@ -127,7 +115,7 @@ def _loss(odds: Tensor, targets: Tensor) -> Tensor:
 
 SYMBOL = Recipe(
     "symbol",
-    Source("dice_trials", _render, shards=36),
+    Source("dice_trials", _render, 36, TRIALS.models),
     Symbol,
     _batch,
     _loss,

@@ -7,7 +7,7 @@ from referee.calibrate.arrangements import ARRANGEMENTS
 from referee.calibrate.quality import assess
 from referee.rules.pieces import Thief
 from referee.table.reader import Known, read
-from referee.vision.naming import namer
+from referee.vision.naming.matcher import Region
 from scripts.evaluate import setting_up
 from scripts.synth.film import Film
 from scripts.synth.layout import empty_stage
@@ -65,13 +65,9 @@ def test_a_tile_that_is_laid_behind_a_remembered_house_is_known_to_be_covered(ki
     table, bare, film = behind_a_house(kit, 1.5)
     draw_all(bare, table.places)
     first, covers = read(picture := film.expose(bare.picture), kit_box), []
-    monkeypatch.setattr(
-        namer,
-        "visible_region",
-        lambda tile, houses, whole, real=namer.visible_region: covers.append(houses) or real(tile, houses, whole),
-    )
+    monkeypatch.setattr(Region, "of", lambda tile, houses, real=Region.of: covers.append(houses) or real(tile, houses))
     houses = [seen for seen in first.ring if seen.form == "house"]
-    again = read(picture, kit_box, Known(first, houses, lambda outline: True, []))
+    again = read(picture, kit_box, Known(first, houses))
     assert [seen.piece for seen in again.ring] == [seen.piece for seen in first.ring]
     assert {len(silhouettes) for silhouettes in covers} == {3}
 

@@ -94,7 +94,7 @@ def picture(samples):
 def test_dice_that_lie_still_are_remembered_once(kit_box, picture, monkeypatch):
     kept = []
 
-    def read(picture, box, known):
+    def read(picture, box, known, _reads_prints):
         kept.append(sum(seen.form == "die" for seen in known.kept) if known else 0)
         reading = reader.read(picture, box, known)
         return replace(reading, dice=tuple(replace(seen) for seen in reading.dice))
@@ -109,7 +109,7 @@ def test_dice_that_lie_still_are_remembered_once(kit_box, picture, monkeypatch):
 def test_a_house_whose_print_was_overlooked_once_is_looked_at_again(kit_box, picture, monkeypatch):
     hands = []
 
-    def read(picture, box, known):
+    def read(picture, box, known, _reads_prints):
         is_blind = len(hands) == 1
         reading = reader.read(picture, box, None if is_blind else known)
         hands.append(len(reading.hands))

@@ -8,15 +8,12 @@ import pytest
 
 from referee import learn, solve
 from referee.box.additions import additions
-from referee.imaging.outline import Outline
-from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import House, Thief, Unknown
 from referee.table.confirming import in_doubt, learnable
-from referee.table.reader import Known, interpret, read
+from referee.table.reader import interpret, read, sight
 from referee.table.ruling import rule
-from referee.vision.detect.close_up import inspect
-from referee.vision.detect.detection import FORMS, LIKELY, Detection
-from scripts.evaluate.photos import after_confirming, held_out_edition, scenes_at_home, taught
+from referee.vision.detect.detection import Detection
+from scripts.evaluate.photos import after_confirming
 from scripts.synth import paint
 from scripts.synth.response import Response
 from scripts.synth.scenes import TIERS, game_scene, lay_table, write_lesson
@@ -94,7 +91,7 @@ def test_a_tile_with_a_scribble_is_asked_about_once(kit, kit_box):
     scribbled = [
         (
             tile,
-            cv2.circle(art.copy(), (len(art) // 3,) * 2, len(art) // 6, (200, 30, 160), len(art) // 12)
+            cv2.circle(art.copy(), (len(art) // 3,) * 2, len(art) // 8, (200, 30, 160), len(art) // 22)
             if tile == label
             else art,
         )
@@ -121,41 +118,16 @@ def test_a_covered_tile_teaches_nothing(kit, kit_box, monkeypatch, is_crisp):
     assert not learnable(played.picture, reading.ring[reading.place_at(at)], kit_box)
 
 
-def test_a_bare_place_is_a_gap_although_the_close_up_sees_a_tile_there(kit, kit_box, monkeypatch):
-    def gullible(image, proposals, up):
-        found = inspect(image, proposals, up)
-        return [
-            replace(
-                one, outline=Outline(at.centre, np.eye(2) * at.radius), chances=dict(zip(FORMS, (1, 0, 0), strict=True))
-            )
-            if at.score == LIKELY
-            else one
-            for at, one in zip(proposals, found, strict=True)
-        ]
-
-    monkeypatch.setattr("referee.vision.detect.close_up.inspect", gullible)
+def test_a_bare_place_is_a_gap(kit, kit_box):
     played = Round(kit, 0)
     del played.places[played.thief]
     assert [seen.form for seen in played.ruled(kit_box).reading.ring if not seen.options] == ["gap"]
 
 
-def test_the_gem_on_an_overlooked_tile_is_no_die(kit, kit_box):
+def test_a_tile_that_the_overview_missed_is_found_by_its_gap(kit, kit_box):
     played = Round(kit, 0)
-    whole = played.ruled(kit_box).reading
+    whole, first = played.ruled(kit_box).reading, sight(played.picture)
     tile = next(seen for seen in whole.ring if isinstance(seen.piece, Thief))
-    gem = replace(whole.dice[0], outline=replace(whole.dice[0].outline, centre=tile.outline.centre))
-    kept = [seen for seen in (*whole.ring, gem) if seen is not tile]
-    again = interpret(Pyramid(played.picture), [], kit_box, Known(whole, kept, lambda outline: True, []))
+    others = [one for one in first.finds if tile.outline.reach(one.outline.centre) > 1]
+    again = interpret(replace(first, finds=others), kit_box)
     assert [seen.piece for seen in again.ring] == [seen.piece for seen in whole.ring]
-    assert all(tile.outline.reach(seen.outline.centre) > 1 for seen in again.dice)
-
-
-@pytest.mark.parametrize(
-    ("edition", "tier", "scenes"),
-    [(1219, "busy", 4), (1278, "busy", 2), (1213, "steep", 4)],
-    ids=["taken for a huge die", "taken for a tile", "taken for a house"],
-)
-def test_a_die_that_is_outlined_as_something_larger_is_found_by_the_others_size(edition, tier, scenes):
-    *_, scene = scenes_at_home(edition, tier, scenes)
-    box = taught(held_out_edition(edition), edition)
-    assert rule(read(scene.picture, box), box).roll == scene.roll

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from referee.rules.ring import LAYOUT_SIZES
 from referee.table.gaps import with_gaps
 from referee.table.order import ring_order
 
@@ -45,14 +44,20 @@ def test_a_grid_or_a_row_is_no_ring(shape):
 @pytest.mark.parametrize("taken", [[], [4], [4, 5, 6], [3, 12]])
 def test_missing_pieces_leave_gaps(taken):
     points = np.delete(circle(), taken, axis=0)
-    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
+    slots = with_gaps(points, order_of(points))
     assert [i for i, slot in enumerate(slots) if slot.piece is None] == taken
 
 
-@pytest.mark.parametrize(("wide", "gaps"), [([4], 0), ([4, 12], 0), ([4, 12, 20], 3)])
+@pytest.mark.parametrize(("wide", "gaps"), [([4], 0), ([4, 12], 2), ([4, 12, 20], 3)])
 def test_a_whole_layout_is_only_untidy_unless_a_larger_one_would_fit(wide, gaps):
     points = np.delete(circle(21 + len(wide)), wide, axis=0)
-    assert len(with_gaps(points, order_of(points), LAYOUT_SIZES, complete=True)) == 21 + gaps
+    assert len(with_gaps(points, order_of(points))) == 21 + gaps
+
+
+@pytest.mark.parametrize("count", [19, 20, 22, 23, 26])
+def test_an_even_ring_that_was_miscounted_has_no_gap(count):
+    points = circle(count) + np.random.default_rng(count).normal(0, 0.05, (count, 2))
+    assert len(with_gaps(points, order_of(points))) == count
 
 
 def test_a_piece_that_is_not_named_keeps_a_corner():
@@ -65,23 +70,15 @@ def test_a_missing_tile_may_lie_under_the_neighbour_of_its_gap():
     points = circle()
     points[5] += 0.6 * (points[4] - points[5])
     points = np.delete(points, 4, axis=0)
-    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False)
+    slots = with_gaps(points, order_of(points))
     assert [slot.piece for slot in slots[3:8]] == [3, None, 4, None, 5]
 
 
-def test_what_matches_no_picture_may_be_the_bare_table_in_such_a_gap():
-    points = circle()
-    points[5] += 0.6 * (points[4] - points[5])
-    points[4] = (points[5] + points[6]) / 2
-    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete=False, unproven=[4])
-    assert [slot.piece for slot in slots[3:8]] == [3, None, 5, 4, 6]
-
-
-@pytest.mark.parametrize(("hidden", "complete"), [([8], False), ([8, 20], False), ([], True), ([], False)])
-def test_a_hidden_corner_of_a_rectangle_leaves_a_gap_there(hidden, complete):
+@pytest.mark.parametrize("hidden", [[8], [8, 20], []])
+def test_a_hidden_corner_of_a_rectangle_leaves_a_gap_there(hidden):
     sides = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)]
     whole = np.array(sides + [(8 - x, 4 - y) for x, y in sides]) * 1.2
     points = np.delete(whole, hidden, axis=0)
-    slots = with_gaps(points, order_of(points), LAYOUT_SIZES, complete)
+    slots = with_gaps(points, order_of(points))
     assert [i for i, slot in enumerate(slots) if slot.piece is None] == hidden
     assert np.allclose([slot.at for slot in slots], whole)

@@ -12,8 +12,8 @@ from referee.imaging.pyramid import Pyramid
 from referee.rules.pieces import Face
 from referee.vision.detect.die import top_near
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.inquiry import Region
-from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.lighting import Conditions
+from referee.vision.naming.matcher import Matcher, Region
 from scripts.synth import layout
 from scripts.synth.cubes import Cube, Stuff
 from scripts.synth.dice import resin_die
@@ -21,6 +21,7 @@ from scripts.synth.paint import clouds
 from scripts.synth.stage import Camera
 from scripts.synth.stock import Stock
 from scripts.synth.things import draw_all
+from tests.vision.naming import named
 
 
 def clear_die(kit, seed):
@@ -58,8 +59,8 @@ def test_a_face_that_was_stored_with_the_outline_of_its_sticker_is_outlined_anew
 def test_a_sticker_is_read_however_it_lies_on_its_face(kit_box, turn, size):
     for piece in [piece for piece in kit_box.pieces if isinstance(piece.label, Face)][::4]:
         region = Region(replace(piece.outline, axes=size * piece.outline.axes @ turned(turn)))
-        [naming] = Matcher(piece.pyramid(), Conditions(mirrored=False)).name(kit_box.knowledge.dice, [region])
-        assert naming.labels == (piece.label,)
+        matcher = Matcher(piece.pyramid(), Conditions(mirrored=False))
+        assert named(matcher, kit_box.knowledge.dice, region) == [(piece.label,)]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -71,4 +72,4 @@ def test_a_blank_face_is_named_although_it_glints_otherwise(seed):
         return Pyramid(cv2.putText(picture.astype(np.uint8), sign, (30, 62), 0, 1.6, (250, 250, 250), 5))
 
     gallery = Gallery([Exemplar.cut(sign, face(sign), outline) for sign in ("", "+")], are_symbols=True)
-    assert Matcher(face(), Conditions(mirrored=False)).name(gallery, [Region(outline)])[0].labels == ("",)
+    assert named(Matcher(face(), Conditions(mirrored=False)), gallery, Region(outline)) == [("",)]

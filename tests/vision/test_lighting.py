@@ -7,8 +7,7 @@ import pytest
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.vision.naming.gallery import Exemplar, Gallery
-from referee.vision.naming.inquiry import Region
-from referee.vision.naming.matcher import Matcher
+from referee.vision.naming.matcher import Matcher, Region
 
 OUTLINES = [Outline(np.array([59.5 + 120 * i, 59.5]), np.eye(2) * 40) for i in range(10)]
 
@@ -25,7 +24,7 @@ def cast_found(taught, seen):
     lesson = Pyramid(taught.astype(np.uint8))
     gallery = Gallery([Exemplar.cut(i, lesson, outline) for i, outline in enumerate(OUTLINES)])
     matcher = Matcher(Pyramid(seen.astype(np.uint8)))
-    matcher.name(gallery, list(map(Region, OUTLINES)))
+    matcher.match(gallery, list(map(Region, OUTLINES)))
     blue, _, red = matcher.conditions.lighting.light
     return np.log(red / blue)
 

@@ -57,8 +57,7 @@ def inspect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> l
 
 def look_again(image: Pyramid, detections: Sequence[Detection], up: float = 0.0) -> list[Detection]:
     """Inspect once more, centred on the outlines found."""
-    again = inspect(image, [_centred(one) for one in detections], up)
-    return [replace(new, was_doubted=old.was_doubted) for new, old in zip(again, detections, strict=True)]
+    return inspect(image, [_centred(one) for one in detections], up)
 
 
 def scrutinise(image: Pyramid, detection: Detection, up: float = 0.0) -> Detection:
@@ -101,8 +100,7 @@ def _detection(proposal: Proposal, frame: Homography, masks: Array, maps: Array)
     else:
         outline, chances = proposal.outline, dict.fromkeys(FORMS, 0.0)
     ground = mapped(frame, middle[4:] * 16 / CLOSE_UP_PX)[0]
-    substance, crispness = sum(chances.values()), crispness_of(whole)
-    return Detection(proposal, chances, substance, outline, ground, crispness, to_picture, whole - visible, whole)
+    return Detection(proposal, chances, outline, ground, crispness_of(whole), to_picture, whole - visible, whole)
 
 
 def _is_centred(detection: Detection) -> bool:

@@ -17,6 +17,7 @@ FORMS = (Form.TILE, Form.DIE, Form.HOUSE)  # in the order of the models' outputs
 POSSIBLE = 0.25  # worth comparing with the taught pictures
 LIKELY = 0.55  # counts as a piece even if it is not named
 CERTAIN = 0.85  # casts doubt on named pieces that it contradicts
+_SUREST = 1e-3  # the least chance that a model is believed to leave
 _CRISP = 0.85  # below it the mask is a smear, whose outline may be anywhere
 _FINDER_SAY = 0.3  # what the overview's opinion of the form adds to the close-up's chance
 
@@ -29,7 +30,6 @@ class Proposal:
     radius: float
     score: float = 1.0
     form: Form = Form.TILE
-    house_odds: float = 0.0  # as a logarithm: how much likelier than usual a thing at this place is a house
     squash: Array = field(default_factory=lambda: np.eye(2))  # that the close-up undoes before it looks
 
     @property
@@ -59,7 +59,6 @@ class Silhouette:
 class Detection:
     proposal: Proposal
     chances: dict[Form, float]  # what is missing to 1 is the chance that it is no piece
-    substance: float  # their sum as the close-up gave it, whatever the piece is taken for
     outline: Outline
     ground: Array  # the point of the table under its centre
     crispness: float  # 1 if the model is sure of every pixel of the outline
@@ -67,7 +66,7 @@ class Detection:
     covered: Mask  # where something lies over it
     whole: Mask  # covered parts included
     prints: tuple[Print, ...] = ()
-    was_doubted: bool = False  # in an earlier frame, as it lies now
+    painted: Array | None = None  # the pixels that show its paint, if it may be a house
 
     @property
     def form(self) -> Form:
@@ -75,7 +74,12 @@ class Detection:
 
     @property
     def confidence(self) -> float:
-        return float(np.sqrt(self.proposal.score * sum(self.chances.values())))
+        return float(np.sqrt(self.proposal.score * min(sum(self.chances.values()), 1)))
+
+    def looks(self, form: Form) -> float:
+        """The odds that it is a piece of this form, by its shape in the overview and from close up."""
+        seen, near = (min(max(chance, _SUREST), 1 - _SUREST) for chance in (self.proposal.score, self.chances[form]))
+        return float(np.sqrt(seen / (1 - seen) * near / (1 - near)))
 
     @property
     def silhouette(self) -> Silhouette | None:

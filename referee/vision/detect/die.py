@@ -19,6 +19,7 @@ DIE_PX, DIE_RADII = 64, 2.2  # the model's picture reaches this many radii from 
 _MAP_PX = DIE_PX // 2
 _MOST_LOOKS = 3  # each from the last one's outline
 _SURELY_NONE = -3.0  # log odds below which another look is not worth its time
+_LEAST = 0.05  # the chance that any piece keeps of being a die: from above, an engraved one looks just like a tile
 _TINY = 1e-4
 
 
@@ -45,10 +46,12 @@ def top_near(image: Pyramid, start: Outline, up: float = 0.0) -> Top:
 
 def as_die(image: Pyramid, one: Detection, up: float = 0.0) -> Detection:
     """With the outline of its top, and with both models' mean opinion of whether it is a die."""
-    top, before = top_near(image, one.outline, up), float(np.clip(one.chances[Form.DIE], _TINY, 1 - _TINY))
+    top, before = (
+        top_near(image, one.outline, up),
+        float(np.clip(one.chances[Form.DIE], _LEAST * sum(one.chances.values()) + _TINY, 1 - _TINY)),
+    )
     chance = float(nets.sigmoid((np.log(before / (1 - before)) + top.odds) / 2))
     return replace(
         one.reshaped(top.outline, top.mask, top.to_picture),
         chances=one.chances | {Form.DIE: chance},
-        substance=one.substance + chance - before,
     )

@@ -13,7 +13,8 @@ from referee.imaging.pyramid import Pyramid, mapped
 from referee.vision.detect.detection import FORMS, LIKELY, Proposal
 
 FINDER_STRIDE = 8
-LEAST_PROPOSAL = 0.17  # the model's chance
+LEAST_PROPOSAL, _FAINT_PROPOSAL = 0.17, 0.06  # the model's chance
+_BEST_RADIUS_PX = 16  # in the overview
 _OVERVIEW_PIXELS = 380_000
 _LARGEST_RADIUS_PX = 30  # in the overview; the model was trained on few pieces that are larger
 _COARSE_ZOOM, _COARSE_FROM_PX = 0.45, 16  # a second overview for large pieces, and the radius from which it counts
@@ -28,10 +29,11 @@ def propose(image: Pyramid, zooms: Sequence[float] = (), part: Array | None = No
     `part` is two corners, beyond which nothing is sought.
     """
     area = _inside_black_bars(image)
-    proposals = [proposal for zoom in zooms or (1.0,) for proposal in propose_within(image, area, zoom, part=part)]
-    largest = _LARGEST_RADIUS_PX * np.sqrt(np.prod(area[1] - area[0]) / _OVERVIEW_PIXELS)
-    if not zooms and sum(one.score > LIKELY and one.radius < largest for one in proposals) < _RING_PIECES:
-        proposals += propose_within(image, area, _COARSE_ZOOM)
+    scale, within = float(np.sqrt(_OVERVIEW_PIXELS / np.prod(area[1] - area[0]))), area if part is None else part
+    proposals = [one for zoom in zooms or (1.0,) for one in _proposed(image, within, zoom * scale, is_coarse=zoom < 1)]
+    small = sum(one.score > LIKELY and one.radius * scale < _LARGEST_RADIUS_PX for one in proposals)
+    if not zooms and small < _RING_PIECES:
+        proposals += _proposed(image, area, _COARSE_ZOOM * scale, is_coarse=True)
     kept: list[Proposal] = []
     for proposal in sorted(proposals, key=lambda one: -one.score)[: 2 * _MOST_PROPOSALS]:
         x, y = proposal.centre.tolist()
@@ -44,19 +46,25 @@ def propose(image: Pyramid, zooms: Sequence[float] = (), part: Array | None = No
     return kept[:_MOST_PROPOSALS]
 
 
-def propose_within(
-    image: Pyramid, area: Array, zoom: float = 1.0, least: float = LEAST_PROPOSAL, part: Array | None = None
+def propose_small(image: Pyramid, area: Array, radius: float) -> list[Proposal]:
+    """Also faint ones, between two corners, at the scale that suits pieces of this radius."""
+    scale = min(_BEST_RADIUS_PX / radius, float(np.sqrt(_OVERVIEW_PIXELS / max(np.prod(area[1] - area[0]), 1))))
+    return [one for one in _proposed(image, area, scale, _FAINT_PROPOSAL) if one.radius < 3 * radius]
+
+
+def _proposed(
+    image: Pyramid, area: Array, scale: float, least: float = LEAST_PROPOSAL, is_coarse: bool = False
 ) -> list[Proposal]:
-    """Between two corners. The smaller the area, the finer it is looked at; a `part` of it is no finer."""
-    scale = min(2.0, zoom * float(np.sqrt(_OVERVIEW_PIXELS / np.prod(area[1] - area[0]))))
-    small, back = image.whole(scale, area if part is None else np.clip(part, 0, image.size_wh))
+    small, back = image.whole(
+        scale := min(2.0, scale), np.clip(area, 0, np.subtract(image.size_wh, [[2], [0]]).clip(0))
+    )
     padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_CONSTANT)
     maps = nets.run("finder", padded[None])[0]
     heat = maps[:3].max(0)
     proposals = []
     for row, column in nets.peaks(heat, least):
         radius = FINDER_STRIDE * float(np.exp(maps[5, row, column]))
-        if radius > _COARSE_FROM_PX or zoom >= 1:
+        if radius > _COARSE_FROM_PX or not is_coarse:
             centre = (maps[3:5, row, column] + (column + 0.5, row + 0.5)) * FINDER_STRIDE - 0.5
             score, form = float(nets.sigmoid(heat[row, column])), FORMS[maps[:3, row, column].argmax()]
             proposals.append(Proposal(mapped(back, centre)[0], radius / scale, score, form))

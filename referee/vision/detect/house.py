@@ -71,9 +71,9 @@ def as_house(image: Pyramid, one: Detection, up: float = 0.0) -> Detection:
             break
         start = look.outline
     other = max(1 - one.chances[Form.HOUSE], _TINY)
-    house = float(nets.sigmoid((np.log(one.chances[Form.HOUSE] / other) + look.odds) / 2 + one.proposal.house_odds))
+    house = float(nets.sigmoid((np.log(one.chances[Form.HOUSE] / other) + look.odds) / 2))
     chances = {form: chance * (1 - house) / other for form, chance in one.chances.items()} | {Form.HOUSE: house}
-    one = replace(one, chances=chances, substance=sum(chances.values()), prints=look.prints())
+    one = replace(one, chances=chances, prints=look.prints(), painted=look.painted_pixels())
     if one.form != Form.HOUSE or look.odds < 0 or look.outline is None:
         return one
     return replace(one.reshaped(look.outline, look.silhouette, look.to_picture), ground=look.ground())

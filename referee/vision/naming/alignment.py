@@ -35,7 +35,8 @@ _MOTIONS = np.array(
     float,
 ).reshape(8, 9)
 _SPREADS = np.array([0.1, 0.1, 0.07, 0.09, 0.05, 0.04, 0.025, 0.025])
-_FARTHEST = 3.5 * _SPREADS  # beyond it a wrong picture would shrink onto a blank spot
+_STANDARD_MOTIONS = _SPREADS[:, None] * _MOTIONS
+_FARTHEST = 3.5  # standard deviations; beyond it a wrong picture would shrink onto a blank spot
 
 
 class Aligner:
@@ -51,20 +52,19 @@ class Aligner:
 
     def align(self, seen: Patch, start: Homography) -> tuple[Homography, Array]:
         """The pose, and how far it has moved in each way, in standard deviations."""
-        pose, moved = start, np.zeros(8)
+        pose, drift = start, np.zeros(8)
         for (side, sigma, _, rounds), level in zip(_LEVELS, self._levels, strict=True):
             around = seen.blurred(sigma)
             for _ in range(rounds):
-                step = level.step(sample(around, pose, side), moved)
-                length = max(map(abs, step.tolist()))
+                step = level.step(sample(around, pose, side), drift)
+                length = max(map(abs, (step * _SPREADS).tolist()))
                 if length > _LONGEST_STEP:
                     step *= _LONGEST_STEP / length
-                step = np.minimum(np.maximum(step, -_FARTHEST - moved), _FARTHEST - moved)
-                moved += step
-                pose = pose @ (UNMOVED + (step @ _MOTIONS).reshape(3, 3))
+                drift, before = np.minimum(np.maximum(drift + step, -_FARTHEST), _FARTHEST), drift
+                pose = pose + pose.dot((drift - before).dot(_STANDARD_MOTIONS).reshape(3, 3))
                 if length < _SETTLED:
                     break
-        return pose / pose[2, 2], moved / _SPREADS
+        return pose / pose[2, 2], drift
 
 
 class _Level:
@@ -80,21 +80,24 @@ class _Level:
         mixes[6] = cv2.Laplacian(face, cv2.CV_32F)
         basis = np.concatenate([flows[0] * dx + flows[1] * dy, face[None], mixes, lighting]).reshape(-1, 3 * side**2)
         self._weights, self._area = np.repeat(weights.ravel(), 3), float(weights.sum()) + 1e-3
-        self._weighted, self._variance = basis * self._weights, (_NOISE + _NOISE_PER_CONTRAST * contrast(face)) ** 2
-        gram = self._weighted @ basis.T + self._variance * np.diag(np.r_[np.zeros(8), 1, [6] * (len(basis) - 9)])
-        self._solver = cv2.invert(gram + self._variance * np.diag(np.r_[_SPREADS**-2, np.zeros(len(basis) - 8)]))[1]
-        self._to_motions = np.c_[np.eye(8), -gram[:8, 8:] @ cv2.invert(gram[8:, 8:])[1]]
-        self._curvature = self._to_motions @ gram[:, :8]
+        weighted, self._variance = basis * self._weights, (_NOISE + _NOISE_PER_CONTRAST * contrast(face)) ** 2
+        gram = weighted @ basis.T + self._variance * np.diag(np.r_[np.zeros(8), 1, [6] * (len(basis) - 9)])
+        solver = cv2.invert(gram + self._variance * np.diag(np.r_[_SPREADS**-2, np.zeros(len(basis) - 8)]))[1]
+        to_motions = _SPREADS[:, None] * np.c_[np.eye(8), -gram[:8, 8:] @ cv2.invert(gram[8:, 8:])[1]]
+        # Along the curvature's axes, a step under any stiffness is a division.
+        _, curvatures, self._axes = cv2.eigen(to_motions @ gram[:, :8] * _SPREADS)
+        self._curvatures, self._weighted = curvatures.ravel(), weighted
+        self._solver = np.vstack([self._axes @ to_motions, solver])
 
-    def step(self, seen: Array, moved: Array) -> Array:
-        """Towards the pose that fits best, held back by how far it has `moved` from its outline."""
-        moments = (self._weighted @ (pixels := seen.ravel())).astype(float)
-        terms = self._solver @ moments
-        gain = max(terms[8], _LEAST_GAIN)
-        unexplained = max(float(np.square(pixels) @ self._weights) - terms @ moments, 0) / (self._area * gain**2)
-        stiffness = (self._variance + _PER_UNEXPLAINED * unexplained) / _SPREADS**2
-        slope = self._to_motions @ moments / gain + stiffness * moved
-        return -cv2.solve(self._curvature + np.diag(stiffness), slope[:, None])[1][:, 0]
+    def step(self, seen: Array, drift: Array) -> Array:
+        """Towards the pose that fits best, held back by its `drift` from the outline; both in standard deviations."""
+        moments = self._weighted.dot(pixels := seen.ravel()).astype(float)
+        solved = self._solver.dot(moments)
+        slope, terms = solved[:8], solved[8:]
+        gain = max(float(terms[8]), _LEAST_GAIN)
+        unexplained = max(float((pixels * pixels).dot(self._weights)) - float(terms.dot(moments)), 0)
+        stiffness = self._variance + _PER_UNEXPLAINED * unexplained / (self._area * gain**2)
+        return ((slope / -gain - stiffness * self._axes.dot(drift)) / (self._curvatures + stiffness)).dot(self._axes)
 
 
 @cache

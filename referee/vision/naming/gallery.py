@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import compress
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
@@ -16,16 +16,17 @@ from referee.imaging.outline import Outline, turned
 from referee.imaging.pyramid import Pyramid
 from referee.vision.naming import ranking
 from referee.vision.naming.alignment import Aligner
-from referee.vision.naming.patch import FACE_PX, UNMOVED, Patch, sample
+from referee.vision.naming.odds import Label
+from referee.vision.naming.patch import FACE_PX, Patch, face_mask, with_margin
 
-Label = TypeVar("Label", bound=Hashable)
 ROUND_BELOW = 0.3  # squareness
 QUARTERS = [Outline(np.zeros(2), turned(-quarter * np.pi / 2).round()).matrix for quarter in range(4)]
 _SURELY_SQUARE = 0.55  # squareness from which the corners give a piece its turn
 _TURNS = 6  # in a quarter turn; the ranker forgives what lies between
 TURNS = [Outline(np.zeros(2), turned(i / _TURNS * np.pi / 2)).matrix for i in range(_TURNS)]
 _SYMBOL_SCALES = (1.0, 0.78, 1.28)  # a sticker may be outlined in one picture and the whole face in the other
-_MOST_PREPARED = 128  # exemplars that are kept ready for fitting, at 0.15 MB each
+_MOST_PREPARED = 96  # exemplars that are kept ready for fitting, at 0.4 MB each
+INSET = 0.08  # half sides of the rim that are not compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Exemplar(Generic[Label]):
 
 @dataclass(frozen=True)
 class Prepared:
-    face: Array  # in opponent colours
+    picture: Array  # the face with its margin: blue, green and red from 0 to 1, and the mask of the face
     aligner: Aligner
 
 
@@ -70,10 +71,6 @@ class Gallery(Generic[Label]):
         faces = (exemplar.patch.face() for exemplar in self.exemplars)
         return ranking.features([np.rot90(face, -quarter) for face in faces for quarter in range(4)])
 
-    @property
-    def flags(self) -> tuple[bool, bool]:
-        return self.are_symbols, self.is_complete
-
     def only(self, labels: Collection[Label]) -> Gallery[Label]:
         """A part of it, with no work done twice."""
         kept = np.array([exemplar.label in labels for exemplar in self.exemplars], bool)
@@ -95,4 +92,5 @@ class Gallery(Generic[Label]):
 
 def _prepared(exemplar: Exemplar[Label], is_round: bool, is_symbol: bool) -> Prepared:
     patch = replace(exemplar.patch)  # the copy takes its blurred pictures with it
-    return Prepared(sample(patch.colours, UNMOVED, FACE_PX), Aligner(patch, is_round, is_symbol))
+    mask = with_margin(face_mask(FACE_PX, is_round, INSET))
+    return Prepared(np.dstack([patch.around / np.float32(255), mask]), Aligner(patch, is_round, is_symbol))

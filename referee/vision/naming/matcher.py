@@ -1,99 +1,147 @@
-"""Naming regions by the taught pictures: rank, align, fit, and accept by one calibrated chance."""
+"""Comparing pieces with the taught pictures: rank, align, fit and verify."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.imaging.pyramid import Pyramid
-from referee.vision.naming.candidates import Candidate, candidates
-from referee.vision.naming.evidence import chances, weigh
-from referee.vision.naming.fitting import fit_source, lamp
-from referee.vision.naming.gallery import Gallery, Label
-from referee.vision.naming.guessing import Ranked, View, ranked, straightened
-from referee.vision.naming.inquiry import Inquiry, Region
-from referee.vision.naming.lighting import Lighting
-from referee.vision.naming.naming import Naming, Reason
+from referee.imaging.area import Area
+from referee.imaging.outline import Outline
+from referee.imaging.pyramid import Pyramid, warped
+from referee.vision.detect.detection import Detection, Silhouette
+from referee.vision.naming.gallery import Gallery
+from referee.vision.naming.lighting import Conditions, Lighting
+from referee.vision.naming.odds import Label, Match
 from referee.vision.naming.patch import UNMOVED, Patch
-from referee.vision.naming.trial import Trial
+from referee.vision.naming.shortlist import HOPELESS_BELOW, Ranked, View, ranked, ranked_again
+from referee.vision.naming.verifier import Candidate, Evidence, evidence_of
 
-_TAUGHT_ODDS = 3.0  # as a logarithm: in training one piece in six is untaught, at a table one in a hundred
-MIRROR = np.diag([-1.0, 1, 1])
-_MIRROR_WITNESSES, _MIRROR_LEAD = 6, 1.5  # pieces, and the mean log odds by which the mirror image must fit better
+_BATCH = 16  # pieces that are fitted together; the first batch has the likeliest, and settles the light
+_LAMP_WITHIN = 6.0  # log odds below the likeliest piece; tile backs, which may be most of a picture, are further off
+_MIRROR = np.diag([-1.0, 1, 1])
+_MIRROR_WITNESSES, _MIRROR_LEAD = 5, 1.5  # pieces, and the mean log odds by which the mirror image must fit better
+_LEAST_COVERED = 0.01  # of a piece; less is the close-up's doubt about its edge
+_AROUND = np.ones((3, 3), np.uint8)
+_SUREST = 14.0  # log odds
+# The networks are trained on rougher pictures than a table gives, so in plain view their scores count for more.
+_IN_PLAIN_VIEW, _LEGIBLE_PX = 1.45, (19, 25)  # a factor, and the sides between which a piece comes to deserve it
 
 
 @dataclass(frozen=True)
-class Conditions:
-    """What the pieces named so far say about a picture. In a game it is carried from one reading to the next."""
+class Region:
+    """A flat picture to compare."""
 
-    mirrored: bool | None = None
-    lightings: dict[str | None, Lighting] = field(default_factory=dict)  # by the source of the taught pictures
-    measured: tuple[Array, ...] = ()  # of the best trials of tiles
+    outline: Outline
+    cover: Area | None = None
+    beside: Area | None = None
 
-    @property
-    def lighting(self) -> Lighting:
-        return self.lightings.get(None) or Lighting()
+    @classmethod
+    def of(cls, piece: Detection, houses: Sequence[Silhouette] = ()) -> Region:
+        """Without what lies on the piece or stands before it."""
+        behind, outline = np.zeros(piece.whole.shape, np.float32), piece.outline
+        for house in houses:
+            if 0.4 < outline.reach(house.outline.centre) < 1.6 * (1 + 2 * house.outline.radius / outline.side):
+                behind += warped(house.mask, np.linalg.solve(house.to_picture, piece.to_picture), len(behind)) > 0.3
+        hidden = np.maximum(behind.clip(0, 1), piece.covered > 0.4)
+        beside = Area(np.maximum(1 - piece.whole + piece.covered, hidden), piece.to_picture)
+        # An outline may stop at the house behind which its tile goes on.
+        is_covered = np.vdot(hidden + cv2.dilate(behind, _AROUND), piece.whole) > _LEAST_COVERED * piece.whole.sum()
+        return cls(outline, Area(cv2.dilate(hidden, _AROUND), piece.to_picture) if is_covered else None, beside)
+
+    @classmethod
+    def of_top(cls, die: Detection) -> Region:
+        return cls(die.outline, None, Area(1 - die.whole, die.to_picture))
 
 
 class Matcher:
-    """For one picture."""
+    """For one picture. Tiles are best compared first: they tell the light, by which the rest is judged."""
 
-    def __init__(self, image: Pyramid, conditions: Conditions | None = None, taught_odds: float = _TAUGHT_ODDS) -> None:
-        """`taught_odds` is how much likelier than in training a piece is a taught one, as a logarithm."""
-        self._image, self.conditions, self._taught_odds = image, conditions or Conditions(), taught_odds
+    def __init__(self, image: Pyramid, conditions: Conditions | None = None) -> None:
+        self._image, self.conditions = image, conditions or Conditions()
 
-    def name(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Naming[Label]]:
+    def match(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Match[Label]]:
         if not gallery.exemplars or not regions:
-            return [Naming(region.outline, reason=Reason.UNLIKE) for region in regions]
-        inquiries = self.fitted(gallery, regions)
-        if tried := [inquiry for inquiry in inquiries if inquiry.trials]:
-            evidence, measured = weigh([one.trials for one in tried], self.conditions.measured, gallery.flags)
-            taught_odds = np.array([self._taught_odds - one.region.stranger_odds for one in tried])
-            for inquiry, row in zip(tried, chances(evidence, taught_odds), strict=True):
-                inquiry.chances = row[: len(inquiry.trials)]
-            if not gallery.are_symbols:
-                self.conditions = replace(self.conditions, measured=measured)
-        return [one.naming() for one in inquiries]
+            return [Match(region.outline) for region in regions]
+        pieces = self.ranked(gallery, regions)
+        matches = [Match(one.outline, {}, tuple(piece.labels)) for one, piece in zip(regions, pieces, strict=True)]
+        for numbers, candidates, evidence in self.evidence(pieces):
+            scores, log_odds = evidence.judged()
+            for i, number in enumerate(numbers):
+                rows = [row for row, one in enumerate(candidates) if one.piece == i]
+                own, outline = candidates[rows[0] : rows[-1] + 1], regions[number].outline
+                matches[number] = _match(pieces[number], outline, own, scores[rows], log_odds[rows])
+        return matches
 
-    def fitted(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Inquiry[Label]]:
-        pieces = self._ranked(gallery, regions)
-        listed = list(map(candidates, pieces))
-        lightings = dict(self.conditions.lightings)
-        trials: dict[Candidate[Label], Trial[Label]] = {}
-        for source in {candidate.exemplar.source for some in listed for candidate in some}:
-            lighting = lightings.get(source)
-            # Flowers on a cloth pass for dice, so symbols have no say once the tiles have had theirs.
-            is_closed = gallery.are_symbols and lighting is not None and lighting.is_settled
-            lightings[source] = fit_source(listed, source, lighting, is_closed, trials)
-        self.conditions = replace(self.conditions, lightings=lightings)
-        return [
-            Inquiry(region, piece, some, [trials[candidate] for candidate in some])
-            for region, piece, some in zip(regions, pieces, listed, strict=True)
-        ]
-
-    def _ranked(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Ranked[Label]]:
-        """On the way, the first pieces of a picture tell whether it is mirrored, and the colour of its lamp."""
-        flip = MIRROR if self.conditions.mirrored else UNMOVED
+    def ranked(self, gallery: Gallery[Label], regions: Sequence[Region]) -> list[Ranked[Label]]:
+        """On the way, the first pieces of a picture tell whether it is mirrored, and roughly the colour of its lamp."""
+        flip = _MIRROR if self.conditions.mirrored else UNMOVED
         patches = [Patch.cut(self._image, one.outline.matrix @ flip, one.cover, one.beside) for one in regions]
         views = [list(map(View, gallery.poses(region.outline))) for region in regions]
         pieces = ranked(gallery, patches, views, self.conditions.lighting.light)
         if self.conditions.mirrored is None and not gallery.are_symbols:
             self.conditions = replace(self.conditions, mirrored=self._is_mirrored(pieces))
             if self.conditions.mirrored:
-                return self._ranked(gallery, regions)
-        if None not in self.conditions.lightings and (lighting := lamp(pieces)):
+                return self.ranked(gallery, regions)
+        if None not in self.conditions.lightings and (lights := _lights(pieces)):
+            lighting = Lighting.measured(lights)
             self.conditions = replace(self.conditions, lightings=self.conditions.lightings | {None: lighting})
             if lighting.has_cast:  # under a warm lamp the ranker takes purple for orange
                 pieces = ranked(gallery, patches, views, lighting.light)
-        return straightened(pieces, self.conditions.lighting.light)
+        return ranked_again(pieces, self.conditions.lighting.light)
+
+    def evidence(self, pieces: Sequence[Ranked[Label]]) -> Iterator[tuple[list[int], list[Candidate[Label]], Evidence]]:
+        """Batch by batch: which of the pieces it holds, their candidates, and what the verifier is shown of these."""
+        shortlists = {number: listed for number, piece in enumerate(pieces) if (listed := piece.shortlist())}
+        order = sorted(shortlists, key=lambda number: -pieces[number].best.log_odds)
+        for numbers in (order[first : first + _BATCH] for first in range(0, len(order), _BATCH)):
+            candidates = [
+                Candidate(i, guess, *pieces[number].aligned(guess))
+                for i, number in enumerate(numbers)
+                for guess in shortlists[number]
+            ]
+            self.conditions = replace(self.conditions, lightings=dict(self.conditions.lightings))
+            yield numbers, candidates, evidence_of([pieces[i] for i in numbers], candidates, self.conditions.lightings)
 
     def _is_mirrored(self, pieces: Sequence[Ranked[Label]]) -> bool:
         """The likeliest pieces are asked: if even they fit better in a mirror, all do."""
         witnesses = sorted(pieces, key=lambda one: -one.log_odds.max())[: 2 * _MIRROR_WITNESSES : 2]
-        patches = [Patch.cut(self._image, one.patch.frame @ MIRROR, one.patch.cover) for one in witnesses]
+        patches = [
+            Patch(cv2.flip(one.patch.around, 1), one.patch.frame @ _MIRROR, one.patch.cover) for one in witnesses
+        ]
         flipped = ranked(pieces[0].gallery, patches, [one.views for one in witnesses], self.conditions.lighting.light)
         leads = [other.log_odds.max() - one.log_odds.max() for one, other in zip(witnesses, flipped, strict=True)]
         return len(leads) > 2 and bool(np.mean(leads) > _MIRROR_LEAD)
+
+
+def _lights(pieces: Sequence[Ranked[Label]]) -> list[Array]:
+    own = [(one, guess) for one in pieces if (guess := next((g for g in one.rivals if not g.exemplar.source), None))]
+    least = max([HOPELESS_BELOW, *(guess.log_odds - _LAMP_WITHIN for _, guess in own)])
+    return [guess.light(one.patch) for one, guess in own if guess.log_odds > least]
+
+
+def _sharpness(piece: Ranked[Label], outline: Outline) -> float:
+    return 1.0 if piece.patch.cover else float(np.interp(outline.side, _LEGIBLE_PX, (1, _IN_PLAIN_VIEW)))
+
+
+def _match(
+    piece: Ranked[Label], outline: Outline, candidates: Sequence[Candidate[Label]], scores: Array, log_odds: Array
+) -> Match[Label]:
+    """Whether the piece is taught at all is asked of the winner. The scores then share that among the labels."""
+    winner, shares, ranks = int(scores.argmax()), dict[Label, float](), dict[Label, float]()
+    likelihoods = np.exp(_sharpness(piece, outline) * (scores - scores.max())).tolist()
+    for one, share in zip(candidates, likelihoods, strict=True):
+        label = one.guess.exemplar.label
+        shares[label] = shares.get(label, 0) + share
+        ranks.setdefault(label, one.guess.log_odds)
+    if len(shares) > 1:  # more twins may share the visible part than were fitted; they go with the usual loser
+        usual, last = float(np.median(sorted(shares.values())[:-1])), min(ranks.values())
+        for guess in piece.rivals:
+            shares.setdefault(guess.exemplar.label, usual * np.exp(min(guess.log_odds - last, 0)))
+    scale = float(np.exp(min(log_odds[winner], _SUREST))) / sum(shares.values())
+    odds = {label: scale * shares[label] for label in sorted(shares, key=lambda label: -shares[label])}
+    fitted = Outline.of_frame(piece.patch.frame @ candidates[winner].pose, outline.squareness)
+    return Match(fitted if log_odds[winner] > 0 else outline, odds, tuple(dict.fromkeys([*odds, *piece.labels])))

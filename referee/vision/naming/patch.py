@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography, Image, Mask
+from referee.imaging.area import Area
 from referee.imaging.outline import DISC_RADIUS
 from referee.imaging.pyramid import Pyramid, unit_from_pixels, warped
 
@@ -22,35 +23,24 @@ _MARGIN = np.diag([AROUND_PX / FACE_PX, AROUND_PX / FACE_PX, 1])
 _TO_AROUND = np.linalg.inv(_MARGIN @ unit_from_pixels(AROUND_PX))
 
 
-@dataclass(frozen=True)
-class Cover:
-    """What lies over a piece."""
-
-    mask: Mask
-    to_picture: Homography  # from the mask's pixels
-
-    def on_face(self, frame: Homography, side_px: int) -> Mask:
-        return warped(self.mask, np.linalg.solve(self.to_picture, frame @ unit_from_pixels(side_px)), side_px)
-
-
 @dataclass(frozen=True, eq=False)
 class Patch:
     """A pose is a homography from the square of side 2 to the same square as the piece was outlined."""
 
     around: Image
     frame: Homography  # from that square to the picture
-    cover: Cover | None = None
-    beside: Cover | None = None  # the table and the neighbours
+    cover: Area | None = None  # what lies over the piece
+    beside: Area | None = None  # all that is not seen as its own face: its cover, the table and the neighbours
 
     @classmethod
-    def cut(cls, image: Pyramid, frame: Homography, cover: Cover | None = None, beside: Cover | None = None) -> Patch:
+    def cut(cls, image: Pyramid, frame: Homography, cover: Area | None = None, beside: Area | None = None) -> Patch:
         return cls(image.patch(frame @ _MARGIN, AROUND_PX, cv2.BORDER_REPLICATE), frame, cover, beside)
 
     def face(self, pose: Homography = UNMOVED) -> Image:
         return sample(self.around, pose, FACE_PX)
 
     def visible(self, pose: Homography, side_px: int) -> Mask | None:
-        return None if self.cover is None else 1 - self.cover.on_face(self.frame @ pose, side_px)
+        return None if self.cover is None else 1 - self.cover.within(self.frame @ pose, side_px)
 
     def pixel_size(self, pose: Homography = UNMOVED) -> Array:
         """How far a pixel of the picture reaches across and down the face, in the face's pixels."""
@@ -73,7 +63,11 @@ class Patch:
 
 
 def sample(around: Array, pose: Homography, side_px: int) -> Array:
-    return warped(around, _TO_AROUND @ pose @ unit_from_pixels(side_px), side_px, cv2.BORDER_REPLICATE)
+    return warped(around, _TO_AROUND.dot(pose).dot(unit_from_pixels(side_px)), side_px, cv2.BORDER_REPLICATE)
+
+
+def with_margin(face: Mask) -> Mask:
+    return np.pad(face, (AROUND_PX - FACE_PX) // 2)
 
 
 def blur(picture: Array, across_px: float, down_px: float) -> Array:

@@ -12,14 +12,14 @@ from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid
 from referee.vision.detect.detection import Print
 from referee.vision.naming.gallery import Gallery
-from referee.vision.naming.inquiry import Region
-from referee.vision.naming.matcher import Conditions, Matcher
+from referee.vision.naming.lighting import Conditions
+from referee.vision.naming.matcher import Matcher, Region
+from referee.vision.naming.odds import RISK, UNTAUGHT
 from referee.vision.naming.patch import TO_OPPONENT, grid
 
 _SMALLEST_PRINT_PX = 6
 _PRINT_CONTRAST, _GRAIN = 40, 3  # standard deviations in grey levels: to stretch to, and not worth stretching
 _FACING = 0.6  # the length of a print's way from which the model is sure of it
-_AGREEING = 0.85  # the length of the mean of all prints' ways
 _WORTH = np.array([1, 0.7, 0.7], np.float32)  # of brightness and the two colour differences, which cameras smear
 _MIDDLE, _GROUND = 0.42, (0.62, 0.72)  # radii in a patch: where a print has most ink, and just outside it
 
@@ -52,25 +52,23 @@ class Ink(Pyramid):
 def hand_ways(
     image: Pyramid, houses: Sequence[Sequence[Print]], is_hand: Gallery[bool], mirrored: bool = False
 ) -> list[Array | None]:
-    """For each house, the direction in the picture that its hand side faces, if its visible prints agree on it."""
+    """For each house, the direction in the picture that its hand side faces. The evidence of its prints adds up."""
     legible = [
         (number, seen)
         for number, prints in enumerate(houses)
         for seen in prints
-        if is_hand.is_complete and _is_legible(seen, image)
+        if is_hand.is_complete and is_legible(seen, image)
     ]
-    regions = [Region(print_frame(seen.outline)) for _, seen in legible]
-    ways: list[list[Array]] = [[] for _ in houses]
-    for (number, seen), naming in zip(
-        legible, Matcher(Ink(image), Conditions(mirrored)).name(is_hand, regions), strict=True
+    regions, evidence = [Region(print_frame(seen.outline)) for _, seen in legible], np.zeros((len(houses), 2))
+    for (number, seen), match in zip(
+        legible, Matcher(Ink(image), Conditions(mirrored)).match(is_hand, regions), strict=True
     ):
-        if len(naming.labels) == 1:
-            ways[number].append(seen.way / np.linalg.norm(seen.way) * (1 if naming.labels[0] else -1))
-    means = (np.mean(some, axis=0) if some else np.zeros(2) for some in ways)
-    return [mean if np.linalg.norm(mean) > _AGREEING else None for mean in means]
+        hand, foot = (match.odds.get(label, 0) + UNTAUGHT[True] for label in (True, False))
+        evidence[number] += np.log(hand / foot) * seen.way / np.hypot(*seen.way)
+    return [way / np.hypot(*way) if np.hypot(*way) > -np.log(RISK) else None for way in evidence]
 
 
-def _is_legible(seen: Print, image: Pyramid) -> bool:
+def is_legible(seen: Print, image: Pyramid) -> bool:
     """A hand whose fingers are out of the picture looks like a foot."""
     corners = print_frame(seen.outline).polygon()
     is_whole = (corners > 0).all() and (corners < image.size_wh).all()

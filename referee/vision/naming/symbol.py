@@ -1,44 +1,32 @@
-"""A second reading of a die's symbol, by a model that has seen many of them small, blurred and dimly lit."""
+"""A second opinion on symbols, from a network that has seen only dice, most of them small, blurred or dim."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
-from referee.vision.naming.candidates import Candidate
-from referee.vision.naming.gallery import Label
-from referee.vision.naming.patch import contrast
-from referee.vision.naming.template_fit import TemplateFit
+from referee.arrays import Array, Homography, Image
+from referee.vision.naming.gallery import Exemplar
+from referee.vision.naming.odds import Label
+from referee.vision.naming.patch import FACE_PX, contrast, sample
 
 SYMBOL_PX = 32
 FACE_LEVELS, ERROR_LEVELS = 40, 100  # of a byte, for a value as large as the face's contrast
 _FLAT = 0.02  # the contrast that even a blank face is taken to have
 _LEVELS_PER_PX = 50
+_CENTRED = np.r_[0:3, 6:12]  # planes whose mean says nothing
 
 
-def symbol_picture(candidate: Candidate[Label], fit: TemplateFit) -> Image:
-    """The seen face, the residual, how the fit repainted the picture, the sharp picture, the mask, three constants."""
-    scale, seen = 1 / (fit.contrast + _FLAT), fit.predicted + fit.residual
-    planes = [
-        _centred(seen, FACE_LEVELS * scale),
-        _levels(fit.residual, ERROR_LEVELS * scale),
-        _centred(fit.predicted - fit.unpainted, ERROR_LEVELS * scale),
-        _centred(candidate.taught, FACE_LEVELS / (contrast(candidate.taught) + _FLAT)),
-        cv2.convertScaleAbs(_small(fit.mask), alpha=255),
-    ]
-    coarseness = candidate.patch.pixel_size(candidate.pose).max()
-    constants = np.array([5 * scale, _LEVELS_PER_PX * coarseness, 255 * (candidate.exemplar.source is not None)])
-    return np.dstack([*planes, np.full((SYMBOL_PX, SYMBOL_PX, 3), constants.clip(0, 255), np.uint8)])
+def symbol_picture(fitted: Array, spread: float, pixel: float, taught: Exemplar[Label], pose: Homography) -> Image:
+    """The seen face, the residual, how the fit repainted the picture, the sharp picture, the mask, three constants.
 
-
-def _small(picture: Array) -> Array:
-    return cv2.resize(picture, (SYMBOL_PX, SYMBOL_PX), interpolation=cv2.INTER_AREA)
-
-
-def _levels(picture: Array, scale: float) -> Image:
-    return cv2.add(_small(picture) * scale, (128,) * 4, dtype=cv2.CV_8U)
-
-
-def _centred(picture: Array, scale: float) -> Image:
-    return _levels(picture - np.array(cv2.mean(picture)[:3], np.float32), scale)
+    `fitted` is a row of `Pairs.pictures` in opponent colours; the seen face has this `spread` and size of a `pixel`.
+    """
+    predicted, residual, repaint, mask = np.split(fitted.transpose(1, 2, 0), (3, 6, 9), 2)
+    sharp, scale = sample(taught.patch.colours, cv2.invert(pose)[1], FACE_PX), 1 / (spread + _FLAT)
+    planes = [FACE_LEVELS * scale * (predicted + residual), ERROR_LEVELS * scale * residual]
+    planes += [ERROR_LEVELS * scale * repaint, FACE_LEVELS / (contrast(sharp) + _FLAT) * sharp, 255 * mask - 128]
+    small = np.dstack([cv2.resize(plane, (SYMBOL_PX, SYMBOL_PX), interpolation=cv2.INTER_AREA) for plane in planes])
+    small[..., _CENTRED] -= small[..., _CENTRED].mean((0, 1))
+    constants = np.full((SYMBOL_PX, SYMBOL_PX, 3), [5 * scale, _LEVELS_PER_PX * pixel, 255 * bool(taught.source)])
+    return np.dstack([small + 128.5, constants]).clip(0, 255).astype(np.uint8)

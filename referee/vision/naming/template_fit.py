@@ -13,8 +13,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Mask
-from referee.vision.naming.patch import FACE_PX, FROM_OPPONENT, TO_OPPONENT, blur, contrast, grid, rim
+from referee.arrays import Array
+from referee.vision.naming.patch import FACE_PX, FROM_OPPONENT, TO_OPPONENT, blur, grid, rim
 
 SMOOTHING_PX = 0.7  # of the face; it evens out resampling and sharpening
 _LENS_PX = 0.75  # the blur of a usual lens, in the picture's pixels
@@ -25,7 +25,8 @@ _BLANK = 0.12  # the contrast that a blank face counts for, or the fit would rep
 # The planes of which a prediction is mixed.
 _FACE, _HUMP, _ESS, _ACROSS, _DOWN, _SMEAR, _INK = (slice(first, first + 3) for first in range(0, 21, 3))
 _XX, _YY, _XY, _ONE, _X, _Y, _BOW_X, _BOW_Y, _RIM, _RIM_X, _RIM_Y, _RIM_SIDES = range(21, 33)
-_PLANES = 33
+_PLANES, _SEEN = 33, slice(33, 36)  # the seen face is laid beside them
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _GREY, _RED, _BLUE = _SAME = np.eye(3)
 _WARM, _GREEN = np.array([-1, 0, 1]), np.array([-0.5, 1, -0.5])
 
@@ -65,159 +66,146 @@ _TERMS: list[tuple[str, slice | int, Array, float, float]] = [
     ("table's red", _RIM, _RED, 0, 0.15),
     ("table's blue", _RIM, _BLUE, 0, 0.15),
 ]
-_MIXES = np.zeros((len(_TERMS), 3, _PLANES))
-for _mix, _term in zip(_MIXES, _TERMS, strict=True):
-    _mix[:, _term[1]] = _term[2]
-_FLAT_MIXES = _MIXES.reshape(len(_TERMS), -1)
+TERMS = len(_TERMS)
+_MIXES = np.zeros((TERMS, 3, _PLANES))  # the planes themselves are blue, green and red
+for _mix, (_, _planes, _weights, _shared, _own) in zip(_MIXES, _TERMS, strict=True):
+    _mix[:, _planes] = _weights @ TO_OPPONENT if _planes in (_FACE, _ACROSS, _DOWN, _SMEAR, _INK) else _weights
+_FLAT_MIXES = _MIXES.reshape(TERMS, -1)
 _SHARED, _OWN = (np.array(column, float) ** 2 + 1e-8 for column in list(zip(*_TERMS, strict=True))[3:])
+SAME_CAMERA = np.c_[np.diag(1 / _OWN), np.zeros(TERMS)]  # the vote of a piece that looks just as it was taught
 _COLOUR_TERMS = slice(2, 15)
-_INNER = slice(FACE_PX // 8, -FACE_PX // 8)  # without the rim, into which the table's colour shines
-_OTHER_HUE = 1.0  # radians; more says no more
-_GREY_SHARE = 0.02  # of a face's variance; less colour than this is the camera's own
-
-
-@dataclass(frozen=True)
-class Vote:
-    """What one piece says about the terms that its picture shares, as a Gaussian in information form."""
-
-    precision: Array
-    pull: Array
-
-
-SAME_CAMERA = Vote(np.diag(1 / _OWN), np.zeros(len(_TERMS)))  # of a piece that looks just as it was taught
+_INNER = slice(FACE_PX // 8, -FACE_PX // 8, 2)  # without the rim, into which the table's colour shines
 
 
 @dataclass(frozen=True)
 class Response:
-    """How a picture differs from the taught ones: the terms to expect of a piece, relative to its gain."""
+    """How a picture differs from the taught ones: the terms to expect of a piece, relative to its gain.
+
+    It comes from votes. A vote is what one piece says of the shared terms, as a Gaussian in information form: the
+    precision matrix, with the information vector as a last column. Votes add up.
+    """
 
     mean: Array
     stiffness: Array
 
     @classmethod
-    def of(cls, votes: Sequence[Vote]) -> Response:
-        covariance = _inverse(np.diag(1 / _SHARED) + sum(vote.precision for vote in votes))
-        mean = covariance @ sum((vote.pull for vote in votes), np.zeros(len(_TERMS)))
-        relative = np.eye(len(_TERMS))
-        relative[1:, 0] = -mean[1:]
-        return cls(mean, relative.T @ _inverse(covariance + np.diag(_OWN)) @ relative)
+    def of(cls, votes: Array) -> Response:
+        """From one sum of votes, or from a stack of sums."""
+        covariance = np.linalg.inv(np.diag(1 / _SHARED) + votes[..., :-1])
+        mean = (covariance @ votes[..., -1:])[..., 0]
+        relative = np.zeros_like(covariance) + np.eye(TERMS)
+        relative[..., 1:, 0] = -mean[..., 1:]
+        return cls(mean, relative.mT @ np.linalg.solve(covariance + np.diag(_OWN), relative))
 
     def paint(self, bgr: Array) -> Array:
-        """How a plain colour comes out."""
-        planes = np.zeros(_PLANES)
-        planes[_FACE], planes[_ONE] = TO_OPPONENT @ bgr, 1
-        planes[_HUMP], planes[_ESS] = _tone_curves(bgr)
-        return FROM_OPPONENT @ np.tensordot(np.r_[1, self.mean[1:]], _MIXES, 1) @ planes
+        """How plain colours come out, one in each row."""
+        planes = np.zeros((len(bgr), _PLANES))
+        planes[:, _FACE], planes[:, _ONE], planes[:, _HUMP] = bgr, 1, bgr * (1 - bgr)
+        planes[:, _ESS] = planes[:, _HUMP] * (2 * bgr - 1)
+        return planes @ (FROM_OPPONENT @ (np.r_[1, self.mean[1:]] @ _FLAT_MIXES).reshape(3, -1)).T
 
 
 @dataclass(frozen=True)
-class TemplateFit:
-    """Pictures are rows, columns and opponent colours."""
+class Fits:
+    """One row for each pair."""
 
-    predicted: Array
-    unpainted: Array  # the same in the colours that the other pieces expect
-    residual: Array  # zero outside the mask
-    mask: Mask
-    gain: float
-    contrast: float  # of the seen face
-    cost: float  # the mean square of the residual, with the price of the strain
-    strain: float  # how far the terms had to leave what was expected, in squared standard deviations
-    colour_strain: float  # the part of that which changes colours
-    hue_shift: float  # in radians, from the expected colours to the seen ones; less where the face has little colour
-    colour_gap: float  # between the same two, from 0 to 1; it also grows where one is grey and the other is not
+    terms: Array
+    gain: Array
+    cost: Array  # the mean square of the residual with the price of the strain, relative to the face's contrast
+    strain: Array  # how far the terms had to leave what was expected, in squared standard deviations
+    colour_strain: Array  # the part of that which changes colours
 
 
-class Comparison:
-    """One taught face and one seen face, aligned, with the sums that a fit under any response needs."""
+class Pairs:
+    """Taught faces laid over seen ones, with the sums that a fit under any lamp and response needs."""
 
-    def __init__(self, taught: Array, seen: Array, mask: Mask, is_round: bool, pixel_size: Array) -> None:
-        """`pixel_size` is by how much the seen face is coarser, across and down, in pixels of the face."""
-        self._planes, self._seen, self._mask = _planes_of(taught, is_round, pixel_size), seen, mask
-        self._contrast = contrast(seen)
-        self._variance = (_NOISE + _NOISE_PER_CONTRAST * max(self._contrast, _BLANK - contrast(taught))) ** 2
-        weighted = self._planes * mask.ravel()
-        self._gram = (_MIXES @ (weighted @ self._planes.T)).reshape(len(_TERMS), -1) @ _FLAT_MIXES.T
-        self._moments = _FLAT_MIXES @ (weighted @ seen.reshape(-1, 3)).T.ravel()
+    def __init__(self, taught: Sequence[Array], seen: Array, masks: Array, coarser: Array, is_round: bool) -> None:
+        """Faces are blue, green and red from 0 to 1; `seen` is pair, channel, row, column.
 
-    def fit(self, response: Response) -> TemplateFit:
-        terms = cv2.solve(
-            self._gram + self._variance * response.stiffness, self._moments[:, None], flags=cv2.DECOMP_CHOLESKY
-        )[1][:, 0]
-        predicted = self._mixed(terms)
-        residual = (self._seen - predicted) * cv2.merge([self._mask] * 3)
-        gain = max(float(terms[0]), 0.1)
-        strains = terms * (response.stiffness @ terms)
-        cost = (float(np.vdot(residual, residual)) + self._variance * strains.sum()) / (float(self._mask.sum()) + 1)
-        strain, colour_strain = strains.sum() / gain**2, abs(strains[_COLOUR_TERMS]).sum() / gain**2
-        terms[_COLOUR_TERMS] = gain * response.mean[_COLOUR_TERMS]
-        errors = self._colour_errors(unpainted := self._mixed(terms))
-        return TemplateFit(
-            predicted, unpainted, residual, self._mask, gain, self._contrast, cost, strain, colour_strain, *errors
+        `coarser` is by how much each seen face is coarser than the taught one, across and down, in its pixels.
+        """
+        planes = np.empty((len(seen), _SEEN.stop, FACE_PX, FACE_PX), np.float32)
+        sigmas = np.hypot(SMOOTHING_PX, np.minimum(_LENS_PX * coarser, 5)).tolist()
+        for some, face, (across, down) in zip(planes, taught, sigmas, strict=True):
+            _fill(some, face, across, down)
+        planes[:, _ONE:_PLANES], planes[:, _SEEN] = _fixed_planes(is_round), seen
+        # The faces are smooth, so every second pixel is enough for the sums.
+        sparse = (planes[..., ::2, ::2] * (2 * np.sqrt(masks[:, None, ::2, ::2]))).reshape(*planes.shape[:2], -1)
+        self._planes, self.masks, self._sums = planes, masks, (sparse @ sparse.mT).astype(float)
+        mixes = _MIXES.transpose(1, 0, 2)
+        self._gram = (mixes @ self._sums[:, None, :_PLANES, :_PLANES] @ mixes.mT).sum(1)
+        self._spreads = [_covariances(planes[:, part]) for part in (_FACE, _SEEN)]
+
+    def light(self, light: Array) -> None:
+        """Divide the seen faces by a lamp's blue, green and red. Call this before a fit."""
+        self._balance = balance = TO_OPPONENT / light
+        self._moments = (balance @ self._sums[:, _SEEN, :_PLANES]).reshape(len(self._sums), -1) @ _FLAT_MIXES.T
+        self._energy = (balance @ self._sums[:, _SEEN, _SEEN] * balance).sum((1, 2))
+        taught, self.contrast = (
+            np.sqrt(abs((one @ spread * one).sum((1, 2))))
+            for one, spread in zip((TO_OPPONENT, balance), self._spreads, strict=True)
         )
+        self._variance = (_NOISE + _NOISE_PER_CONTRAST * np.maximum(self.contrast, _BLANK - taught)) ** 2
 
-    def _mixed(self, terms: Array) -> Array:
-        mix = (terms @ _FLAT_MIXES).reshape(3, -1).astype(np.float32)
-        return (self._planes.T @ mix.T).reshape(self._seen.shape)
+    def fit(self, response: Response) -> Fits:
+        stiffened = self._gram + self._variance[:, None, None] * response.stiffness
+        terms = np.linalg.solve(stiffened, self._moments[..., None])[..., 0]
+        gain, strains = np.maximum(terms[:, 0], 0.1), terms * (response.stiffness @ terms[..., None])[..., 0]
+        cost = abs(self._energy - (terms * self._moments).sum(1)) / (self._sums[:, _ONE, _ONE] + 1) / self._variance
+        return Fits(terms, gain, cost, abs(strains.sum(1)) / gain**2, abs(strains[:, _COLOUR_TERMS]).sum(1) / gain**2)
 
-    def _colour_errors(self, unpainted: Array) -> tuple[float, float]:
-        """A small red symbol is repainted orange or black at little cost, so colours are compared before that."""
-        weights = self._mask[_INNER, _INNER].ravel()
-        weights = weights / (weights.sum() + 1)
-        expected, seen = (face[_INNER, _INNER].reshape(-1, 3) for face in (unpainted, self._seen))
-        seen = seen - weights @ seen
-        # Colours as complex numbers, whose angle is the hue.
-        wanted, shown = expected[:, 1] + 1j * expected[:, 2], seen[:, 1] + 1j * seen[:, 2]
-        wanted -= weights @ wanted
-        shared, energy = np.vdot(wanted, weights * shown), weights @ np.square(seen).sum(1) + _NOISE**4
-        hue_shift = min(abs(np.angle(shared)), _OTHER_HUE) * np.sqrt(abs(shared) / energy)
-        both = weights @ (np.abs(wanted) ** 2 + np.abs(shown) ** 2)
-        gap = np.sqrt(max(both - 2 * shared.real, 0) / (2 * both + _GREY_SHARE * energy))
-        return float(hue_shift), float(gap)
+    def votes(self, rows: Array, fits: Fits, trust: Array) -> Array:
+        """Of the pairs in these rows. `trust` runs from 0 to 1. A piece's own share of each term is integrated out."""
+        gram, pull = self._gram[rows], self._moments[rows] / fits.gain[rows, None] - self._gram[rows, 0]
+        said = np.dstack([gram, pull]) * (trust / self._variance[rows])[:, None, None]
+        return np.linalg.solve(said[..., :-1] * _OWN + np.eye(TERMS), said)
 
-    def vote(self, fit: TemplateFit, trust: float) -> Vote:
-        """`trust` runs from 0 to 1. The piece's own share of each term is integrated out."""
-        gram = self._gram * (trust / self._variance)
-        moments = (self._moments / fit.gain - self._gram[0]) * (trust / self._variance)
-        keep = np.eye(len(_TERMS)) - gram @ _inverse(gram + np.diag(1 / _OWN))
-        return Vote(keep @ gram, keep @ moments)
+    @property
+    def units(self) -> Array:
+        """What a value of 1 in `pictures` stands for, in opponent colours."""
+        return np.sqrt(self._variance)
 
-
-def _inverse(matrix: Array) -> Array:
-    return cv2.invert(matrix)[1]
-
-
-def _tone_curves(bgr: Array) -> tuple[Array, Array]:
-    hump = bgr * (1 - bgr)
-    return hump, hump * (2 * bgr - 1)
+    def pictures(self, fits: Fits, response: Response) -> Array:
+        """Pair, channel, row, column: the prediction, the residual and how the fit repainted the taught face, each in
+        opponent colours and relative to the face's contrast; and the mask."""
+        repaint, count = np.zeros_like(fits.terms), len(fits.terms)
+        repaint[:, _COLOUR_TERMS] = (fits.terms - fits.gain[:, None] * response.mean)[:, _COLOUR_TERMS]
+        mix = np.zeros((count, 10, _SEEN.stop))
+        mix[:, :3, :_PLANES], mix[:, 6:9, :_PLANES] = (
+            (terms @ _FLAT_MIXES).reshape(count, 3, -1) for terms in (fits.terms, repaint)
+        )
+        mix[:, 3:6], mix[:, 3:6, _SEEN] = -mix[:, :3], self._balance
+        means = self._sums[:, :, _ONE, None] / (self._sums[:, _ONE, _ONE, None, None] + 1)
+        mix[:, :3, _ONE] -= (mix[:, :3] @ means)[..., 0]
+        mix /= self.units[:, None, None]
+        mix[:, 9, _ONE] = 1
+        pictures = mix.astype(np.float32) @ self._planes.reshape(count, _SEEN.stop, -1)
+        pictures *= self.masks.reshape(count, 1, -1)
+        return pictures.reshape(count, -1, FACE_PX, FACE_PX)
 
 
-def _planes_of(taught: Array, is_round: bool, pixel_size: Array) -> Array:
-    across, down = np.hypot(SMOOTHING_PX, np.minimum(_LENS_PX * pixel_size, 5)).tolist()
-    soft = blur(taught, across, down)
-    planes = _fixed_planes(is_round).copy()
-    face = planes[_FACE]
-    face[:] = soft.transpose(2, 0, 1)
-    planes[_HUMP], planes[_ESS] = _tone_curves((FROM_OPPONENT @ face.reshape(3, -1)).reshape(face.shape))
-    planes[_ACROSS], planes[_DOWN] = face * planes[_X], face * planes[_Y]
-    planes[_SMEAR] = blur(soft, 0.6 + across, 0.6 + down).transpose(2, 0, 1) - face
-    planes[_INK] = (blur(_thinned(taught), across, down) - soft).transpose(2, 0, 1)
+def _covariances(faces: Array) -> Array:
+    pixels = faces[..., _INNER, _INNER].reshape(len(faces), 3, -1)
+    pixels = pixels - pixels.mean(2, keepdims=True)
+    return pixels @ pixels.mT / pixels.shape[2]
+
+
+def _fill(planes: Array, taught: Array, across: float, down: float) -> None:
+    soft, (x, y) = blur(taught, across, down), grid(FACE_PX)
+    thinned = blur(cv2.dilate(taught, _CROSS), across, down)  # where light has eaten into all that is dark
+    for part, picture in ((_FACE, soft), (_INK, thinned - soft), (_SMEAR, blur(soft, 0.6 + across, 0.6 + down) - soft)):
+        cv2.split(picture, list(planes[part]))
+    face, grey = planes[_FACE], cv2.cvtColor(soft, cv2.COLOR_BGR2GRAY)
+    np.multiply(face, 1 - face, planes[_HUMP])
+    np.multiply(planes[_HUMP], 2 * face - 1, planes[_ESS])
+    np.multiply(face, x, planes[_ACROSS])
+    np.multiply(face, y, planes[_DOWN])
     # Scaled by the blur that is there, so that one value of a term suits near and far pieces.
     for plane, order, size in ((_XX, (2, 0), across**2), (_YY, (0, 2), down**2), (_XY, (1, 1), across * down)):
-        planes[plane] = cv2.Sobel(face[0], cv2.CV_32F, *order, ksize=3, scale=size / 8)
-    return planes.reshape(_PLANES, -1)
-
-
-def _thinned(face: Array) -> Array:
-    """Where light has eaten a pixel's width into all that is dark."""
-    bgr = cv2.dilate(cv2.transform(face, FROM_OPPONENT), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    return cv2.transform(bgr, TO_OPPONENT)
+        cv2.Sobel(grey, cv2.CV_32F, *order, planes[plane], 3, size / 8)
 
 
 @cache
 def _fixed_planes(is_round: bool) -> Array:
-    planes = np.ones((_PLANES, FACE_PX, FACE_PX), np.float32)
-    planes[_X], planes[_Y] = grid(FACE_PX)
-    planes[_BOW_X], planes[_BOW_Y] = planes[_X] ** 2 - 1 / 3, planes[_Y] ** 2 - 1 / 3
-    planes[_RIM] = rim(FACE_PX, is_round)
-    planes[_RIM_X:] = planes[_RIM] * np.stack([planes[_X], planes[_Y], planes[_X] ** 2 - planes[_Y] ** 2])
-    return planes
+    (x, y), edge = grid(FACE_PX), rim(FACE_PX, is_round)
+    return np.stack([np.ones_like(x), x, y, x**2 - 1 / 3, y**2 - 1 / 3, edge, edge * x, edge * y, edge * (x**2 - y**2)])

@@ -1,4 +1,4 @@
-"""A cloth's pattern is never a thrown die, and a die that still rolls is not named."""
+"""Only what has changed is read again, and a die that still rolls is not named."""
 
 from dataclasses import replace
 
@@ -6,47 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.imaging.outline import Outline
-from referee.imaging.pyramid import Pyramid
-from referee.rules.pieces import StartFace, Unknown
+from referee.imaging.area import Area
 from referee.sources.frames import Frame
 from referee.table import reader
 from referee.table.reader import read
-from referee.table.reading import Observation, Reading
 from referee.tracking import memory
 from referee.tracking.dice import Dice
 from referee.tracking.events import DiceRested
 from referee.tracking.motion import Motion
-from referee.tracking.scenery import Scenery
 from referee.tracking.tracker import TableTracker
 from referee.vision.form import Form
-
-FLOWER, DIE = (
-    Observation(StartFace("yellow", name), Outline(np.array([x, 60.0]), np.eye(2) * 14), Form.DIE)
-    for name, x in (("hand", 50), ("foot", 150))
-)
-
-
-def cloth(with_die=False):
-    picture = np.full((120, 200, 3), 190, np.uint8)
-    cv2.circle(cv2.circle(picture, FLOWER.at, 15, (150, 40, 90), -1), FLOWER.at, 7, (30, 210, 230), -1)
-    if with_die:
-        cv2.ellipse(cv2.rectangle(picture, (136, 46), (164, 74), (240,) * 3, -1), DIE.at, (9, 4), 0, 0, 360, 200, -1)
-    return picture
-
-
-def test_a_flower_is_known_under_another_lamp_and_after_a_knock():
-    scenery = Scenery(Pyramid(cloth()), [])
-    later = Pyramid(np.roll(cloth(with_die=True) * (0.4, 0.6, 0.7) + 25, (2, -3), (0, 1)).astype(np.uint8))
-    assert [scenery.explains(later, seen.outline) for seen in (FLOWER, DIE)] == [True, False]
-
-
-def test_a_flower_that_passed_for_a_die_is_found_out_by_the_first_throw():
-    scenery, later = Scenery(Pyramid(cloth()), [FLOWER]), Pyramid(cloth(with_die=True))
-    assert scenery.false_dice(later, [FLOWER]) == []
-    assert scenery.false_dice(later, [FLOWER, DIE]) == [FLOWER]
-    assert not scenery.explains(later, FLOWER.outline)
-    assert scenery.without([FLOWER]).explains(later, FLOWER.outline)
 
 
 @pytest.mark.parametrize("rolls_until", [0.5, 1.0])
@@ -96,20 +65,6 @@ def test_a_throw_is_read_at_once_although_something_moves_far_from_the_ring(kit_
     assert rests[0] < 6 / 15 + 0.25
 
 
-@pytest.mark.parametrize("is_under_a_hand", [False, True])
-def test_only_a_clear_look_makes_the_next_one_stricter(monkeypatch, kit_box, is_under_a_hand):
-    unread, asked = replace(DIE, piece=Unknown(), form=Form.TILE, guesses=(DIE.piece,)), []
-    monkeypatch.setattr(
-        memory, "read", lambda picture, box, known: asked.append(known) or Reading((200, 120), (unread,))
-    )
-    motion, table = Motion(), memory.TableMemory(kit_box)
-    moment = [motion.update(Frame(t, cloth(with_die=True))) for t in (0, 0.2)][-1]
-    people = replace(moment.people, mask=moment.people.mask + is_under_a_hand)
-    for seen in (replace(moment, people=people), moment):
-        table.read(seen, moment.frame.picture, [], None)
-    assert asked[-1].has_doubted(unread.outline) != is_under_a_hand
-
-
 def test_the_light_is_measured_anew_when_its_tint_changes(kit_box, samples):
     picture, table, lights = cv2.imread(str(samples / "thief.jpg")), memory.TableMemory(kit_box), []
     for lamp in ((1, 1, 1), (0.7, 0.85, 1)):
@@ -123,12 +78,16 @@ def test_the_light_is_measured_anew_when_its_tint_changes(kit_box, samples):
 def test_fingers_over_a_remembered_tile_are_no_second_tile(monkeypatch, kit_box, samples, shift, is_hidden, is_new):
     picture = cv2.imread(str(samples / "thief.jpg"))
     first = read(picture, kit_box)
-    tile = next(one for one in reader.sight(picture)[1] if one.form == Form.TILE and first.place_at(one.outline.centre))
+    tile = next(
+        one for one in reader.sight(picture).finds if one.form == Form.TILE and first.place_at(one.outline.centre)
+    )
     kept = [first.ring[first.place_at(tile.outline.centre)]]
     outline = replace(tile.outline, centre=tile.outline.centre + shift * tile.outline.matrix[:2, 0])
     monkeypatch.setattr(reader, "detect", lambda *_: [replace(tile, outline=outline)])
-    known = reader.Known(first, kept, lambda outline: True, [], is_hidden=lambda find: is_hidden)
-    assert len(reader.sight(picture, known)[1]) == is_new
+    fingers = np.zeros(picture.shape[:2], np.uint8)
+    cv2.circle(fingers, outline.polygon()[0].astype(int), int(outline.radius / 2), int(is_hidden), -1)
+    known = reader.Known(first, kept, people=Area(fingers, np.eye(3)))
+    assert len(reader.sight(picture, known).finds) == is_new
 
 
 def test_a_die_that_was_all_but_at_rest_when_the_cloth_was_learnt_is_not_taken_for_it(monkeypatch, kit_box, samples):
@@ -136,7 +95,7 @@ def test_a_die_that_was_all_but_at_rest_when_the_cloth_was_learnt_is_not_taken_f
     moment = [motion.update(Frame(t, picture)) for t in (0, 0.2)][-1]
     table.read(moment, np.zeros_like(picture), [], None)
     with monkeypatch.context() as patch:
-        patch.setattr(memory, "_die_rests", lambda *_: False)
+        patch.setattr(memory, "lies_still", lambda *_: False)
         assert table.read(moment, picture, [], None).dice_moving
     assert len(table.read(moment, picture, [], None).reading.dice) == 3
 
@@ -145,7 +104,7 @@ def test_pieces_are_sought_round_the_ring_and_wherever_something_has_changed(kit
     sample = cv2.imread(str(samples / "thief.jpg"))
     picture = cv2.copyMakeBorder(sample, 0, 0, 0, 400, cv2.BORDER_REPLICATE)
     first, stray = read(picture, kit_box), np.array([picture.shape[1] - 100, 300])
-    (x, y), known = first.dice[0].at, reader.Known(first, first.ring, lambda outline: True, [])
+    (x, y), known = first.dice[0].at, reader.Known(first, first.ring)
     picture[250:350, -150:-50] = sample[y - 50 : y + 50, x - 50 : x + 50]
     assert known.part[1, 0] < stray[0] - 50
     assert len(read(picture, kit_box, replace(known, changed_px=[stray])).dice) == 4
@@ -154,7 +113,7 @@ def test_pieces_are_sought_round_the_ring_and_wherever_something_has_changed(kit
 def test_while_all_dice_lie_only_what_has_changed_is_searched(kit_box, samples):
     first = read(cv2.imread(str(samples / "thief.jpg")), kit_box)
     laid, *others = first.ring
-    known = reader.Known(replace(first, loose=()), (*others, *first.dice), lambda outline: True, [])
+    known = reader.Known(replace(first, loose=()), (*others, *first.dice))
     assert known.part.mean(0) == pytest.approx(laid.outline.centre)
     assert np.ptp(known.part, axis=0).max() < 4 * laid.outline.side
     assert np.ptp(replace(known, kept=known.kept[:-1]).part, axis=0).min() > 6 * laid.outline.side
