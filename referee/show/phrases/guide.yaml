@@ -11,7 +11,7 @@ guide.box.done: [I know these tiles., Diese Kärtchen kenne ich.]
 guide.box.strange: [I do not know these tiles., Diese Kärtchen kenne ich nicht.]
 guide.box.teach: ["Teach them to me. If you have done so already, give me more light.", "Bring sie mir bei. Hast du das schon getan? Dann mach mehr Licht."]
 
-guide.ring: ["Lay the ring, with the dice inside and the stack beside it.", "Leg die Kärtchen und Häuser im Kreis aus. Die Würfel kommen hinein, der Stapel daneben."]
+guide.ring: ["Lay the ring, with the dice inside and the stack beside it.", "Leg jetzt den Kreis, mit den Würfeln darin und dem Stapel daneben."]
 guide.ring.done: ["I can see the ring, the dice and the stack.", "Kreis, Würfel und Stapel kann ich sehen."]
 guide.stack: [Stack, Stapel]
 

@@ -4,6 +4,7 @@ import { button, filePicker, fill, h, link, refill } from "./dom.js";
 import { Lesson } from "./lesson.js";
 import { livePicture, offerUndo, viewGrade } from "./parts.js";
 import { cameraHelp } from "./phone.js";
+import { speak } from "./sound.js";
 import { stepBody, stepTitle } from "./steps.js";
 
 export async function teach(screen, signal, id, step = "") {
@@ -52,11 +53,13 @@ export async function teach(screen, signal, id, step = "") {
     const [at, focused, top] = [draft.steps.indexOf(lesson.step), document.activeElement?.dataset.item, scrollY];
     if (signal.aborted) return;
     if (lesson.step === "table") return location.replace(`#learn/${id}`);
-    if (screen.dataset.step !== lesson.step) history.replaceState(null, "", `#teach/${id}/${encodeURIComponent(lesson.step)}`);
+    const isNewStep = screen.dataset.step !== lesson.step;
+    if (isNewStep) history.replaceState(null, "", `#teach/${id}/${encodeURIComponent(lesson.step)}`);
     nav.classList.toggle("after-all", draft.asked.some(({ told }) => !told)); // nobody confirms what they have not scrolled past
     if (lesson.step === "review") sessionStorage.setItem(`reviewed-${id}`, "yes");
     Object.assign(screen.dataset, { step: lesson.step, waiting: lesson.waiting.size });
     fill(title, stepTitle(lesson.step));
+    if (isNewStep && sessionStorage.getItem(`guided-${id}`)) speak(title.textContent);
     fill(notice, draft.unsaved && h("div.row.spread", {}, h("small", {}, `⚠ ${t("teach.unsaved")}`), button(t("teach.discard"), discard, "chip")));
     const content = stepBody(lesson);
     if (content !== body.firstChild) {
