@@ -200,7 +200,7 @@ def compared(number: int, boxes: dict[str, Box]) -> dict[str, Counter[str]]:
         for scene in scenes_at_home(number, tier, count):
             seen = sight(scene.picture)
             for name, box in boxes.items():
-                totals[name] += tally(scene, rule(interpret(*seen, box), box, scene.ring.hands))
+                totals[name] += tally(scene, rule(interpret(seen, box), box, scene.ring.hands))
     return totals
 
 
