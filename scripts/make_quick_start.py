@@ -18,7 +18,7 @@ _FOLDER = Path(__file__).parents[1] / "docs" / "schnellstart"
 _FILES = {
     "home": "startseite",
     "camera": "kamera",
-    "learn-tiles": "beibringen",
+    "learn-dice": "beibringen",
     "teach-cap": "vorschlag",
     "houses": "haeuser",
     "seats": "plaetze",
