@@ -1,5 +1,5 @@
 sha256: 84c60aa71db57b8b8958823b4dc8de5357fd5e720054baa6513f89c40d57bf88
-commit: 789e91f-dirty
+commit: c905e23
 data: 38 shards of trials, fingerprint f6d68af441
 seed: 0
 steps: 9000

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -64,6 +65,14 @@ class Plane:
         axes = derivative(self.to_table, outline.centre) @ outline.axes
         return Outline(self.on_table(outline.centre)[0], axes, outline.squareness)
 
+    def side(self, outline: Outline) -> float:
+        """The side of its `shape`, at a tenth of the cost."""
+        return float(outline.side * abs(self._determinant / self.to_table[2].dot(outline.matrix[:, 2]) ** 3) ** 0.5)
+
+    @cached_property
+    def _determinant(self) -> float:
+        return float(np.linalg.det(self.to_table))
+
     def near(self, point_px: Array) -> Array:
         """How a small step on the table appears in the picture there."""
         return np.linalg.inv(derivative(self.to_table, point_px))
@@ -73,7 +82,7 @@ class Plane:
         large, small = np.linalg.svd(derivative(self.to_table, point_px), compute_uv=False)
         return float(1 / small), float(1 / large)
 
-    @property
+    @cached_property
     def tilt_deg(self) -> float:
         long, short = self.tile_px(self.centre_px)
         return float(np.degrees(np.arccos(min(1.0, short / long))))
@@ -89,7 +98,7 @@ class Plane:
         nearness = self.to_table[2] @ (*self.centre_px, 1)
         return bool(np.hypot(*self.to_table[2, :2]) * self.tile_px(self.centre_px)[0] > _RECEDING * abs(nearness))
 
-    @property
+    @cached_property
     def up(self) -> Array:
         """The direction in the picture in which the table recedes, and in which things stand up."""
         return np.array([np.sin(self.up_angle), -np.cos(self.up_angle)])

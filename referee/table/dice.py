@@ -13,7 +13,7 @@ from referee.rules.pieces import DICE, Face, Piece
 from referee.table.reading import Observation
 from referee.table.roles import shares
 from referee.vision.detect.detection import Detection
-from referee.vision.naming.odds import UNTAUGHT, credible
+from referee.vision.naming.odds import RISK, UNTAUGHT, credible
 
 _SIDE, _SIDE_SPREAD = 0.38, 0.35  # of a top in tile sides, and its spread between boxes as a logarithm
 _ONE_SIZE = 0.15  # the same between two dice of a throw
@@ -30,7 +30,7 @@ def levelled(die: Detection, plane: Plane | None) -> tuple[Outline, float]:
     """The outline that its top must have, and the likelihood that a top comes out with this size and shape."""
     if plane is None:
         return die.outline, 1.0
-    errors = np.log(plane.shape(die.outline).side / _SIDE) / _SIDE_SPREAD, np.log(plane.squash(die.outline)) / _SQUASH
+    errors = np.log(plane.side(die.outline) / _SIDE) / _SIDE_SPREAD, np.log(plane.squash(die.outline)) / _SQUASH
     fit = float(np.exp(-0.5 * errors[0] ** 2 - 0.25 * errors[1] ** 4 * plane.is_measured))
     # Shown a side, the close-up takes the die for upside down, and puts the table above it.
     is_steep = plane.tilt_deg > _SQUARE_SIDES_DEG and (plane.is_measured or plane.recedes)
@@ -43,7 +43,7 @@ def thrown(dice: Sequence[Observation], plane: Plane, is_complete: bool) -> tupl
     dice too. Flowers on a cloth and toys lose to the real die of their kind."""
     dice = [seen for seen in dice if not _is_side(seen, dice, plane)]
     looks = np.array([seen.looks for seen in dice])
-    unread, sides = UNTAUGHT[is_complete] / len(DICE), np.array([plane.shape(seen.outline).side for seen in dice])
+    unread, sides = UNTAUGHT[is_complete] / len(DICE), np.array([plane.side(seen.outline) for seen in dice])
     odds = np.array([[sum(_faces(seen, kind).values()) + unread for kind in DICE] for seen in dice]).reshape(-1, 3)
     chances, told = shares(looks[:, None] * odds, _ABSENT, sides, _ONE_SIZE), {}
     for role, kind in enumerate(DICE):
@@ -52,9 +52,9 @@ def thrown(dice: Sequence[Observation], plane: Plane, is_complete: bool) -> tupl
             for face, likelihood in _faces(seen, kind).items():
                 faces[face] += weight * likelihood
         if (likeliest := int(chances[:, role].argmax())) < len(dice):
-            told[likeliest] = dice[likeliest].narrowed(
-                () if likeliest in told else credible(faces, 1 - sum(faces.values()))
-            )
+            may_be_another = chances[likeliest].sum() - chances[likeliest, role] > RISK
+            options = [] if may_be_another else credible(faces, 1 - sum(faces.values()))
+            told[likeliest] = dice[likeliest].narrowed(options)
     is_extra = looks * odds.sum(1) > _EXTRA
     return list(told.values()), [
         seen if is_extra[i] else seen.narrowed(()) for i, seen in enumerate(dice) if i not in told

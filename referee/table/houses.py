@@ -17,9 +17,9 @@ from referee.vision.form import Form
 from referee.vision.naming.odds import credible
 
 _ONE_SIZE = 0.25  # how far the sides of two houses differ, as a logarithm; a fist is larger
-_ABSENT, _UNSEEN = 2e-4, 0.005  # the weights of a house that is not in the ring, and of one at a place with no find
+_ABSENT, _UNSEEN = 2e-4, 0.005  # the weights of a house that is not in the ring, and of one at an unread place
 _PRINTED = 50.0  # the odds of prints that were read: a toy may have a house's paint, but hardly its hand and foot
-_AT_THE_PLACE = {True: 0.6, False: 1.0}  # tile sides from a find, and from a gap, whose place is only estimated
+_AT_THE_PLACE = 0.6  # tile sides
 
 
 def dealt(ring: Sequence[Observation], houses: Sequence[Observation], plane: Plane) -> list[Observation]:
@@ -29,7 +29,7 @@ def dealt(ring: Sequence[Observation], houses: Sequence[Observation], plane: Pla
     for house in sorted(houses, key=lambda seen: seen.weight):
         distances = np.linalg.norm(points - plane.on_table(house.standing_at), axis=1)
         place = ring[index := int(distances.argmin())]
-        if distances[index] < _AT_THE_PLACE[place.found] and not (place.form == Form.TILE and place.options):
+        if distances[index] < _AT_THE_PLACE and not (place.form == Form.TILE and place.options):
             claims[index] = place if place.form == Form.HOUSE else house
     weights = [
         {colour: odds * seen.looks * (1 if seen.hand_way is None else _PRINTED) for colour, odds in seen.odds.items()}
@@ -37,8 +37,8 @@ def dealt(ring: Sequence[Observation], houses: Sequence[Observation], plane: Pla
     ]
     colours = sorted({one for some in weights for one in some}, key=lambda one: -max(w.get(one, 0) for w in weights))
     table = np.array([[some.get(colour, 0) for colour in colours[:HOUSES]] for some in weights])
-    sides = np.array([plane.shape(seen.outline).side for seen in claims.values()])
-    absent, told = _ABSENT + _UNSEEN * sum(not s.found for i, s in enumerate(ring) if i not in claims), list(ring)
+    sides = np.array([plane.side(seen.outline) for seen in claims.values()])
+    absent, told = _ABSENT + _UNSEEN * sum(not s.options for i, s in enumerate(ring) if i not in claims), list(ring)
     for (index, house), chances in zip(
         claims.items(), shares(table, absent, sides, _ONE_SIZE) if claims else (), strict=False
     ):

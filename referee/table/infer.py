@@ -54,7 +54,7 @@ def _one_for_each_place(scored: Sequence[Observation], plane: Plane | None) -> l
     points = (plane.on_table(points_px) if plane and ordered else points_px).tolist()
     kept: list[tuple[Observation, Sequence[float], float]] = []
     for seen, point in zip(ordered, points, strict=True):
-        side = seen.outline.side if plane is None else plane.shape(seen.outline).side if seen.form == Form.DIE else 1
+        side = seen.outline.side if plane is None else plane.side(seen.outline) if seen.form == Form.DIE else 1
         near = (one for one, at, other in kept if math.dist(point, at) < _room(seen, one) * min(side, other))
         if all(_may_overlap(seen, one) for one in near):
             kept.append((seen, point, side))

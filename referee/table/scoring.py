@@ -77,7 +77,7 @@ class Scorer:
         self.scored += self._dice(rest) + self._houses(rest)
 
     def _fits(self, one: Detection | Observation, form: Form) -> bool:
-        return self.plane is None or _SIDES[form][0] < self.plane.shape(one.outline).side < _SIDES[form][1]
+        return self.plane is None or _SIDES[form][0] < self.plane.side(one.outline) < _SIDES[form][1]
 
     def _sized(self, one: Detection) -> Detection:
         """What looks like a die and is too large for one is a thick tile, such as the stack."""
@@ -141,7 +141,7 @@ def _plane_of(pieces: Sequence[Observation]) -> Plane | None:
     if not some:
         return None
     plane = Plane.fit(outlines := sorted((seen.outline for seen in some), key=lambda outline: -outline.side))
-    if np.quantile([abs(np.log(plane.shape(outline).side)) for outline in outlines], 0.8) < _ONE_SCALE:
+    if np.quantile([abs(np.log(plane.side(outline))) for outline in outlines], 0.8) < _ONE_SCALE:
         return plane
     leaps = (i for i in range(_FEWEST_NAMED, len(outlines)) if outlines[i - 1].side > _OTHER_SCALE * outlines[i].side)
     return Plane.fit(outlines[: next(leaps, None)])

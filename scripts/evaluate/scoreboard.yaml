@@ -16,7 +16,7 @@
 532/beside/1: right
 532/die on tile/1: right
 532/two games/1: right
-538/plain/4: unsure, house_missing
+538/plain/4: right
 538/plain/1: right
 538/hard/1: right
 538/hard/2: right
@@ -246,7 +246,7 @@
 1130/plain/1: right
 1130/hard/1: right
 1130/hard/2: right
-1130/hard/3: unsure, house_missing
+1130/hard/3: unsure, place
 1130/hard/4: right
 1130/steep/1: right
 1130/steep/2: right
@@ -411,3 +411,6 @@
 1278/beside/1: right
 1278/die on tile/1: right
 1278/screen/1: right
+1347/plain/5: unsure, house_missing
+1348/plain/12: right
+1348/beside/2: right

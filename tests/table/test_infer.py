@@ -87,6 +87,11 @@ def test_a_die_is_not_forced_into_a_faint_face_by_a_misread_neighbour():
     assert ruled(*ring(), *throw({CAP: 1e3, HAND: 0.1}, CAP, GEM)).roll is None
 
 
+def test_two_dice_that_may_be_each_other_are_not_named():
+    reading = read(*ring(), *throw({CAP: 50, HAND: 5}, {CAP: 5, HAND: 5}, GEM))
+    assert [seen.piece for seen in reading.dice if seen.options] == [GEM]
+
+
 def test_a_flower_loses_to_the_die_of_its_kind_and_a_second_die_does_not():
     flower, second = die((0, -1), {GemFace("blue"): 20}, FAINT), die((0, -1), GemFace("blue"))
     assert ruled(*ring(), *throw(*THROW), flower).roll.gem == "red"

@@ -20,7 +20,7 @@ from referee.vision.form import Form
 CLOSE_UP_PX, CLOSE_UP_RADII = 64, 1.85  # a close-up reaches this many radii from the piece's centre
 _MAP_PX = CLOSE_UP_PX // 2
 _BATCH = 16
-_HINT = 0.01  # the chance of a die that the close-up may give a dark or a clear one
+_HINTS = {Form.DIE: 0.01, Form.HOUSE: 0.03}  # the chances that a dark or clear die, and a plain house, may be given
 _SQUASHED_FROM = 1.5  # a tile's long side over its short one; below it, a second look costs as many tiles as it gains
 _SAME_PIECE = 0.55  # half sides between centres; a tile that lies half on its neighbour is further off
 _SAME_HOUSE = 0.95
@@ -30,12 +30,13 @@ _SYMBOL_OF = 1.6  # a ratio of sides from which one may be a symbol on the other
 def detect(image: Pyramid, proposals: Sequence[Proposal], up: float = 0.0) -> list[Detection]:
     """What looks like a piece from close up, surest first. Some of it will be cloth or clutter.
 
-    What only hints at a die is left for the die model to judge.
+    What only hints at a die or a house is left for the table to judge.
     """
     first = inspect(image, proposals, up)
     rough = [one for one in first if one.confidence > POSSIBLE and (_is_squashed(one) or not _is_centred(one))]
     found = [*(one for one in first if one not in rough), *look_again(image, rough, up)]
-    faint = [one.taken_for(Form.DIE) for one in found if one.confidence <= POSSIBLE and one.chances[Form.DIE] > _HINT]
+    hints = ((one, max(_HINTS, key=one.chances.__getitem__)) for one in found if one.confidence <= POSSIBLE)
+    faint = [one.taken_for(form) for one, form in hints if one.chances[form] > _HINTS[form]]
     clear = sorted((one for one in found if one.confidence > POSSIBLE), key=lambda one: -one.confidence * one.crispness)
     kept: list[Detection] = []
     for one in (*clear, *faint):

@@ -25,7 +25,7 @@ _SURELY_SQUARE = 0.55  # squareness from which the corners give a piece its turn
 _TURNS = 6  # in a quarter turn; the ranker forgives what lies between
 TURNS = [Outline(np.zeros(2), turned(i / _TURNS * np.pi / 2)).matrix for i in range(_TURNS)]
 _SYMBOL_SCALES = (1.0, 0.78, 1.28)  # a sticker may be outlined in one picture and the whole face in the other
-_MOST_PREPARED = 96  # exemplars that are kept ready for fitting, at 0.4 MB each
+_MOST_PREPARED = 176  # exemplars that are kept ready for fitting, at 0.4 MB each
 INSET = 0.08  # half sides of the rim that are not compared
 
 
@@ -59,7 +59,7 @@ class Gallery(Generic[Label]):
         self.exemplars, self.are_symbols, self.is_complete = list(exemplars), are_symbols, is_complete
         self.is_round = 2 * sum(exemplar.is_round for exemplar in exemplars) > len(exemplars)
         scales = _SYMBOL_SCALES if are_symbols and any_size else (1.0,)
-        self.all_poses = [turn * (scale, scale, 1) for turn in TURNS for scale in scales]
+        self.all_poses = [turn * (scale, scale, 1) for scale in scales for turn in TURNS]  # the usual ones first
         self.has_round_faces = self.is_round and not are_symbols
         self.prepared = lru_cache(_MOST_PREPARED)(
             partial(_prepared, is_round=self.has_round_faces, is_symbol=are_symbols)

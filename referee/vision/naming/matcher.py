@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography
 from referee.imaging.area import Area
 from referee.imaging.outline import Outline
 from referee.imaging.pyramid import Pyramid, warped
 from referee.vision.detect.detection import Detection, Silhouette
-from referee.vision.naming.gallery import Gallery
+from referee.vision.naming.gallery import INSET, Gallery
 from referee.vision.naming.lighting import Conditions, Lighting
 from referee.vision.naming.odds import Label, Match
-from referee.vision.naming.patch import UNMOVED, Patch
+from referee.vision.naming.patch import UNMOVED, Patch, face_mask
 from referee.vision.naming.shortlist import HOPELESS_BELOW, Ranked, View, ranked, ranked_again
 from referee.vision.naming.verifier import Candidate, Evidence, evidence_of
 
@@ -28,7 +30,8 @@ _LEAST_COVERED = 0.01  # of a piece; less is the close-up's doubt about its edge
 _AROUND = np.ones((3, 3), np.uint8)
 _SUREST = 14.0  # log odds
 # The networks are trained on rougher pictures than a table gives, so in plain view their scores count for more.
-_IN_PLAIN_VIEW, _LEGIBLE_PX = 1.45, (19, 25)  # a factor, and the sides between which a piece comes to deserve it
+# They are too sure of the smallest dice.
+_SIDES_PX, _SHARPNESS = (16, 24), (0.65, 1.45)  # factors for the scores, by a piece's side
 
 
 @dataclass(frozen=True)
@@ -123,8 +126,11 @@ def _lights(pieces: Sequence[Ranked[Label]]) -> list[Array]:
     return [guess.light(one.patch) for one, guess in own if guess.log_odds > least]
 
 
-def _sharpness(piece: Ranked[Label], outline: Outline) -> float:
-    return 1.0 if piece.patch.cover else float(np.interp(outline.side, _LEGIBLE_PX, (1, _IN_PLAIN_VIEW)))
+def _sharpness(piece: Ranked[Label], outline: Outline, pose: Homography) -> float:
+    """A piece whose rim alone is covered is in plain view."""
+    cover, inner = piece.patch.cover, face_mask(16, piece.gallery.has_round_faces, 2 * INSET)
+    is_covered = cover and np.vdot(cover.within(piece.patch.frame @ pose, 16), inner) > _LEAST_COVERED * inner.sum()
+    return 1.0 if is_covered else float(np.interp(outline.side, _SIDES_PX, _SHARPNESS))
 
 
 def _match(
@@ -132,16 +138,16 @@ def _match(
 ) -> Match[Label]:
     """Whether the piece is taught at all is asked of the winner. The scores then share that among the labels."""
     winner, shares, ranks = int(scores.argmax()), dict[Label, float](), dict[Label, float]()
-    likelihoods = np.exp(_sharpness(piece, outline) * (scores - scores.max())).tolist()
+    likelihoods = np.exp(_sharpness(piece, outline, candidates[winner].pose) * (scores - scores.max())).tolist()
     for one, share in zip(candidates, likelihoods, strict=True):
         label = one.guess.exemplar.label
         shares[label] = shares.get(label, 0) + share
         ranks.setdefault(label, one.guess.log_odds)
     if len(shares) > 1:  # more twins may share the visible part than were fitted; they go with the usual loser
-        usual, last = float(np.median(sorted(shares.values())[:-1])), min(ranks.values())
+        usual, last = median(sorted(shares.values())[:-1]), min(ranks.values())
         for guess in piece.rivals:
-            shares.setdefault(guess.exemplar.label, usual * np.exp(min(guess.log_odds - last, 0)))
-    scale = float(np.exp(min(log_odds[winner], _SUREST))) / sum(shares.values())
+            shares.setdefault(guess.exemplar.label, usual * math.exp(min(guess.log_odds - last, 0)))
+    scale = math.exp(min(log_odds[winner], _SUREST)) / sum(shares.values())
     odds = {label: scale * shares[label] for label in sorted(shares, key=lambda label: -shares[label])}
     fitted = Outline.of_frame(piece.patch.frame @ candidates[winner].pose, outline.squareness)
     return Match(fitted if log_odds[winner] > 0 else outline, odds, tuple(dict.fromkeys([*odds, *piece.labels])))

@@ -118,8 +118,7 @@ class Ranked(Generic[Label]):
         if self.is_clear or best.log_odds < HOPELESS_BELOW - _POOR_OUTLINE:
             return patch, []
         if gallery.are_symbols:  # it is simple enough to be bent into another, so it is only turned and scaled
-            rare = (pose for pose in gallery.all_poses if not any((pose == view.pose).all() for view in self.views))
-            return patch, [View(pose, rarity=_RARE_POSE) for pose in rare]
+            return patch, [View(pose, rarity=_RARE_POSE) for pose in gallery.all_poses[len(self.views) :]]
         # Any twin corrects the outline as well as the right one, but a picture at a wrong turn does not.
         turns = {one.quarter: one for one in reversed(self.rivals) if one.log_odds > best.log_odds - _POOR_OUTLINE}
         seeds = [best] if best.log_odds > _CLEAR_FROM else sorted(turns.values(), key=lambda one: -one.log_odds)[:3]

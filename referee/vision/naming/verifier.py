@@ -106,7 +106,8 @@ def evidence_of(
         lightings[source], fits, voters = lighting, pairs.fit(response), len(lighting.costs)
         pictures[rows] = pairs.pictures(fits, response)
         for i, row in enumerate(rows if gallery.are_symbols else ()):
-            fitted, one = pictures[row] * np.r_[[pairs.units[i]] * 9, 1][:, None, None], candidates[row]
+            fitted, one = pictures[row].copy(), candidates[row]
+            fitted[:-1] *= float(pairs.units[i])
             symbols[row] = symbol_picture(fitted, pairs.contrast[i], seen_px[i].max(), one.guess.exemplar, one.pose)
         cues[rows] = np.stack(
             np.broadcast_arrays(
