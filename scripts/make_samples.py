@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 
@@ -18,15 +18,21 @@ from referee.checking import check
 from referee.cli import main as referee
 from referee.files.photos import jpeg
 from referee.play.demo import PLAYERS
+from referee.rules.trail import solve
 from referee.show.overlay import draw_ruling
 from referee.show.wording import Wording
 from scripts.synth.edition import Edition
-from scripts.synth.footage import Footage, bring_stack_into_view, write_video
-from scripts.synth.games import Script
+from scripts.synth.film import Film
 from scripts.synth.kit import kit_edition
-from scripts.synth.scenes import Conditions, Scene, game_scene, lay_table, write_lesson
+from scripts.synth.play.evening import Evening
+from scripts.synth.play.footage import Footage
+from scripts.synth.play.home import filmed
+from scripts.synth.scenes import Conditions, Scene, Table, game_scene, lay_table, write_lesson
+from scripts.synth.stage import Stage
+from scripts.synth.video import write_video
 
 SAMPLES, KIT_BOX = Path("sample_images"), Path("calibration/kit")
+_STORIES = [{"wrong slap", "Anna", "Ben wins"}, {"vanished", "Anna wins"}, {"piled", "Anna", "Cem wins"}]
 
 
 def _suits(name: str, scene: Scene) -> bool:
@@ -54,17 +60,35 @@ def _photos(edition: Edition) -> dict[str, object]:
     return truths
 
 
-def _clip(edition: Edition) -> dict[str, object]:
+def _calm_table(edition: Edition) -> tuple[Table, tuple[Stage, Film]]:
+    """A full ring on a light table of a quiet colour, on which the thief can vanish."""
     for seed in count():
         rng = np.random.default_rng(seed)
         table = lay_table(rng, edition)
-        bare, film = table.stage(rng, Conditions((1280, 720), (12, 16), (0, 0.05), plain_table=True))
-        bring_stack_into_view(rng, table, bare.camera)
-        script = Script(rng, table, PLAYERS, ["wrong first", "vanished", "piled"])
-        statuses = [played.verdict.status for played in script.rounds]
-        if len(table.places) == 27 and statuses == ["thief", "vanished", "thief"]:
-            break
-    footage = Footage(script, bare, film, 30)
+        if len(table.places) == 27 and any(solve(table.ring(), table.throw(rng)[0]).thief is None for _ in range(20)):
+            room = table.stage(rng, Conditions((1280, 720), (12, 16), (0, 0.05), plain_table=True))
+            colour = room[0].picture.mean((0, 1))
+            if colour.mean() > 130 and np.ptp(colour) < 70:
+                break
+    return table, room
+
+
+def _is_easy_to_follow(footage: Footage[Evening]) -> bool:
+    """Bare hands, and slaps that are well inside the picture."""
+    rounds, skins = footage.play.rounds, (limb.person.skin for limb in footage.play.limbs)
+    slapped = np.array([played.places_mm[slap.index] for played in rounds for slap in played.slaps])
+    return (
+        [played.verdict.status for played in rounds] == ["thief", "vanished", "thief"]
+        and all(blue < green < red < 1.6 * green for blue, green, red in skins)
+        and np.abs(footage.in_picture(slapped, 0)[:, 1] - 360).max() < 240
+    )
+
+
+def _clip(edition: Edition) -> dict[str, object]:
+    (table, room), rng = _calm_table(edition), np.random.default_rng(0)
+    tables = (replace(table, places=list(table.places), stack=list(table.stack)) for _ in count())
+    footage = next(filter(_is_easy_to_follow, (filmed(rng, one, room, PLAYERS, 30, _STORIES, True) for one in tables)))
+    evening = footage.play
     write_video(footage.frames(rng), SAMPLES / "demo.mp4")
     rounds = [
         {
@@ -74,10 +98,10 @@ def _clip(edition: Edition) -> dict[str, object]:
             "slaps": [asdict(slap) for slap in played.slaps],
             "calls": [asdict(call) for call in played.calls],
         }
-        for played in script.rounds
+        for played in evening.rounds
     ]
-    stack = footage.centres_px(0)[-1].round().astype(int).tolist()
-    return {"demo.mp4": {"rounds": rounds, "scores": script.scores, "stack": stack}}
+    stack = footage.in_picture(evening.first_stack.xy[None], 0, table.stack_mm)[0].round().astype(int).tolist()
+    return {"demo.mp4": {"rounds": rounds, "scores": evening.scores, "stack": stack}}
 
 
 def main() -> None:

@@ -1,13 +1,13 @@
 """The touches in a clip of any table, by the referee's own hand stages: python -m scripts.touches CLIP --tile-px N
 
-One line of JSON each: the time, the pixel where the fingers touch, and the edge that the arm comes from.
+One line of JSON each: the time, the pixel that was touched, the edge that the arm comes from, and the chance.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -15,44 +15,44 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
+from referee.judging.attempts import POSSIBLE
 from referee.sources.frames import Frame
 from referee.sources.video import VideoFile
-from referee.tracking.events import Touch
-from referee.tracking.fingers import FingerFinder
-from referee.tracking.knuckles import KnuckleDetector
+from referee.table.reading import Reading
+from referee.tracking.contacts import Contacts
+from referee.tracking.events import Contact
+from referee.tracking.learned import Learned
 from referee.tracking.motion import Motion
 
 
-def edge_of(touch: Touch, size_wh: Array) -> str:
+def edge_of(contact: Contact, size_wh: Array) -> str:
     """Where the line of the arm leaves the picture."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        steps = np.abs((np.where(touch.way > 0, size_wh, 0) - touch.knuckles) / touch.way)
+        steps = np.abs((np.where(contact.way > 0, size_wh, 0) - contact.knuckles) / contact.way)
     axis = int(np.nanargmin(steps))
-    return (("left", "right"), ("top", "bottom"))[axis][int(touch.way[axis] > 0)]
+    return (("left", "right"), ("top", "bottom"))[axis][int(contact.way[axis] > 0)]
 
 
-def touches_in(frames: Iterable[Frame], tile_px: float, uses_landmarks: bool) -> Iterator[dict[str, object]]:
+def contacts_in(frames: Iterable[Frame], tile_px: float) -> list[Contact]:
+    """Each as it was known in the end."""
     plane = Plane(np.diag([1 / tile_px, 1 / tile_px, 1]), np.zeros(2))
-    motion, detector, fingers = Motion(), KnuckleDetector(), FingerFinder()
+    motion, contacts, told = Motion(), Contacts(Learned()), dict[int, Contact]()
     for frame in frames:
-        people = motion.update(frame).people
-        if uses_landmarks:
-            fingers.see(frame, people)
-        for landed in detector.update(frame, people, plane):
-            touch = fingers.refined(landed, plane)
-            at, edge = touch.tip.round().astype(int).tolist(), edge_of(touch, np.array(frame.picture.shape[1::-1]))
-            yield {"t": round(touch.t, 3), "at": at, "edge": edge, "glancing": touch.is_glancing}
+        told |= {one.number: one for one in contacts.update(motion.update(frame), Reading(frame.size_wh, plane=plane))}
+    return sorted(told.values(), key=lambda one: one.t)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clip", type=Path)
     parser.add_argument("--tile-px", type=float, required=True, help="the side of a tile in the picture")
-    parser.add_argument("--no-landmarks", action="store_true", help="as if MediaPipe's model were missing")
     args = parser.parse_args()
     with closing(VideoFile(args.clip)) as video:
-        for touch in touches_in(video, args.tile_px, not args.no_landmarks):
-            print(json.dumps(touch))
+        size_wh = np.array(next(iter(video)).size_wh)
+    with closing(VideoFile(args.clip)) as video:
+        for one in (one for one in contacts_in(video, args.tile_px) if one.touch > POSSIBLE):
+            at, edge = one.tip.round().astype(int).tolist(), edge_of(one, size_wh)
+            print(json.dumps({"t": round(one.t, 3), "at": at, "edge": edge, "chance": round(one.touch, 2)}))
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+from scripts.training.contact import CONTACT
 from scripts.training.die import DIE
-from scripts.training.flatness import FLATNESS
 from scripts.training.hands import HANDS
 from scripts.training.house import HOUSE
 from scripts.training.motifs import MOTIFS
@@ -33,7 +33,7 @@ RECIPES = {
     "verifier": VERIFIER,
     "symbol": SYMBOL,
     "hands": HANDS,
-    "flatness": FLATNESS,
+    "contact": CONTACT,
 }
 
 

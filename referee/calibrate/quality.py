@@ -15,6 +15,7 @@ from referee.imaging.sharpness import is_blurred, picture_fault
 from referee.rules.pieces import Unknown
 from referee.table.houses import hidden_places
 from referee.table.reading import Observation, Reading
+from referee.tracking.piles import stack_in
 from referee.vision.detect.detection import Silhouette
 
 _SMALLEST_TILE_PX, _STEEPEST_DEG, _DARKEST, _SLOWEST_FPS = 42, 56, 70, 12
@@ -34,6 +35,7 @@ class ViewQuality:
     table_colour: tuple[float, ...] = (0.0, 0.0, 0.0)  # shares of red, green and blue
     die_px: float = 0.0  # where the dice look smallest within the ring; 0 if none is in view
     hidden: tuple[int, ...] = ()  # places of the ring that lie behind a house
+    stack_px: Array | None = None
 
     @property
     def grade(self) -> str:
@@ -74,7 +76,9 @@ def assess(picture: Array, reading: Reading, box_is_theirs: bool = True, fps: fl
     colour = np.median(small.reshape(-1, 3), axis=0)[::-1] + 8
     tile_px = float(np.median([seen.outline.side for seen in tiles]))
     shares = tuple((colour / colour.sum()).tolist())
-    return ViewQuality(reading, tuple(advice), tile_px, plane.tilt_deg, shares, die_px, tuple(hidden))
+    return ViewQuality(
+        reading, tuple(advice), tile_px, plane.tilt_deg, shares, die_px, tuple(hidden), stack_in(pyramid, reading)
+    )
 
 
 def has_room_for_a_hand(point_px: Array, reading: Reading) -> bool:

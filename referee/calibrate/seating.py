@@ -62,7 +62,7 @@ class HandWatch:
     def visits(self, reading: Reading, since: float) -> list[Visit]:
         """Each sighting of a hand in the ring."""
         return [
-            Visit(seat_of(hand.contact, hand.way, reading), hand, t)
+            Visit(seat_of(hand.knuckles, hand.way, reading), hand, t)
             for t, hands in self._history
             for hand in hands
             if t >= since and _is_in_ring(hand, reading)
@@ -78,7 +78,7 @@ class HandWatch:
         visits = [one for one in visits if all(hours_apart(one.hour, hour) >= SEAT_WIDTH_H for hour in taken)]
         if len(visits) < _REST_SHARE * sum(t >= earlier[-1] for t, _ in history):
             return None
-        places = reading.plane.on_table(np.array([one.hand.contact for one in visits]))
+        places = reading.plane.on_table(np.array([one.hand.knuckles for one in visits]))
         if np.linalg.norm(places - np.median(places, axis=0), axis=1).max() > _STILL:
             return None
         return min(visits, key=lambda one: sum(hours_apart(one.hour, other.hour) for other in visits))

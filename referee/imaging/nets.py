@@ -32,7 +32,7 @@ with suppress(Exception):  # a program that imports the referee may have registe
 def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Hands are sought while the other core decodes the next frame or reads the table.
-    options.intra_op_num_threads = 1 if name == "hands" else min(2, os.cpu_count() or 1)
+    options.intra_op_num_threads = 1 if name in ("hands", "contact") else min(2, os.cpu_count() or 1)
     # Idle threads would otherwise spin, and keep a laptop's fan running all evening.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it reserves a block anew for every size of batch

@@ -13,7 +13,7 @@ from referee.rules.trail import unsure
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling, rule, with_piece
 from referee.tracking.dice import by_die
-from referee.tracking.ring import SAME_PLACE, is_replaced
+from referee.tracking.places import SAME_PLACE, is_replaced
 from referee.vision.form import Form
 
 _MOSTLY_UNREAD = 0.25  # of the ring; its order is then not to be trusted either

@@ -10,10 +10,10 @@ import numpy as np
 
 from referee.arrays import Array, Point
 from referee.rules.players import Player
+from referee.tracking.seats import hours_apart
 
-_CLEAR_LEAD = math.radians(10)
+_CLEAR_LEAD_H, _FARTHEST_H = 0.4, 2.5
 _SAME_SEAT_H = 0.25  # hours; nobody sits more exactly
-_SHOULDER_RADII = 2.6  # a shoulder's distance from the ring's centre
 
 
 def seat_direction(hour: float) -> Point:
@@ -38,14 +38,10 @@ def turned_with(players: Sequence[Player], before: Array, now: Array) -> tuple[P
     return tuple(player if player.hour is None else replace(player, hour=turned(player.hour)) for player in players)
 
 
-def owner(players: Sequence[Player], hand: Point, way: Point) -> str | None:
-    """Whose shoulder the arm points to, if that is clear. `hand` is in ring radii from the ring's centre."""
-    misses = []
-    for player in players:
-        if player.hour is not None:
-            x, y = (_SHOULDER_RADII * seat - at for seat, at in zip(seat_direction(player.hour), hand, strict=True))
-            misses.append((abs(math.remainder(math.atan2(y, x) - math.atan2(way[1], way[0]), math.tau)), player.name))
-    misses.sort()
-    if len(misses) < 2 or misses[1][0] - misses[0][0] < _CLEAR_LEAD or misses[0][0] > math.radians(60):
+def owner(players: Sequence[Player], hour: float | None) -> str | None:
+    """Whose arm comes from that hour, if that is clear."""
+    seated = [player for player in players if player.hour is not None]
+    if hour is None or len(seated) < 2:
         return None
-    return misses[0][1]
+    (best, name), (second, _), *_ = sorted((hours_apart(player.hour or 0, hour), player.name) for player in seated)
+    return name if best < _FARTHEST_H and second - best > _CLEAR_LEAD_H else None

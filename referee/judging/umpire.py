@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +11,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
-from referee.judging.call_spot import CallSpot
-from referee.judging.gaps import Gaps
-from referee.judging.hearing import Hearing
+from referee.judging.attempts import POSSIBLE, AttemptFinder, Scene
 from referee.judging.round_table import (
     answer_of,
     completed,
@@ -23,44 +23,46 @@ from referee.judging.round_table import (
     without_successors,
 )
 from referee.judging.seats import turned_with
+from referee.judging.stack import Stack
 from referee.judging.state import Entry, GameState, Seen
-from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Snatched, Throw
+from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Throw, Undo
 from referee.rules.pieces import Face, Piece
 from referee.rules.round import Round
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import Ruling
 from referee.tracking.dice import by_die
 from referee.tracking.events import (
-    CameraMoved,
+    Contact,
     DiceFound,
     DiceLifted,
     DiceRested,
     FrameSeen,
     FramesLost,
+    PileGone,
+    PileSeen,
     TableEvent,
     TableRead,
-    TileGone,
-    Touch,
+    ViewChanged,
 )
-from referee.tracking.ring import SAME_PLACE, is_replaced
+from referee.tracking.places import SAME_PLACE, Departure, Place, Places, is_replaced
 
-_TOUCHES_KEPT_S = 10.0  # a hand may land before a slow reader has reported the throw
 _OVERTAKES_S = 0.5  # before the dice are seen at rest
+_JUDGED_AGAIN_S = 1.5  # a contact is this old at most when the stack that it lay on is seen again
+_MOVING_S = 4.0  # from gripping the stack until it is found in another spot
 _ROUNDS_PICTURED = 2  # a correction may come when the next round has begun
 
 
 class Umpire:
     def __init__(self, state: GameState, box: Box, call_at: Array | None = None) -> None:
-        self.call_spot = CallSpot(call_at)
-        self.state, self.box = state, box
+        self.state, self.box, self.stack = state, box, Stack(call_at)
         self.added: list[Entry] = []  # to the state, and not yet taken for the log
         self.lead_s = state.t  # of the game's time over the stream's, which begins anew when a game is resumed
         self.placed: Reading | None = None  # the round's reading in the present picture; None until it is found there
         self.throws: dict[int, DiceRested] = {}  # of the latest rounds
         self.picture: Image | None = None  # that the round's logged reading belongs to
-        self._hearing = Hearing(self.lead_s)
-        self._touches: list[Touch] = []
-        self._dice_are_up = self._missed_a_round = False
+        self.dice_are_up = False
+        self._now, self._places = 0.0, Places()
+        self._finder = AttemptFinder(self.lead_s, self._places, self.stack)
         self._last_ring: Reading | None = None
         self._rolled_on: Reading | None = None  # the table as last seen with the dice up, before any had landed
         self._thrown_on: Reading | None = None  # the same for the present round
@@ -68,7 +70,10 @@ class Umpire:
 
     @property
     def wants_more(self) -> bool:
-        return self._is_unsure or self._hearing.held is not None
+        """Whether the table should be read again, although nothing has changed."""
+        current = self.state.game.round
+        is_undecided = bool(current and not (current.winner or current.is_past or current.is_void))
+        return self._is_unsure or (is_undecided and any(place.is_in_doubt for place in self._places.all))
 
     @property
     def _is_unsure(self) -> bool:
@@ -81,68 +86,48 @@ class Umpire:
         )
 
     @property
-    def dice_are_up(self) -> bool:
-        return self._dice_are_up
-
-    @property
     def gap_to_fill(self) -> Observation | None:
         """Where a tile from the stack is still to go."""
         current = self.state.game.round
-        if not (current and self.placed and current.winner) or current.is_past:
+        if not (current and self.placed and current.winner) or current.is_past or not self._unfilled(current):
             return None
-        thief = current.answer.verdict.thief
-        return None if thief is None or thief in self._hearing.gaps.refilled else self.placed.ring[thief]
+        return self.placed.ring[current.answer.verdict.thief or 0]
 
-    def stop_waiting(self) -> None:
-        """A slap that was held back goes before any other entry."""
-        for attempt in self._hearing.release():
-            self.commit(attempt)
+    @property
+    def bare(self) -> frozenset[int]:
+        """The places of the round's ring that are known to be empty now."""
+        places = (self._places.at(seen.outline.centre) for seen in (self.placed.ring if self.placed else ()))
+        return frozenset(i for i, place in enumerate(places) if place and not place.tile.found)
 
     def commit(self, entry: Entry) -> bool:
         """The game takes an entry only if it counts for something."""
-        self.stop_waiting()
         if not (isinstance(entry, Seen) or self.state.game.accepts(entry)):
-            if isinstance(entry, Attempt):
-                self.commit(Late(entry.round, entry))
-            return False
+            return isinstance(entry, Attempt) and self.commit(Late(entry.round, entry))
         self.state.add(entry)
         self.added.append(entry)
         return True
 
     def apply(self, event: TableEvent) -> None:
-        if not self._hearing.may_wait_through(event):
-            self.stop_waiting()
-        current = self.state.game.round
         if isinstance(event, DiceRested | TableRead) and event.reading.ring:
             self._keep_seats(event.reading)
-            self.call_spot.see(event.reading, tiles_are_won=any(self.state.game.scores.values()))
-        if isinstance(event, TableRead) and self._dice_are_up and event.reading.ring and not by_die(event.reading.dice):
-            self._rolled_on = event.reading
         match event:
             case FrameSeen():
-                self._missed_a_round = False
-                self._touches = [touch for touch in self._touches if event.t - touch.t < _TOUCHES_KEPT_S]
+                self._now = event.t
             case FramesLost():
-                self._hearing.outages.append(event)
-            case CameraMoved():
-                self.placed = self.placed.moved(event.shift) if self.placed and event.shift is not None else None
-                self._thrown_on = self._rolled_on = None
-                self._hearing.shift(event.shift)
-                self._seats_are_lost |= event.shift is None and self._last_ring is not None
-                self.call_spot.shift(event.shift)
+                self._finder.outages.append(event)
+            case ViewChanged():
+                self._lose_view()
             case DiceLifted() | DiceFound():
-                self._dice_are_up = isinstance(event, DiceLifted)
+                self.dice_are_up = isinstance(event, DiceLifted)
             case DiceRested():
                 self._throw(event)
-            case Touch():
-                self._touches.append(event)
-                if current and not self._dice_are_up:  # or else the hand is throwing them
-                    self._touch(current, event)
-            case TableRead() if current and not current.is_past:
-                self._see(current, event)
-            case TileGone():
-                is_explained = current is not None and self._take(current, event.seen_at, event.tile)
-                self._missed_a_round |= event.while_blind and not is_explained
+            case TableRead():
+                self._see(event)
+            case PileSeen() | PileGone():
+                self._see_pile(event)
+            case Contact():
+                self._finder.note(event)
+                self._judge([event])
 
     def ruling(self, played: Round, as_logged: bool = False) -> Ruling:
         seen, is_placed = self.state.tables[played.number], played is self.state.game.round and not as_logged
@@ -182,65 +167,110 @@ class Umpire:
             )
             settings = self.state.game.settings
             self.commit(Amend(replace(settings, players=turned_with(settings.players, before, now))))
-            self.call_spot.turn(before, now)
+            self.stack.find_again(before, now)
         self._last_ring, self._seats_are_lost = reading, False
 
+    def _lose_view(self) -> None:
+        self.placed = self._thrown_on = self._rolled_on = self._finder.awaited = None
+        self._seats_are_lost = self._last_ring is not None
+        self._finder.contacts.clear()
+        self._places.begin(self._now)
+        self.stack.lose()
+
+    @property
+    def _scene(self) -> Scene | None:
+        game = self.state.game
+        if game.round is None or game.round.is_past or self.placed is None:
+            return None
+        return Scene(game.round, self.placed, () if self._seats_are_lost else game.settings.players, self._now)
+
+    def _judge(self, contacts: Iterable[Contact]) -> None:
+        if self.dice_are_up or (scene := self._scene) is None:  # the hand may be throwing them
+            return
+        is_over = not scene.round.is_open and self._now + self.lead_s > self.state.t + _JUDGED_AGAIN_S
+        for contact in (one for one in contacts if one.is_final or not is_over):
+            if (attempt := self._finder.attempt(contact, scene)) and self.commit(attempt):
+                self._finder.count(contact, attempt)
+
+    def _unfilled(self, played: Round) -> Place | None:
+        """Where its thief lay, unless a new tile was seen there."""
+        thief = played.answer.verdict.thief
+        place = (
+            None if thief is None or self.placed is None else self._places.at(self.placed.ring[thief].outline.centre)
+        )
+        return place if place and place.filled_at + self.lead_s < played.rested_at + _OVERTAKES_S else None
+
     def _throw(self, event: DiceRested) -> None:
-        game, self._dice_are_up = self.state.game, False
-        thief = game.round.answer.verdict.thief if game.round else None
-        self._hearing.gaps = self._hearing.gaps.at_next_throw(self.placed, thief, event.reading)
-        self._thrown_on, self._rolled_on = self._rolled_on, None
+        game = self.state.game
+        self.dice_are_up = True  # until the last round is closed
+        self._places.see(event.rested_at, event.reading, event.hidden, is_last_look=True)
+        if scene := self._scene:
+            self._close(scene)
+        self.dice_are_up, self._thrown_on, self._rolled_on = False, self._rolled_on, None
         if not self.commit(Throw(event.rested_at + self.lead_s, event.reading.mirrored)):
             if game.round and not game.round.is_past:
                 self.commit(Lapse(game.round.number))
             return
         current = game.rounds[-1]
-        reading = self._as_thrown(event)
-        self.placed, self.picture = reading, event.picture
-        self._hearing.begin_round(event.rested_at)
-        self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED} | {
-            current.number: event
-        }
-        self.commit(Seen(current.number, reading, game.hands))
+        self.placed, self.picture = self._as_thrown(event), event.picture
+        self.throws = {n: t for n, t in self.throws.items() if n > current.number - _ROUNDS_PICTURED}
+        self.throws[current.number] = event
+        self.commit(Seen(current.number, self.placed, game.hands))
         self.commit(Ruled(current.number, answer_of(self.ruling(current))))
-        if self._missed_a_round and current.players:
+        self._finder.begin_round(event.rested_at)
+        self._judge(self._finder.since(-math.inf))
+        unexplained = self._note_departures()
+        if event.after_blindness and unexplained and current.players:  # a whole round was played unseen
             self.commit(Attempt(current.number, current.rested_at, How.TAKEN, None))
-        for touch in self._touches:
-            self._touch(current, touch)
-        thief = current.answer.verdict.thief
-        if thief is not None and not event.reading.ring[thief].found and thief not in event.hidden:
-            self._take(current, event.rested_at, reading.ring[thief])
+
+    def _close(self, scene: Scene) -> None:
+        """The last word on a round whose dice have been thrown again."""
+        played, finder = scene.round, self._finder
+        self._note_departures()
+        is_vanished = played.answer.verdict.status == "vanished"
+        if is_vanished and played.is_open and played.players and not played.question:
+            self.commit(finder.drawing(scene))
+        won = played.standing.winning
+        finder.awaited = self._unfilled(played) if won else None
+        is_unpaid = bool(won and is_vanished and not finder.has_drawn(won.t - self.lead_s - _OVERTAKES_S, scene.placed))
+        finder.is_draw_owed = is_unpaid or finder.awaited is not None
 
     def _as_thrown(self, event: DiceRested) -> Reading:
         """Where a head hides the dice from the camera, a player may slap before they are seen to lie."""
         if self._thrown_on is None:
             return event.reading
-        is_overtaken = any(touch.t > event.rested_at - _OVERTAKES_S for touch in self._touches)
+        is_overtaken = any(one.touch > POSSIBLE for one in self._finder.since(event.rested_at - _OVERTAKES_S))
         places = set(range(len(event.reading.ring)) if is_overtaken else event.hidden)
-        # The last round's thief may have been taken late.
-        return restored(event.reading, self._thrown_on, places - {self._hearing.gaps.awaited})
+        if awaited := self._finder.awaited:  # the last round's thief may have been taken late
+            places -= {event.reading.place_at(awaited.tile.outline.centre, SAME_PLACE)}
+        return restored(event.reading, self._thrown_on, places)
 
-    def _touch(self, current: Round, touch: Touch) -> None:
-        players = () if self._seats_are_lost else self.state.game.settings.players
-        for attempt in self._hearing.touch(current, self.placed, touch, players, self.call_spot.at):
-            self.commit(attempt)
-
-    def _see(self, current: Round, event: TableRead) -> None:
-        if self.placed is None:
+    def _see(self, event: TableRead) -> None:
+        current = self.state.game.round
+        if self.dice_are_up and event.reading.ring and not by_die(event.reading.dice):
+            self._rolled_on = event.reading
+        if current and not current.is_past and self.placed is None:
             self._find_again(current, event)
-        if self.placed is None:
-            return
-        if self._is_unsure and event.dice_lie:
-            earlier = [one for one in (self._thrown_on, self.placed) if one]
-            later = without_successors(event.reading, earlier, self._hearing.handled_px)
-            reading, renumbered = completed(self.placed, current.answer, later)
-            if renumbered or meaning_of(reading) != meaning_of(self.placed):
-                self.placed, self.picture = reading, event.picture
-                self._hearing.gaps = Gaps() if renumbered else self._hearing.gaps
-                self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))
-                self.rule_again(current)
-        if event.reading.ring:
-            self._note_gaps(current, self.placed, event)
+        self._places.see(event.seen_at, event.reading, event.hidden)
+        for place in (place for place in self._places.all if place.filled_at == event.seen_at):
+            self._finder.note_filling(place, event.reading)
+        if (scene := self._scene) and self._is_unsure and event.dice_lie:
+            self._complete(scene, event)
+        self._note_departures()
+
+    def _complete(self, scene: Scene, event: TableRead) -> None:
+        """What could not be read at the throw may be readable now."""
+        current, earlier = scene.round, [one for one in (self._thrown_on, scene.placed) if one]
+        slapped = (place for one in current.attempts.values() if isinstance(one, Attempt) for place in one.places)
+        handled = [scene.placed.ring[place].outline.centre for place in slapped]
+        handled += self._finder.handled_px(current.rested_at - self.lead_s)
+        later = without_successors(event.reading, earlier, handled)
+        reading, renumbered = completed(scene.placed, current.answer, later)
+        if renumbered or meaning_of(reading) != meaning_of(scene.placed):
+            self.placed, self.picture = reading, event.picture
+            self.commit(replace(self.state.tables[current.number], reading=reading, renumbered=renumbered))
+            self.rule_again(current)
+            self._judge(self._finder.since(current.rested_at - self.lead_s))
 
     def _find_again(self, current: Round, event: TableRead) -> None:
         """After a restart, or with another camera."""
@@ -248,35 +278,55 @@ class Umpire:
         if seen and not event.reading.ring:
             return
         self.placed = found_again(seen.reading, event.reading) if seen else None
-        if self.placed is None:
-            if event.is_clear:
-                self.commit(Lapse(current.number))
+        if self.placed:
+            self._places.begin(event.seen_at - _OVERTAKES_S, self.placed.ring)
+            self._judge(self._finder.since(self.state.t - self.lead_s))
+        elif event.is_clear:
+            self.commit(Lapse(current.number))
+
+    def _note_departures(self) -> bool:
+        """Says who carried off the tiles that have left the ring. True if one of them was not of this round's ring."""
+        scene, has_others = self._scene, False
+        for place in self._places.all:
+            if (departure := place.departure) is None or scene is None:
+                continue
+            index, verdict = (
+                scene.placed.place_at(departure.tile.outline.centre, SAME_PLACE),
+                scene.round.answer.verdict,
+            )
+            if self.dice_are_up and index != verdict.thief and verdict.status != "unsure":
+                continue  # it may be the next round's
+            place.departure = None
+            is_since_the_throw = departure.missed_at + self.lead_s > scene.round.rested_at - _OVERTAKES_S
+            if index is not None and is_since_the_throw and not is_replaced(departure.tile, scene.placed.ring[index]):
+                self._take(scene, index, departure, place is self._finder.awaited)
+            else:
+                has_others = True
+        return has_others
+
+    def _take(self, scene: Scene, index: int, departure: Departure, was_won_before: bool) -> None:
+        current, attempt = scene.round, self._finder.taking(departure, index, scene)
+        is_thief, earlier = index == current.answer.verdict.thief, self.state.game.round_numbered(current.number - 1)
+        if not current.players or (was_won_before and earlier and attempt.player in (earlier.winner, None)):
             return
-        slapped = (place for one in current.attempts.values() if isinstance(one, Attempt) for place in one.places)
-        self._hearing.handled_px = [self.placed.ring[place].outline.centre for place in slapped]
-        for touch in self._touches:
-            if all(attempt.t < touch.t + self.lead_s for attempt in current.attempts.values()):
-                self._touch(current, touch)
-        for tile in self.placed.ring if event.is_clear else ():
-            there = event.reading.place_at(tile.outline.centre, SAME_PLACE)
-            if there is not None and is_replaced(tile, event.reading.ring[there]):
-                self._take(current, event.seen_at, tile)
+        if attempt.player is None:
+            is_wanted = is_thief and current.standing.deciding is None
+        else:
+            is_wanted = is_thief or current.is_open
+        if is_wanted:
+            self.commit(attempt)
 
-    def _note_gaps(self, current: Round, placed: Reading, event: TableRead) -> None:
-        for settled in self._hearing.see(placed, event):
-            self.commit(settled)
-        feints = [one for one in current.attempts.values() if isinstance(one, Attempt) and current.is_feint(one)]
-        for place in (place for feint in feints for place in feint.places[:1]):
-            if self._hearing.gaps.is_bare(place):
-                self.commit(Snatched(current.number, place))
+    def _see_pile(self, event: PileSeen | PileGone) -> None:
+        game = self.state.game
+        if self._last_ring is None or self._last_ring.plane is None:
+            return
+        self.stack.see(event, self._last_ring.plane.tile_px(event.at)[0], tiles_are_won=any(game.scores.values()))
+        self._judge(self._finder.since(event.t - _JUDGED_AGAIN_S))
+        if self.stack.moved_at == event.t:
+            self._withdraw_call(event.t + self.lead_s - _MOVING_S)
 
-    def _take(self, current: Round, seen_at: float, tile: Observation) -> bool:
-        """If the thief's tile has left the ring of an open round, a slap was overlooked. True if it is that tile."""
-        thief = current.answer.verdict.thief
-        if self.placed is None or thief is None or self.placed.place_at(tile.outline.centre, SAME_PLACE) != thief:
-            return False
-        self.stop_waiting()
-        was_asked = current.standing.deciding is not None or any(a.how == How.TAKEN for a in current.attempts.values())
-        if current.players and not was_asked and not is_replaced(self.placed.ring[thief], tile):
-            self.commit(Attempt(current.number, seen_at + self.lead_s, How.TAKEN, None, (thief,)))
-        return True
+    def _withdraw_call(self, since: float) -> None:
+        """The hand that seemed to call was moving the stack. A button's call has no `frame_s`."""
+        step = self.state.game.to_undo
+        if step and isinstance(call := step.move, Attempt) and call.how == How.CALL and call.frame_s and call.t > since:
+            self.commit(Undo(step.number))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
+from referee.arrays import Homography
 from referee.judging.state import Entry, GameState
 from referee.rules.moves import Adjust, Attempt, Choice, Correction, End, Escaped, Hinted, Redo, Undo, Void
 from referee.rules.pieces import as_label
@@ -17,19 +18,29 @@ class Announcer:
     def __init__(self, state: GameState) -> None:
         self._state, self._was_over = state, state.game.is_over
         self._round, self._told = 0, set[int]()
+        self._asked, self._reading = set[int](), Reading((0, 0))
         self._roll: object = None
         self._outcome: object = None
         self.news([], None, 0.0)  # a resumed game's past is no news
 
-    def news(self, entries: list[Entry], placed: Reading | None, lead_s: float) -> list[Announcement]:
-        """After `entries` were added. `placed` is the round's ring in the present picture."""
+    def news(
+        self, entries: list[Entry], placed: Reading | None, lead_s: float, to_camera: Homography | None = None
+    ) -> list[Announcement]:
+        """After `entries` were added. `placed` is the round's ring in the present view, which `to_camera` moves."""
         game = self._state.game
         news = [
             {"event": name, **values, "scores": game.scores} for name, values in filter(None, map(_decision, entries))
         ]
+        if (last := game.round_numbered(self._round)) and last is not game.round:
+            news += self._claims(last, self._reading, lead_s)  # it was settled as the dice were thrown again
         if (current := game.round) and (seen := self._state.tables.get(current.number)):
             reading = placed or seen.reading
+            self._reading = reading = reading if to_camera is None else reading.moved(to_camera)
             news += self._ruling(current, reading) + self._claims(current, reading, lead_s)
+        asked = dict(game.questions)
+        for step in sorted(asked.keys() - self._asked):
+            news.append({"event": "question", "round": asked[step].round, "about": str(asked[step].how)})
+        self._asked |= asked.keys()
         if game.is_over and not self._was_over:
             news.append({"event": "won", "winners": game.winners, "scores": game.scores})
         self._was_over = game.is_over

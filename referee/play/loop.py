@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-import threading
+import math
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,7 @@ import numpy as np
 
 from referee.calibrate.quality import assess, has_room_for_a_hand
 from referee.play.announcer import Announcement
+from referee.play.listening import Listening
 from referee.play.session import Notice, Session
 from referee.show.replay import Replay
 from referee.sound.samples import Sound, SoundFile
@@ -21,13 +22,13 @@ from referee.sound.thuds import Heard, Thud, ThudFinder
 from referee.sources.frames import Fault, Frame, Source
 from referee.tracking.dice import Dice
 from referee.tracking.events import TableRead
-from referee.tracking.tracker import TableTracker
+from referee.tracking.stabiliser import Stabiliser
+from referee.tracking.tracker import Need, TableTracker
 
 _IDLE_AFTER_S = 1.0
 _BEHIND_S = 0.035  # that a frame has waited: the next one is there already
 _FRAMES_TIMED = 10
-_THUDS_KEPT = 20
-_STRETCHES_QUEUED = 200
+_PATIENCE_S = 1.5  # for which a camera that was nudged must rest, until its new position becomes the view
 _log = logging.getLogger(__name__)
 
 
@@ -59,27 +60,29 @@ class Loop:
         self._following: _Following | None = None
         self._t = 0.0
         self._fed_at: float | None = None
-        self.thuds: deque[Thud] = deque(maxlen=_THUDS_KEPT)  # the latest, on the clock of `time.monotonic`
-        self._ear, self._hearing = ThudFinder(), threading.Lock()
-        self._heard: deque[Heard] = deque(maxlen=_STRETCHES_QUEUED)  # in stream time, for the tracker
+        self.listening, self._stabiliser = Listening(), Stabiliser()
         self.play(session)
+
+    @property
+    def thuds(self) -> deque[Thud]:
+        """The microphone's latest, on the clock of `time.monotonic`."""
+        return self.listening.thuds
 
     def hear(self, sound: Sound) -> None:
         """Takes a microphone's sound, timed by `time.monotonic`, from any thread."""
-        with self._hearing:
-            if heard := self._ear.hear(sound):
-                self.thuds.extend(heard.thuds)
+        self.listening.hear(sound)
 
     def listen(self, heard: Heard) -> None:
         """Takes thuds that are timed like the frames."""
-        self._heard.append(heard)
         for observer in self.observers:
             observer.heard(heard)
+        if self._following:
+            self._following.tracker.contacts.hear(heard)
 
-    def _play_sound(self, sound: Sound) -> None:
+    def _pass_on(self, sound: Sound, heard: Heard | None) -> None:
         for observer in self.observers:
             observer.sound(sound)
-        if heard := self._ear.hear(sound):
+        if heard:
             self.listen(heard)
 
     def play(self, session: Session | None) -> None:
@@ -94,18 +97,19 @@ class Loop:
         self, source: Source, items: Iterable[Frame | Fault] | None = None, sound: SoundFile | None = None
     ) -> Iterator[Frame | Fault]:
         """Gives each item to show, once the game has taken it in. Time runs on from the last source."""
-        self.device_name, offset = source.device_name, self.now()
+        self.device_name, offset, ear = source.device_name, self.now(), ThudFinder()
         try:
             for item in source if items is None else items:
                 if sound:
                     chunk = sound.until(item.t)
-                    self._play_sound(replace(chunk, t=chunk.t + offset))
+                    chunk = replace(chunk, t=chunk.t + offset)
+                    self._pass_on(chunk, ear.hear(chunk))
                 item = replace(item, t=item.t + offset) if offset else item
-                self.feed(item, source.is_live)
+                item = self.feed(item, source.is_live)
                 source.is_idle = bool(self._following and self._following.is_idle and not self.needs_every_frame)
                 yield item
         finally:
-            self.frame = None
+            self.frame, self._stabiliser = None, Stabiliser()
             if self._following and self._following.session is self.session:
                 self._following.tracker.start_afresh()
             else:
@@ -120,28 +124,36 @@ class Loop:
     def now(self) -> float:
         return 0.0 if self._fed_at is None else self._t + time.monotonic() - self._fed_at
 
-    def feed(self, item: Frame | Fault, is_live: bool = False) -> None:
+    def feed(self, item: Frame | Fault, is_live: bool = False) -> Frame | Fault:
+        """Gives the item back as the game saw it: a frame is registered to the table."""
         session, replay = self.session, self.replay
         self._t, self._fed_at = item.t, time.monotonic()
         self.fault = item if isinstance(item, Fault) else None
         if isinstance(item, Fault):
             if session:
                 session.apply(item)
-            return
-        self.frame = item
-        if (following := self._follow(session, is_live)) is None:
-            return
+            return item
+        following = self._follow(session, is_live)
+        for sound, heard in self.listening.take(item.t, item.arrived or self._fed_at):
+            self._pass_on(sound, heard)
+        frame = item
         try:
-            for observer in self.observers:
-                observer.frame(item)
-            if following.session.setup.has_screen:
-                replay.add(item.t, item.shrunk.preview, following.tracker.is_moving)
-            following.update(item, self.device_name)
-            following.session.keep_films(replay)
+            people, patience_s = (following.tracker.people, following.patience_s) if following else (None, _PATIENCE_S)
+            self.frame = frame = self._stabiliser.register(item, people, patience_s)
+            if following:
+                for observer in self.observers:
+                    observer.frame(item)
+                if following.session.setup.has_screen:
+                    replay.add(frame.t, frame.shrunk.preview, following.tracker.is_moving)
+                following.update(frame, self.device_name)
+                following.session.keep_films(replay)
         except Exception:  # one bad frame must not end a game
             _log.exception("the frame at %.1f s could not be followed", item.t)
-            following.tracker.start_afresh()
-            following.session.apply(Notice("stumbled"))
+            self.frame, self._stabiliser = item, Stabiliser()
+            if following:
+                following.tracker.start_afresh()
+                following.session.apply(Notice("stumbled"))
+        return frame
 
     def close(self) -> None:
         self._follow(None, False)
@@ -165,18 +177,27 @@ class _Following:
         game = session.state.game
         # With no players there is no turn to slip, and dice that lie there are what the user wants ruled.
         dice = Dice.UNSEEN if game.settings.players or game.rounds else Dice.LIFTED
-        self.tracker = TableTracker(self._box, threaded=is_live, dice=dice)
+        self.tracker = TableTracker(self._box, is_live, dice, session.learned, session.setup.call_at)
         self.is_idle, self._has_advised, self._moved_at = False, False, 0.0
-        self._shape: tuple[int, ...] | None = None
+        self._size_wh: tuple[int, int] | None = None
         self._times: deque[float] = deque(maxlen=_FRAMES_TIMED)
+
+    @property
+    def patience_s(self) -> float:
+        """A new view costs a moment of blindness, so it waits until no round is open and nobody is in the picture."""
+        people = self.tracker.people
+        is_calm = self.session.need is Need.THROW and (people is None or not people.any())
+        return _PATIENCE_S if is_calm else math.inf
 
     def update(self, frame: Frame, device_name: str | None) -> None:
         session = self.session
         if session.setup.box is not self._box:
             self._box = session.setup.box
             self.tracker.use(self._box)
+        self.tracker.reads_prints = not set(self._box.house_colours) <= set(session.state.game.hands)
         events = self.tracker.update(frame, session.need)
-        has_turned, self._shape = self._shape not in (None, frame.picture.shape), frame.picture.shape
+        has_turned, self._size_wh = self._size_wh not in (None, frame.size_wh), frame.size_wh
+        session.learned = self.tracker.contacts.learned
         session.apply(*events, *[Notice("view_changed")] * has_turned)
         is_timed = len(self._times) == _FRAMES_TIMED
         if not is_timed:
@@ -197,7 +218,8 @@ class _Following:
         mismatch = profile and profile.mismatch(quality, device_name)
         spot = self.session.view().marks.call_spot
         at_edge = spot and not has_room_for_a_hand(np.array(spot), table.reading) and "stack_at_edge"
-        return [Notice(f"advice.{key}") for key in (mismatch, *quality.advice, at_edge) if key]
+        unseen = spot is None and self.session.state.game.settings.has_seats and "stack_unseen"
+        return [Notice(f"advice.{key}") for key in (mismatch, *quality.advice, at_edge, unseen) if key]
 
 
 class _Replaying:

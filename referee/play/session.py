@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from referee.arrays import Array
+from referee.arrays import Array, Homography
 from referee.box.box import Box
 from referee.calibrate.directions import Directions
 from referee.calibrate.profile import Profile
@@ -57,7 +57,8 @@ from referee.show.zoom import WHOLE, zoom_on
 from referee.sources.frames import Cause, Fault
 from referee.table.reading import Reading
 from referee.table.ruling import Ruling
-from referee.tracking.events import CameraMoved, DiceRested, FrameSeen, TableEvent, TableRead, Touch
+from referee.tracking.events import Contact, DiceRested, FrameSeen, TableEvent, TableRead, ViewChanged
+from referee.tracking.learned import Learned
 from referee.tracking.tracker import Need
 
 _NOTICE_S = 15.0
@@ -88,8 +89,9 @@ class Setup:
     has_screen: bool = False
     chase_s: int | None = None
     hint_after_s: int | None = None
-    call_at: Array | None = None  # the pixel where a slap is the call; without it the stack is looked for
+    call_at: Array | None = None  # the stack's pixel; without it the stack is looked for
     stack: int | None = None  # without it, the stack follows the box
+    learned: Learned = field(default_factory=Learned)  # of the players' hands and the room, before the game
 
     def settings(self, stored: Settings | None = None) -> Settings:
         if stored is None:
@@ -127,10 +129,12 @@ class Session:
         self.setup, self.t = setup, 0.0
         self.table: TableRead | None = None  # as it is now, which may differ from the round's
         self.clear_table: TableRead | None = None  # when nobody was last in the picture
+        self.learned = setup.learned  # the loop keeps it up to date
         self.listeners: list[Callable[[Announcement], None]] = []  # they hear of a move once it is on the disk
         self._turn, self._lock = threading.RLock(), threading.Lock()  # one writer; views wait for no disk
         self._say, self._is_closed = Wording(setup.language), False
         self._fault: Cause | None = None
+        self.to_camera: Homography | None = None  # from the view's pixels to those of the latest frame
         self._zoom = WHOLE
         self._notices: dict[str, float] = {}
         self._news: list[Announcement] = []
@@ -180,7 +184,7 @@ class Session:
             if self._umpire.wants_more:
                 return Need.READING
             is_fresh = self.t + self._umpire.lead_s < self.state.t + _RACE_S
-            return Need.TOUCHES if current and (current.is_open or is_fresh) else Need.THROW
+            return Need.TOUCHES if current and (current.is_open or is_fresh or current.standing.unclear) else Need.THROW
 
     def apply(self, *items: Item) -> None:
         """Items that are given together are announced together, so that two hands in one frame are a tie."""
@@ -228,17 +232,17 @@ class Session:
         with self._turn:
             if not self._is_closed:
                 self._is_closed = True
-                self._umpire.stop_waiting()
                 self._finish()
                 self._publish()
 
     def _take(self, item: Item) -> None:
-        if isinstance(item, Fault | Command):
-            self._umpire.stop_waiting()
-        if not isinstance(item, FrameSeen | Fault | Touch):
+        if not isinstance(item, FrameSeen | Fault | Contact):
             self._views.clear()
-        if isinstance(item, FrameSeen | Fault):
-            self._tick(item.t, item.cause if isinstance(item, Fault) else None)
+        if isinstance(item, Fault):
+            self._tick(item.t, item.cause)
+        elif isinstance(item, FrameSeen):
+            self._tick(item.t, item.fault)
+            self.to_camera = item.to_camera
         elif isinstance(item, Notice):
             self._notice(item.key)
         elif isinstance(item, Command):
@@ -246,7 +250,7 @@ class Session:
         elif isinstance(item, TableRead):
             self.table, self.clear_table = item, item if item.is_clear else self.clear_table
             self._zoom = zoom_on(item.reading, self._zoom) if item.is_clear or self._zoom == WHOLE else self._zoom
-        elif isinstance(item, CameraMoved) and item.shift is None:
+        elif isinstance(item, ViewChanged):
             self.table = self.clear_table = None
             self._zoom = WHOLE
         if isinstance(item, DiceRested) or (isinstance(item, TableRead) and item.is_clear):
@@ -320,7 +324,7 @@ class Session:
             case NewGame() if game.is_over:
                 self._finish()
                 self._suggested, self._left_with = directions.for_next_game().suggested, None
-                self.setup.call_at = None if self.setup.call_at is None else umpire.call_spot.at
+                self.setup.call_at = None if self.setup.call_at is None else umpire.stack.at
                 self._begin_anew(game.settings, {})
             case _ if isinstance(command, Plain):
                 umpire.commit(command)
@@ -346,7 +350,7 @@ class Session:
         with self._lock:
             entries, news, umpire.added, self._news = umpire.added, self._news, [], []
             if entries:
-                news += self._announcer.news(entries, umpire.placed, umpire.lead_s)
+                news += self._announcer.news(entries, umpire.placed, umpire.lead_s, self.to_camera)
         if log and entries:
             had_trouble = log.trouble is not None
             log.append(entries)
@@ -367,10 +371,14 @@ class Session:
         trouble = self.log.trouble if self.log else None
         return [say("disk_trouble", cause=trouble.worded(say.language))] if trouble else []
 
+    @property
+    def _lacks_ring(self) -> bool:
+        return bool(self.table and self.table.is_clear and not self.table.reading.ring)
+
     def _view(self, say: Wording) -> GameView:
         game = self.state.game
         ruling = self._ruling() if len(game.rounds) in self.state.tables else None
-        view = view_of(self.state, ruling, self._pace.countdown, say)
+        view = view_of(self.state, ruling, self._pace.countdown, self._umpire.bare, say)
         table, directions = self.table.reading if self.table else None, self.directions
         asked = directions.to_ask(table) if table and self.setup.has_screen and view.winners is None else {}
         ways = directions.shown(table) if table else {}
@@ -378,9 +386,10 @@ class Session:
         gap = self._umpire.gap_to_fill if view.mood == Mood.THIEF else None
         zoom = WHOLE if view.mood == Mood.UNSURE or self._fault else self._zoom  # a die may lie anywhere
         marks = replace(view.marks if self._umpire.placed else Marks(), table=table, arrows=arrows, gap=gap, zoom=zoom)
-        spot = self._umpire.call_spot.at
+        spot = self._umpire.stack.at
         marks = replace(marks, directions=ways, call_spot=None if spot is None else (round(spot[0]), round(spot[1])))
         lines = [say("doubt.hidden")] * bool(view.mood == Mood.SEARCH and view.is_hidden and view.marks.doubts)
+        lines += [say("advice.no_ring")] * bool(view.mood == Mood.WAIT and self._lacks_ring)
         can_confirm = bool(table and asked and directions.can_confirm(table))
         questions = [say("ask_hands" if can_confirm else "ask_hand_side")] * bool(asked)
         warnings = self._warnings(say)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -64,8 +65,13 @@ def shown_scores(game: Game) -> dict[str, int]:
     return {name: max(0, score - bool(secret and secret.winner == name)) for name, score in game.scores.items()}
 
 
-def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: Wording) -> GameView:
-    """`ruling` is the last round's, if it has a table; its verdict is replaced by the logged one."""
+def view_of(
+    state: GameState, ruling: Ruling | None, countdown: Countdown, bare: Collection[int], say: Wording
+) -> GameView:
+    """`ruling` is the last round's, if it has a table; its verdict is replaced by the logged one.
+
+    `bare` are the places of its ring that are empty now.
+    """
     game = state.game
     current = shown_round(game) if ruling else None
     scores, secret = shown_scores(game), secret_round(game)
@@ -73,7 +79,7 @@ def view_of(state: GameState, ruling: Ruling | None, countdown: Countdown, say: 
     asked = next(((step, claim) for step, claim in game.questions if not secret or claim.round != secret.number), None)
     question = asked and _question(game, *asked, say)
     mood, headline, lines = (
-        _round_banner(game, current, question, countdown, say) if current else _wait_banner(game, say)
+        _round_banner(game, current, question, countdown, bare, say) if current else _wait_banner(game, say)
     )
     winners = tuple(game.leaders_at(scores)) if game.is_over_at(scores) else None
     if winners is not None:
@@ -163,12 +169,14 @@ def _wait_banner(game: Game, say: Wording) -> _Banner:
     return Mood.WAIT, say("throw", name=game.thrower) if game.thrower else say("throw_anyone"), []
 
 
-def _round_banner(game: Game, current: Round, question: Question | None, countdown: Countdown, say: Wording) -> _Banner:
+def _round_banner(
+    game: Game, current: Round, question: Question | None, countdown: Countdown, bare: Collection[int], say: Wording
+) -> _Banner:
     is_shown, standing = shows_answer(game, current), current.standing
     mood, headline, lines = _verdict_banner(current, is_shown, say)
     if secret_round(game):
         return mood, headline, lines + [say("check_first")] * bool(standing.heard or standing.waiting)
-    if question and question.round == current.number:
+    if question and question.round == current.number and not question.is_yes_or_no:
         return Mood.ASK, question.headline, [question.prompt]
     if not current.is_open:
         mood, headline = (Mood.ESCAPED, say("escaped")) if current.has_escaped else (mood, headline)
@@ -179,6 +187,9 @@ def _round_banner(game: Game, current: Round, question: Question | None, countdo
         told = [say("is_out" if name in current.out else "tries_again", name=name) for name in missed]
         lines += told or [say("wrong_slap")] * is_shown
         mood, headline = (mood, headline) if is_shown else (Mood.WRONG, say("wrong"))
+    if name := _must_return(current, bare):
+        mood, headline = (mood, headline) if is_shown else (Mood.WRONG, say("goes_back"))
+        lines += [say("put_back", name=name)]
     lines += [
         say("too_early", name=one.player) for one in standing.early.values() if one.player in dict(countdown.waits_s)
     ]
@@ -191,10 +202,19 @@ def _round_banner(game: Game, current: Round, question: Question | None, countdo
     return mood, headline, list(dict.fromkeys(lines))
 
 
+def _must_return(current: Round, bare: Collection[int]) -> str | None:
+    """Who has a tile of an open round's ring. The words are the same whether or not it is the thief's."""
+    judged = (one for one in current.attempts.values() if one not in current.standing.waiting)
+    takers = [one.player for one in judged if isinstance(one, Attempt) and one.places and one.places[0] in bare]
+    return takers[-1] if takers else None
+
+
 def _award(current: Round, say: Wording) -> list[str]:
     if not current.winner:
         return [say("right" if current.is_caught else "thief_scores" if current.has_escaped else "nobody")]
     race, lines = finishes(current), [say("scores", name=current.winner)]
+    for name in {one.player for one in current.carried.values() if not current.is_feint(one)} - {current.winner}:
+        lines += [say("hand_over", name=name, winner=current.winner)]
     if len(current.players) == 1:
         lines += [say("took", seconds=seconds_words(one.seconds, say)) for one in race if one.result == Result.WON]
     return lines
@@ -243,8 +263,13 @@ def _question(game: Game, step: int, claim: Claim, say: Wording) -> Question:
     played = game.rounds[claim.round - 1]
     attempt = played.attempts[step]
     prompt = "who_won" if claim.correct else "was_it_right" if claim.correct is None else "who_missed"
+    if isinstance(attempt, Attempt) and attempt.is_unsure and claim.player:
+        prompt = say("touched_first" if claim.correct else "touched_wrongly", name=claim.player)
+        return Question(claim.round, step, say("not_seen"), prompt, (claim.player,), claim.player, claim.correct, True)
     if claim.how == How.TAKEN:
         headline, prompt = "taken", "who_won"
+    elif claim.how == How.DRAWN:
+        headline, prompt = "no_call_seen", "who_called"
     elif isinstance(attempt, Attempt) and claim.correct is None and len(attempt.places) < 2:
         headline, prompt = "unruled", "who_if_any"
     elif isinstance(attempt, Attempt) and attempt.after_gap and claim.player is None:
@@ -253,6 +278,8 @@ def _question(game: Game, step: int, claim: Claim, say: Wording) -> Question:
         headline = "too_close"
     else:
         headline = "right" if claim.correct else "wrong"
+    if headline in ("blinked", "too_close") and claim.correct and claim.how == How.SLAP and not played.is_past:
+        prompt = "who_was_first" if game.settings.has_seats else prompt
     present = (name for name in played.players if name in game.settings.names and name not in played.out)
     candidates = tuple(name for name in present if claim.player in (None, name))
     return Question(claim.round, step, say(headline), say(prompt), candidates, claim.player, claim.correct)

@@ -34,7 +34,8 @@ class Hint(IntEnum):
 class How(StrEnum):
     SLAP = "slap"
     CALL = "call"
-    TAKEN = "taken"  # the tile is gone and no slap was seen
+    TAKEN = "taken"  # a tile was carried off the ring
+    DRAWN = "drawn"  # a tile was taken from the stack, and no call was seen
 
 
 @dataclass(frozen=True)
@@ -167,9 +168,10 @@ class Attempt:
     how: How
     player: str | None
     places: tuple[int, ...] = ()
-    frame_s: float = 0.0  # how far apart the frames were
-    is_glancing: bool = False  # the hand turned back so soon that it may not have touched
-    after_gap: bool = False  # someone else may have been first: in lost frames, or under this hand
+    frame_s: float = 0.0  # how exactly its time is known
+    is_glancing: bool = False  # it is sure enough to win, but not to put its player out
+    after_gap: bool = False  # someone else may have been first, in lost frames, or under this hand
+    is_unsure: bool = False  # it counts only if the players say so
 
 
 @dataclass(frozen=True)
@@ -211,7 +213,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Snatched:
-    """A tile has gone with the hand that glanced off it."""
+    """A tile has gone with the hand that glanced off it. Only logs of version 2 hold this."""
 
     round: int
     place: int

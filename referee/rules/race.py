@@ -40,7 +40,7 @@ def finishes(played: Round) -> list[Finish]:
     """Every slap and call of a round, in order of time."""
     standing, verdict, found = played.standing, played.answer.verdict, []
     for step, attempt in [*played.attempts.items(), *((-1, one) for one in played.late)]:
-        if not isinstance(attempt, Attempt) or attempt.how == How.TAKEN or played.is_feint(attempt):
+        if not isinstance(attempt, Attempt) or attempt.how in (How.TAKEN, How.DRAWN) or played.is_feint(attempt):
             continue
         is_right = verdict.status == "vanished" if attempt.how == How.CALL else verdict.thief in attempt.places
         player, result = attempt.player, Result.SECOND if is_right and standing.winning else Result.UNCOUNTED

@@ -129,7 +129,8 @@ class Round:
         coming = sorted((e for e in self.attempts.items() if e[0] not in standing.early), key=lambda entry: entry[1].t)
         while coming and not standing.winning:
             step, attempt = coming.pop(0)
-            if attempt.player in standing.out or self.is_feint(attempt) or self._repeats_a_miss(attempt, standing):
+            is_passed_over = self.is_feint(attempt) and (step, self.answer.outcome) not in self._choices
+            if attempt.player in standing.out or is_passed_over or self._repeats_a_miss(attempt, standing):
                 continue
             if isinstance(attempt, Attempt):
                 if standing.waiting or not (self.is_past or self._can_judge(attempt)):
@@ -141,7 +142,23 @@ class Round:
                 attempt = self._judged(replace(attempt, player=None) if is_tie else attempt)
             standing.heard[step] = attempt
             self._weigh(step, attempt, standing)
+        if standing.deciding in standing.unclear:
+            self._settle_by_the_table(standing)
         return standing
+
+    def _settle_by_the_table(self, standing: Standing) -> None:
+        """Where the referee could not tell, the tile is theirs whom the others let carry it off."""
+        for step, attempt in self.carried.items():
+            claim = self._judged(attempt)
+            if claim.correct and claim.player not in standing.out and step not in standing.early:
+                standing.heard[step], standing.deciding, standing.winning = claim, step, claim
+                return
+
+    @property
+    def carried(self) -> dict[int, Attempt]:
+        """The attempts in which someone was seen to take a tile away."""
+        attempts = ((step, one) for step, one in self.attempts.items() if isinstance(one, Attempt))
+        return {step: one for step, one in attempts if one.how in (How.TAKEN, How.DRAWN) and one.player}
 
     def _weigh(self, step: int, claim: Claim, standing: Standing) -> None:
         if choice := self._choices.get((step, self.answer.outcome)):
@@ -172,12 +189,17 @@ class Round:
         )
 
     def is_feint(self, attempt: Attempt | Claim) -> bool:
-        """A snatch and a hand that thinks better of it look alike, and nobody is put out on a doubt."""
-        if not (isinstance(attempt, Attempt) and attempt.is_glancing):
+        """Whether it is passed over in silence. Nobody is put out on a doubt, or for picking up the wrong tile."""
+        if not isinstance(attempt, Attempt):
             return False
-        if attempt.how == How.CALL:  # nor can a gentle call be told from a hand that draws a tile
-            return self.answer.verdict.status != "vanished"
-        return self.answer.verdict.thief not in attempt.places and not self._snatched & set(attempt.places[:1])
+        verdict = self.answer.verdict
+        if attempt.how == How.TAKEN and attempt.player and attempt.places:
+            return verdict.thief not in attempt.places and self._can_judge(attempt)
+        if attempt.is_unsure or not attempt.is_glancing:
+            return attempt.is_unsure
+        if attempt.how != How.SLAP:
+            return verdict.status != "vanished"
+        return verdict.thief not in attempt.places and not self._snatched & set(attempt.places[:1])
 
     def _can_judge(self, attempt: Attempt) -> bool:
         """Without a verdict, only a slap that is wrong in any case."""
@@ -187,11 +209,12 @@ class Round:
     def _judged(self, attempt: Attempt) -> Claim:
         verdict, claim = self.answer.verdict, Claim(self.number, attempt.t, attempt.how, attempt.player, None)
         hit = verdict.thief in attempt.places
-        if not self._can_judge(attempt):
-            return claim
+        if not self._can_judge(attempt):  # a child who has kept a tile until the next throw has won it
+            is_kept = self.is_past and attempt.how == How.TAKEN and attempt.player and attempt.places
+            return replace(claim, correct=True) if is_kept else claim
         if attempt.how == How.TAKEN or (attempt.how == How.SLAP and not attempt.places):
             return replace(claim, correct=hit or None)
-        if attempt.how == How.CALL:
+        if attempt.how in (How.CALL, How.DRAWN):
             claim = replace(claim, correct=verdict.status == "vanished")
         else:
             claim = replace(claim, correct=None if hit and len(attempt.places) > 1 else hit, may_win=hit)
@@ -227,16 +250,37 @@ class Round:
     def question(self) -> tuple[int, Claim] | None:
         """What the players have to decide. A close call that cannot win lapses once the round is won or past."""
         standing = self.standing
-        if self.is_void or not self.players or self.winner:
+        if self.is_void or not self.players:
             return None
+        if self.winner:
+            return None if self.is_past else self._doubt
         if standing.deciding is not None:
             return standing.deciding, standing.unclear[standing.deciding]
         return None if self.is_past else next(iter(standing.unclear.items()), None)
 
+    @property
+    def _doubt(self) -> tuple[int, Claim] | None:
+        """An unsure slap that would give the tile to someone else, if it was one. The award stands meanwhile."""
+        won = self.standing.winning
+        for step, one in self.attempts.items():
+            if not (won and isinstance(one, Attempt) and one.is_unsure and one.player and one.t < won.t):
+                continue
+            is_right = self.answer.verdict.thief in one.places
+            matters = one.player != won.player if is_right else one.player == won.player
+            is_heard = one.player not in self.out and one.t >= self.starts_at(one.player)
+            is_open = (step, self.answer.outcome) not in self._choices
+            if matters and is_heard and is_open and (is_right or not self.spare_tries(one.player)):
+                return step, Claim(self.number, one.t, one.how, one.player, is_right)
+        return None
+
     def hears(self, attempt: Attempt) -> bool:
         """A decided round still hears a hand that landed no later than the one that decided it."""
         standing = self.standing
-        if self.is_void or self.is_past or attempt.player in standing.out:
+        if self.is_void or self.is_past:
+            return False
+        if attempt.how == How.TAKEN and attempt.player and (self.is_open or self.is_caught):
+            return attempt.player != self.winner  # whoever it was, the referee has something to say
+        if attempt.player in standing.out:
             return False
         if standing.winning:
             return attempt.t < standing.winning.t + _SAME_FRAME * attempt.frame_s
@@ -250,13 +294,20 @@ class Round:
     def was_racing(self, attempt: Attempt) -> bool:
         """Whether an attempt that is no longer heard is worth remembering."""
         won = self.standing.winning
-        if won is None or self.is_void or self.is_past or attempt.t > won.t + _RACE_S or self.is_feint(attempt):
+        if (
+            won is None
+            or attempt.how == How.TAKEN
+            or self.is_void
+            or self.is_past
+            or attempt.t > won.t + _RACE_S
+            or self.is_feint(attempt)
+        ):
             return False
         return attempt.player not in (None, won.player, *self.out, *(one.player for one in self.late))
 
 
 def _is_level(first: Attempt, other: Attempt | Claim) -> bool:
-    """On one tile within one frame."""
+    """On one tile, and too close in time to be told apart."""
     return (
         isinstance(other, Attempt)
         and (first.how, first.places) == (other.how, other.places)

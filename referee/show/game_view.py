@@ -75,6 +75,7 @@ class Question:
     candidates: tuple[str, ...]
     player: str | None
     correct: bool | None
+    is_yes_or_no: bool = False  # whether that player's hand touched; the round's award stands meanwhile
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Marks:
     hint: HintMarks | None = None
     gap: Observation | None = None  # where a tile from the stack is to go
     zoom: Zoom = WHOLE
-    call_spot: tuple[int, int] | None = None  # where a slap is the call
+    call_spot: tuple[int, int] | None = None  # the stack, where a hand is the call
 
 
 @dataclass(frozen=True)

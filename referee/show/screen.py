@@ -94,7 +94,8 @@ class Screen:
             lines += [say("chase_left", seconds=chase.left_s)] * (chase.left_s is not None)
         lines += [say("fill_gap")] * bool(view.marks.gap)
         if question and view.mood != Mood.ASK:
-            lines.append(f"{say('still_open', round=question.round)} {question.prompt}")
+            lead = f"{question.headline}." if question.is_yes_or_no else say("still_open", round=question.round)
+            lines.append(f"{lead} {question.prompt}")
         if self._with_keys and (question or view.can_confirm):
             lines.append(say("keys.choose" if view.awaits_choice else "keys.later" if question else "keys.hands"))
         return [*lines, *view.notices]

@@ -1,7 +1,7 @@
 """Finding thuds: sounds that start at once, reach down to low pitches and die away quickly.
 
 A voice swells and goes on, and dice click at high pitches only. A cup that is put down is a thud too, so a thud alone
-proves nothing: `matching.py` trusts it only together with a hand that stops at that moment.
+proves nothing: `acoustics.py` trusts it only together with a hand that stops at that moment.
 """
 
 from __future__ import annotations

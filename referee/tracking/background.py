@@ -1,4 +1,4 @@
-"""The bare table in small, kept up to date while people reach over it and the camera is knocked."""
+"""The bare table in small, kept up to date while people reach over it."""
 
 from __future__ import annotations
 
@@ -48,9 +48,9 @@ class NoiseLevel:
 
 
 class Background:
-    def __init__(self, small: Array, detail: Array, t: float) -> None:
+    def __init__(self, small: Array, t: float) -> None:
         self.picture = small.copy()
-        self._last, self._steady = small, detail
+        self._last = small
         self._changed_at = np.full(small.shape[:2], t, np.float64)
 
     def relight(self, small: Array) -> None:
@@ -65,30 +65,3 @@ class Background:
         self._last = small
         briefly, long = (self._changed_at < t - seconds for seconds in (_ABSORB_S, _ABSORB_PERSON_S))
         cv2.copyTo(small, (long | (briefly & (grown(person, 6) == 0))).view(np.uint8), self.picture)
-
-    def camera_shift(self, detail: Array, person: Array, change: int) -> Array | None:
-        """If most of the table's features have moved together, the camera has; the picture then moves along."""
-        steady = self._steady
-        marked = cv2.subtract(differs(steady, np.full_like(detail, 128), change), person)
-        count = cv2.countNonZero(marked)
-        if count > 100 and cv2.countNonZero(cv2.bitwise_and(differs(detail, steady, change), marked)) < 0.25 * count:
-            return None
-        self._steady = detail
-        shift = _common_shift(*(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (steady, detail)))
-        if shift is not None:
-            self.picture = cv2.warpAffine(self.picture, shift[:2], detail.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
-        return shift
-
-
-def _common_shift(before: Array, now: Array) -> Array | None:
-    corners = cv2.goodFeaturesToTrack(before, 120, 0.05, 6)
-    if corners is None or len(corners) < 15:
-        return None
-    moved, tracked, _ = cv2.calcOpticalFlowPyrLK(before, now, corners, corners.copy(), winSize=(15, 15), maxLevel=3)
-    if tracked.sum() < 15:
-        return None
-    affine, agreeing = cv2.estimateAffine2D(corners[tracked > 0], moved[tracked > 0], ransacReprojThreshold=1.0)
-    if affine is None or agreeing.sum() < 0.45 * len(corners):
-        return None
-    has_moved = np.abs(cv2.transform(corners, affine) - corners).max() > 0.4
-    return np.vstack([affine, (0, 0, 1)]) if has_moved else None

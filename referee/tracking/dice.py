@@ -7,7 +7,6 @@ from enum import Enum, auto
 
 import numpy as np
 
-from referee.arrays import Homography
 from referee.rules.pieces import DICE, Face
 from referee.table.reading import Observation
 from referee.tracking.events import DiceFound, DiceLifted, DiceRested
@@ -60,9 +59,6 @@ class DiceTracker:
             return [*lifted]
         self._accept(reading.dice)
         return [*lifted, DiceRested(snapshot.still_since, reading, snapshot.picture, snapshot.hidden)]
-
-    def shift(self, shift: Homography) -> None:
-        self._lying = {name: seen.moved(shift) for name, seen in self._lying.items()}
 
     def _accept(self, dice: Sequence[Observation]) -> None:
         self.state, self._lying = Dice.LYING, by_die(dice)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from referee.arrays import Array, Homography, Image
-from referee.table.reading import Observation, Reading
+from referee.sources.frames import Cause
+from referee.table.reading import Reading
 from referee.vision.hands.landmarks import Pose
 
 
@@ -14,6 +15,8 @@ class FrameSeen:
     """Comes first for every frame; the events after it became known at this time."""
 
     t: float
+    fault: Cause | None = None  # why the frames are of no use
+    to_camera: Homography | None = None  # from the events' pixels to those captured, where the camera has moved
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,8 @@ class FramesLost:
 
 
 @dataclass(frozen=True)
-class CameraMoved:
-    shift: Homography | None  # None if the picture has nothing to do with the last one, as from a turned phone
+class ViewChanged:
+    """The camera was turned, moved far or exchanged, so that earlier pixels mean nothing now."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class DiceRested:
     reading: Reading
     picture: Image
     hidden: frozenset[int] = frozenset()  # places of the ring that are under a person
+    after_blindness: bool = False  # a whole round could have been played unseen before it
 
 
 @dataclass(frozen=True)
@@ -58,32 +62,41 @@ class TableRead:
 
 
 @dataclass(frozen=True)
-class TileGone:
-    """Its place is bare, or holds another tile."""
+class PileSeen:
+    """A face-down pile was found there, or a hand has uncovered it again."""
 
-    seen_at: float
-    tile: Observation
-    while_blind: bool = False  # a whole round could have been played unseen
+    t: float
+    at: Array
 
 
 @dataclass(frozen=True)
-class Touch:
-    """A hand has come down."""
-
+class PileGone:
     t: float
+    at: Array
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A hand has stopped, and may have come down. It is told again under its number whenever it is known better."""
+
+    number: int
+    t: float
+    touch: float  # the chance that it touched the table, or something on it
+    slap: float  # the chance that it did so with a blow
     knuckles: Array
-    tip: Array  # where the fingers touch the table
+    tip: Array  # of the fingers
     way: Array  # towards the shoulder
-    frame_s: float  # how far apart the frames were then
-    is_glancing: bool = False  # it turned back so soon that it may not have touched the table
+    hour: float | None  # of the seat that the arm comes from
+    until: float  # the hand has stayed there
+    has_left: bool = False
+    is_settled: bool = True  # the hand has been seen at rest, and its sound has come in
+    is_final: bool = False  # its motion and sound say no more
+    within_s: float = 0.05  # two landings that are closer in time cannot be told apart
+    doubt_px: float = 0.0  # on its place, beyond the usual, where another hand hid it
     pose: Pose | None = None  # None where it cannot be told
-    impact: float = 1.0  # how little it braked: 1 if it came down at its top speed, and 0 if it crept up
     other_tip: Array | None = None  # by the other hand model, where the two disagree
-    way_under: Array | None = None  # of another arm, whose hand was there a moment earlier
-    may_be_an_arm: bool = False  # one that reaches out of the picture, where its hand seems to stop dead
-    braking: float = 500.0  # the hardest, as it landed, in tile sides per second squared
-    flatness: float = 0.5  # the chance that its fingers are stretched
-    approach_s: float = 0.2  # for how long it was seen on its way
+    trace: Array | None = None  # where the table looked different once the hand had gone
 
 
-TableEvent = FrameSeen | FramesLost | CameraMoved | DiceLifted | DiceFound | DiceRested | TableRead | TileGone | Touch
+_Dice = DiceLifted | DiceFound | DiceRested
+TableEvent = FrameSeen | FramesLost | ViewChanged | _Dice | TableRead | PileSeen | PileGone | Contact

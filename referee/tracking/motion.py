@@ -29,7 +29,7 @@ class Moment:
     people: People
     is_moving: bool
     settled_px: list[Array]  # where something lies still that was not there at the last look
-    camera_shift: Array | None  # how the whole picture has shifted since the last moment, as a 3x3 affine
+    table: Array  # the small frame with nobody in it; later frames change it
     moved: Array  # in the small frame: what differs from `before`
     least_change: int  # in grey levels. `moved` goes by contrast, and in dark spots noise alone has enough of that
 
@@ -65,7 +65,6 @@ class Motion:
         change, detail_change = self._noise.above(CHANGE), self._detail_noise.above(CHANGE)
         is_moving = cv2.countNonZero(differs(small, self._judged, change)) > 2
         moved = grown(differs(detail, before.shrunk.detail, detail_change), 4)
-        camera_shift = self._background.camera_shift(detail, self._person, detail_change) if is_moving else None
         if is_moving or (self._person.any() and frame.t - self._judged_at > 0.25):
             last, self._judged, self._judged_at = self._judged, small, frame.t
             self._background.relight(small)
@@ -79,9 +78,8 @@ class Motion:
         if cv2.countNonZero(unseen):
             unseen &= differs(small, self._looked_at_small, self._noise.above(FAINT_CHANGE))
         settled = _middles(unseen, to_picture)
-        camera_shift = None if camera_shift is None else to_picture @ camera_shift @ np.linalg.inv(to_picture)
         people = People(self._person, to_picture, self._hands)
-        return Moment(frame, before, people, is_moving, settled, camera_shift, moved, change)
+        return Moment(frame, before, people, is_moving, settled, self._background.picture, moved, change)
 
     def looked(self) -> None:
         """Take note that the table was read as it is now."""
@@ -89,7 +87,7 @@ class Motion:
         cv2.copyTo(self._recent[-1].shrunk.small, self._calm, self._looked_at_small)
 
     def _begin(self, small: Array, detail: Array, t: float) -> None:
-        self._background, self._looked_at = Background(small, detail, t), np.full_like(detail, 128)
+        self._background, self._looked_at = Background(small, t), np.full_like(detail, 128)
         self._judged, self._judged_at, self._looked_at_small = small, t, small ^ 128  # unlike it everywhere
         self._person = np.zeros(small.shape[:2], np.uint8)
         self._hands = []
@@ -106,8 +104,9 @@ def _middles(mask: Array, to_picture: Array) -> list[Array]:
 def _in_picture(hand: Hand, to_picture: Array) -> Hand:
     linear, shift = to_picture[:2, :2], to_picture[:2, 2]
     way, step = linear @ hand.way, None if hand.step is None else linear @ hand.step
-    contact, tip = linear @ hand.contact + shift, linear @ hand.tip + shift
-    return replace(hand, contact=contact, tip=tip, way=way / np.hypot(*way), step=step)
+    knuckles, tip = linear @ hand.knuckles + shift, linear @ hand.tip + shift
+    palm_px = hand.palm_px * float(np.sqrt(np.linalg.det(linear)))
+    return replace(hand, knuckles=knuckles, tip=tip, way=way / np.hypot(*way), palm_px=palm_px, step=step)
 
 
 def lies_still(moment: Moment, frame_of_piece: Array) -> bool:

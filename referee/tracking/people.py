@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Homography
-from referee.imaging.pyramid import mapped
 from referee.tracking.background import FAINT_CHANGE, NoiseLevel, differs, grown
 from referee.vision.hands.arms import CLEAR_SCORE, FAINT_SCORE, Hand, area_round, find_hands
+from referee.vision.hands.shadow import shade_round
 
 _SMALLEST = 0.0028  # of the picture
 _SMALLEST_ISLAND = 3 * _SMALLEST  # people reach in from outside, so a small island is something else
@@ -29,13 +29,6 @@ class People:
         cells = (points_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
         x, y = np.clip(np.round(cells).astype(int), 0, np.array(self.mask.shape[::-1]) - 1).T
         return self.mask[y, x] > 0
-
-    def nearest_to(self, point_px: Array, way: Array) -> Array:
-        """The nearest that anyone can be to a point: on the mask, or where `way` leads out of the picture."""
-        cell = (point_px - self.to_picture[:2, 2]) / self.to_picture.diagonal()[:2]
-        room = np.where(way > 0, np.array(self.mask.shape[::-1]) - 1 - cell, cell) / (np.abs(way) + 1e-9)
-        places = np.vstack([cell + max(0, room.min()) * way, np.argwhere(self.mask)[:, ::-1]])
-        return mapped(self.to_picture, places[np.linalg.norm(places - cell, axis=1).argmin()])[0]
 
 
 def find_people(
@@ -69,6 +62,7 @@ def find_people(
             cv2.drawContours(person, [contour], -1, (255,), -1)
     person *= likely | (changed > 0)  # the model loses faith in the middle of a plain head or sleeve
     hands = _one_for_each_arm(hands, grown(person, 6))
+    hands = [replace(hand, shade=shade_round(hand, small, background, person)) for hand in hands]
     return person, [
         _with_true_tip(hand, (chance > 0.25) & (changed > 0)) if hand.pointing > 0.5 else hand for hand in hands
     ]
@@ -76,15 +70,15 @@ def find_people(
 
 def _with_true_tip(hand: Hand, body: Array) -> Hand:
     """The model puts a pointing finger in the middle of the hand; the outline shows where it is."""
-    finger = hand.tip - hand.contact
+    finger = hand.tip - hand.knuckles
     length = float(np.hypot(*finger))
-    spokes = np.argwhere(body)[:, ::-1] - hand.contact
+    spokes = np.argwhere(body)[:, ::-1] - hand.knuckles
     reaches = np.linalg.norm(spokes, axis=1)
     ahead = (spokes @ finger > 0.75 * reaches * length) & (reaches < 2 * length)
     farthest = reaches[ahead].max(initial=0)
     if not 0.7 * length < farthest < 1.7 * length:  # no finger, or it runs into someone else
         return hand
-    return replace(hand, tip=hand.contact + spokes[ahead & (reaches > farthest - 4)].mean(0))
+    return replace(hand, tip=hand.knuckles + spokes[ahead & (reaches > farthest - 4)].mean(0))
 
 
 def _one_for_each_arm(hands: list[Hand], bodies: Array) -> list[Hand]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from referee.arrays import Image
 from referee.table.reading import Observation, Reading
@@ -20,7 +21,7 @@ class Snapshot:
     has_hands: bool = False
     is_clear: bool = True  # of people
 
-    @property
+    @cached_property
     def hidden(self) -> frozenset[int]:
         """The places of the ring that are under a person."""
         return frozenset(i for i, seen in enumerate(self.reading.ring) if self.hides(seen))

@@ -5,34 +5,36 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
 import numpy as np
 
-from referee.arrays import Array, Homography
+from referee.arrays import Array, Image
 from referee.box.box import Box
-from referee.imaging.plane import Plane
-from referee.sources.frames import Frame
+from referee.imaging.sharpness import picture_fault
+from referee.sources.frames import Cause, Frame
+from referee.table.reading import Reading
 from referee.tracking.average import StillAverage
 from referee.tracking.clock import FrameClock
+from referee.tracking.contacts import Contacts
 from referee.tracking.dice import Dice, DiceTracker
-from referee.tracking.events import CameraMoved, DiceRested, FrameSeen, TableEvent, TableRead, TileGone, Touch
-from referee.tracking.fingers import FingerFinder
-from referee.tracking.knuckles import KnuckleDetector
+from referee.tracking.events import Contact, DiceRested, FrameSeen, TableEvent, TableRead, ViewChanged
+from referee.tracking.learned import Learned
 from referee.tracking.memory import TableMemory
 from referee.tracking.motion import Moment, Motion
-from referee.tracking.ring import RingTracker
+from referee.tracking.piles import Piles
+from referee.tracking.places import SAME_PLACE, is_near
 from referee.tracking.schedule import ReadSchedule
 from referee.tracking.snapshot import Snapshot
-from referee.tracking.touches import LandingOrder, TouchDetector
 from referee.vision.form import Form
 
 _BLIND_S = 1.5  # without frames or a free reader; a throw and a slap fit into it
-_PLANE_HOLDS_S = 1.05  # after the last hand, since a detector's tracks are in that plane's terms
 _LEISURE_STEP_S = 0.09  # between the frames that are followed while hands only take tiles and fill gaps
+_FAULT_STEP_S = 0.5  # between looks at whether a blurred or colourless picture has recovered
 _TILES_OF_A_GAME = 4  # named: the ring is of this box, or someone is laying it
+_MAY_HAVE_SWAPPED = 0.3  # the chance of a touch from which the tile under it is read again
 _log = logging.getLogger(__name__)
 
 
@@ -51,107 +53,112 @@ class _Read:
 
 
 class TableTracker:
-    """With `threaded`, the table is read on a worker while frames go on; otherwise results repeat exactly."""
+    """Takes frames from a `Stabiliser`.
+
+    With `threaded`, the table is read on a worker while frames go on; otherwise results repeat exactly.
+    """
 
     def __init__(
         self,
         box: Box,
         threaded: bool = False,
         dice: Dice = Dice.UNSEEN,
-        detector: Callable[[], TouchDetector] = KnuckleDetector,
+        learned: Learned | None = None,
+        stack_px: Array | None = None,
     ) -> None:
-        self._box, self._new_detector = box, detector
-        self._worker = ThreadPoolExecutor(1, "reader") if threaded else None
-        self._clock, self._dice = FrameClock(), DiceTracker(dice)
-        self._shape: tuple[int, ...] | None = None
-        self.is_moving = False
+        self._box, self._worker = box, ThreadPoolExecutor(1, "reader") if threaded else None
+        self._clock, self._dice, self._piles = FrameClock(), DiceTracker(dice), Piles(stack_px)
+        self.contacts = Contacts(learned or Learned())
+        self._view: tuple[int, tuple[int, int]] | None = None
+        self.is_moving, self.reads_prints = False, True
+        self.people: Array | None = None  # their latest mask
 
     def _begin(self, frame: Frame) -> None:
         """Forget all that is in pixels."""
-        self._shape, self._schedule = frame.picture.shape, ReadSchedule(frame.t)
+        self._piles = Piles() if self._view else self._piles
+        self._view, self._schedule = (frame.steadying.view, frame.size_wh), ReadSchedule(frame.t)
         self._motion, self._memory, self._average = Motion(), TableMemory(self._box), StillAverage()
         self._dice = DiceTracker(Dice.LIFTED if self._dice.are_up else Dice.UNSEEN)
-        self._ring, self._detector, self._order = RingTracker(), self._new_detector(), LandingOrder()
-        self._fingers = FingerFinder()
+        self.contacts.begin_view()
         self._read: _Read | None = None
-        self._plane: Plane | None = None
-        self._shift: Homography | None = None  # since the last read was asked for
-        self._touched_px: list[Array] = []  # likewise
-        self._hands_at, self._followed_at, self._was_blind = -np.inf, -np.inf, False
+        self._table = Reading(frame.size_wh)  # the last one with a ring
+        self._touched_px: dict[int, tuple[Array, Array]] = {}  # since the last read was asked for
+        self._fault: Cause | None = None
+        self._fault_at, self._followed_at, self._was_blind = -np.inf, -np.inf, False
 
     def update(self, frame: Frame, need: Need = Need.TOUCHES) -> list[TableEvent]:
-        events: list[TableEvent] = [FrameSeen(frame.t)]
-        if frame.picture.shape != self._shape:
-            events += [CameraMoved(None)] if self._shape else []
+        events: list[TableEvent] = []
+        if (frame.steadying.view, frame.size_wh) != self._view:
+            events += [ViewChanged()] if self._view else []
             self._begin(frame)
-        if gap := self._clock.update(frame.t):
-            events.append(gap)
-            self._was_blind |= gap.until - gap.since > _BLIND_S
-        wants_more, is_at_leisure = need is Need.READING, need is Need.THROW and self._dice.state is Dice.LYING
-        if is_at_leisure and frame.t - self._followed_at < _LEISURE_STEP_S:
-            return events
-        self._followed_at = frame.t
-        moment = self._motion.update(frame)
-        self.is_moving = moment.is_moving
-        if moment.camera_shift is not None:
-            events.append(self._follow_camera(moment.camera_shift))
-        events += self._touches(moment, need)
-        if wants_more and not moment.is_moving:
-            self._average.add(frame.picture)
-        else:
-            self._average.clear()
-        events += self._collect(frame.t)
-        is_urgent = wants_more or self._dice.state is not Dice.LYING or not moment.people.hands
-        if self._read is None and wants_more:
-            self._schedule.retry(frame.t)
-        can_wait = is_at_leisure and moment.people.hands and all(map(self._ring.has_place_at, moment.settled_px))
-        has_changed = bool(moment.settled_px and not can_wait)
-        may_roll = self._dice.are_up and any(map(self._ring.is_near, moment.loose_px))
-        if self._read is None and self._schedule.is_due(frame.t, has_changed, is_urgent, may_roll):
-            self._ask(moment)
-            events += self._collect(frame.t)
-        return events
+        if frame.steadying.is_held:
+            events += self._follow(frame, need)
+        fault = Cause.SHAKY if frame.steadying.is_shaky else self._fault
+        return [FrameSeen(frame.t, fault, frame.steadying.to_camera), *events]
 
     def use(self, box: Box) -> None:
         """Read on with a box that has learnt something."""
         self._box = box
-        if self._shape:
+        if self._view:
             self._memory = TableMemory(box)
             self._schedule.at_once()
 
     def start_afresh(self) -> None:
         """From the next frame on, as if it came from another camera."""
-        self._shape = self._shape and (0,)
+        self._view = self._view and (-1, (0, 0))
 
     def close(self) -> None:
         if self._worker:
             self._worker.shutdown(cancel_futures=True)
 
-    def _follow_camera(self, shift: Homography) -> CameraMoved:
-        self._shift = shift if self._shift is None else shift @ self._shift
-        self._plane = self._plane and self._plane.moved(shift)
-        for part in (self._dice, self._ring, self._order):
-            part.shift(shift)
-        return CameraMoved(shift)
+    def _follow(self, frame: Frame, need: Need) -> list[TableEvent]:
+        events: list[TableEvent] = []
+        if gap := self._clock.update(frame.t):
+            events.append(gap)
+            self._was_blind |= gap.until - gap.since > _BLIND_S
+        if self._fault and frame.t > self._fault_at + _FAULT_STEP_S:
+            self._look_for_a_fault(frame.picture, frame.t)
+            if not self._fault:
+                self._schedule.at_once()
+        is_at_leisure = need is Need.THROW and self._dice.state is Dice.LYING
+        if is_at_leisure and frame.t - self._followed_at < _LEISURE_STEP_S:
+            return events
+        self._followed_at = frame.t
+        moment = self._motion.update(frame)
+        self.is_moving, self.people = moment.is_moving, moment.people.mask
+        events += [*self._contacts(moment, need), *self._piles.watch(moment)]
+        if need is Need.READING and not moment.is_moving:
+            self._average.add(frame.picture)
+        else:
+            self._average.clear()
+        events += self._collect(frame.t)
+        if self._read is None and self._is_read_due(moment, need, is_at_leisure):
+            self._ask(moment)
+            events += self._collect(frame.t)
+        return events
 
-    def _touches(self, moment: Moment, need: Need) -> list[Touch]:
-        if self._plane is None:
-            return []
-        if moment.people.hands:
-            self._hands_at = moment.frame.t
-        touches = self._detector.update(moment.frame, moment.people, self._plane)
-        if need is not Need.THROW:
-            self._fingers.see(moment.frame, moment.people)
-            touches = [self._fingers.refined(touch, self._plane) for touch in touches]
-        self._touched_px += [point for touch in touches for point in (touch.knuckles, touch.tip)]
-        return self._order.update(moment.frame.t, touches, self._detector.delay_s)
+    def _contacts(self, moment: Moment, need: Need) -> list[Contact]:
+        contacts = self.contacts.update(moment, self._table, wants_fingers=need is not Need.THROW)
+        self._touched_px |= {one.number: (one.knuckles, one.tip) for one in contacts if one.touch > _MAY_HAVE_SWAPPED}
+        return contacts
+
+    def _is_read_due(self, moment: Moment, need: Need, is_at_leisure: bool) -> bool:
+        t, hands, table = moment.frame.t, moment.people.hands, self._table
+        if need is Need.READING:
+            self._schedule.retry(t)
+        can_wait = (
+            is_at_leisure and hands and all(table.place_at(at, SAME_PLACE) is not None for at in moment.settled_px)
+        )
+        is_urgent = need is Need.READING or self._dice.state is not Dice.LYING or not hands
+        may_roll = self._dice.are_up and any(is_near(table, at) for at in moment.loose_px)
+        return self._schedule.is_due(t, bool(moment.settled_px and not can_wait), is_urgent, may_roll)
 
     def _ask(self, moment: Moment) -> None:
         self._motion.looked()
         self._schedule.asked(moment.frame.t)
-        picture = self._average.picture(moment.frame.picture)
-        job = partial(self._memory.read, moment, picture, self._touched_px, self._shift)
-        self._shift, self._touched_px = None, []
+        self._memory.reads_prints = self.reads_prints
+        touched, self._touched_px = [point for pair in self._touched_px.values() for point in pair], {}
+        job = partial(self._memory.read, moment, self._average.picture(moment.frame.picture), touched)
         self._read = _Read(moment.frame.t, self._worker.submit(job) if self._worker else _done(job))
 
     def _collect(self, now: float) -> list[TableEvent]:
@@ -164,39 +171,42 @@ class TableTracker:
             self._memory = TableMemory(self._box)
             self._schedule.saw(now, has_ring=False, knows_tiles=True)
             self._schedule.soon(now)
-        elif self._shift is not None:
-            self._schedule.at_once()  # the camera moved while this was read
         else:
             events = self._take(read.result.result(), now)
         self._was_blind |= now - read.asked_at > _BLIND_S
         return events
 
     def _take(self, snapshot: Snapshot, now: float) -> list[TableEvent]:
-        reading = snapshot.reading
-        if reading.ring and (self._plane is None or now - self._hands_at > _PLANE_HOLDS_S):
-            self._plane = reading.plane
-        dice = self._dice.update(snapshot, now)
+        reading, dice = snapshot.reading, self._dice.update(snapshot, now)
+        dice = [replace(one, after_blindness=self._was_blind) if isinstance(one, DiceRested) else one for one in dice]
+        self._was_blind &= self._dice.are_up or not reading.ring
+        self._table = reading if reading.ring else self._table
         self._plan(snapshot, now)
-        is_throw = any(isinstance(event, DiceRested) for event in dice)
-        gone: list[TileGone] = []
-        if reading.ring and (is_throw or (snapshot.is_clear and not snapshot.dice_moving)):
-            gone = [TileGone(snapshot.t, tile, self._was_blind) for tile in self._ring.gone(snapshot)]
-            self._was_blind = False
         dice_lie = self._dice.state is Dice.LYING and not snapshot.dice_moving
         read = TableRead(snapshot.t, reading, snapshot.picture, snapshot.hidden, snapshot.is_clear, dice_lie)
-        return [*gone, *dice, read] if is_throw else [*dice, read, *gone]
+        return [*dice, read, *self._piles.found(snapshot)]
 
     def _plan(self, snapshot: Snapshot, now: float) -> None:
         reading = snapshot.reading
-        tiles = (seen for seen in (*reading.ring, *reading.loose) if seen.form == Form.TILE)
-        knows_tiles = sum(bool(seen.options) for seen in tiles) >= _TILES_OF_A_GAME
+        named = sum(bool(seen.options) for seen in (*reading.ring, *reading.loose) if seen.form == Form.TILE)
+        knows_tiles = named >= _TILES_OF_A_GAME
         self._schedule.saw(now, bool(reading.ring) and knows_tiles, knows_tiles)  # another box's ring is none
+        unread = sum(not seen.options for i, seen in enumerate(reading.ring) if i not in snapshot.hidden)
+        has_houses = any(seen.form == Form.HOUSE and len(seen.options) == 1 for seen in reading.ring)
+        if has_houses and unread < named / 3:
+            self._fault = None
+        else:
+            self._look_for_a_fault(snapshot.picture, now)
         if snapshot.dice_moving:
             self._schedule.soon(now)
         elif self._dice.state is Dice.SHORT:
             self._schedule.die_lacks(now)
         elif not reading.ring:
             self._schedule.retry(now)
+
+    def _look_for_a_fault(self, picture: Image, now: float) -> None:
+        fault = picture_fault(picture)
+        self._fault, self._fault_at = Cause(fault) if fault else None, now
 
 
 def _done(job: Callable[[], Snapshot]) -> Future[Snapshot]:

@@ -17,7 +17,6 @@ from referee.calibrate.proof import PICTURE_FAULTS, proof_of
 from referee.calibrate.quality import ViewQuality
 from referee.calibrate.seating import SEAT_WIDTH_H, HandWatch, hours_apart
 from referee.errors import RefereeError
-from referee.judging.call_spot import stack_in
 from referee.rules.players import FEWEST_PLAYERS, Player
 from referee.show.zoom import zoom_on
 from referee.table.reading import Reading
@@ -110,8 +109,8 @@ def _picks_another_box(sight: Sight) -> bool:
     return True
 
 
-def stack_px(guide: Guide, reading: Reading) -> Array | None:
-    return stack_in(reading) if guide.stack_at is None else guide.stack_at * reading.size_wh
+def stack_px(guide: Guide, view: ViewQuality) -> Array | None:
+    return view.stack_px if guide.stack_at is None else guide.stack_at * view.reading.size_wh
 
 
 def _ring(sight: Sight) -> Status:
@@ -119,7 +118,7 @@ def _ring(sight: Sight) -> Status:
     is_strange = bool(view and view.reading.ring and not is_known(view.reading))
     if view is None or (is_strange and _picks_another_box(sight)):
         return Status(words("guide.ring"), is_waiting=True)
-    checks = proof_of(view, stack_px(sight.guide, view.reading) is not None)
+    checks = proof_of(view, stack_px(sight.guide, view) is not None)
     faults = [fault for check in checks for fault in check.faults]
     notes = [words(f"advice.{key}") for key in view.advice if key not in faults]
     remark = _advice(faults[0]) if faults else " ".join([words("guide.ring.done"), *notes[:1]])

@@ -89,7 +89,7 @@ def picture() -> Response:
         return picture_response(frame.picture)
     view, pen = graded[0], Pen(frame.picture.copy())
     draw_found(pen, view.reading, view.hidden, is_taught=step == "ring")
-    if guide and step == "ring" and (stack := stack_px(guide, view.reading)) is not None:
+    if guide and step == "ring" and (stack := stack_px(guide, view)) is not None:
         draw_call_spot(pen, view.reading, stack, say()("guide.stack"))
     return picture_response(pen.picture)
 
@@ -289,7 +289,7 @@ def tapped_stack() -> Array | None:
     if named := given("call_at", str, ""):
         return np.array(parse_point(named))
     with _guide() as guide:
-        return None if guide.stack_at is None or guide.view is None else stack_px(guide, guide.view.reading)
+        return None if guide.stack_at is None or guide.view is None else stack_px(guide, guide.view)
 
 
 def confirm_table(players: list[Player]) -> Directions:

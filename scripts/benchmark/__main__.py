@@ -42,13 +42,13 @@ from referee.sources.frames import Cause, Frame, Source
 from referee.sources.video import VideoFile
 from scripts.benchmark.memory import PEAK, megabytes
 from scripts.benchmark.sift_baseline import SiftMatcher
-from scripts.evaluate.games import PLAYERS
 from scripts.evaluate.photos import held_out_edition, taught
 from scripts.synth.edition import Edition
-from scripts.synth.footage import Footage, write_video
-from scripts.synth.games import STORIES, Script
 from scripts.synth.kit import kit_edition
+from scripts.synth.play.home import PLAYERS, filmed, room_for
+from scripts.synth.play.soundtrack import Room, soundtrack
 from scripts.synth.scenes import TIERS, game_scene, lay_table, write_lesson
+from scripts.synth.video import write_sound, write_video
 
 _STAGES = {
     "decode": "load_photo",
@@ -58,6 +58,7 @@ _STAGES = {
     "infer": "infer",
     "rule": "rule",
 }
+_STORIES = [{"wrong slap"}, {"vanished", "gentle call"}, {"piled"}, {"push"}]
 _PEAK = (
     "import atexit, referee.cli; atexit.register(lambda: print(open('/proc/self/status').read())); referee.cli.run()"
 )
@@ -161,9 +162,10 @@ class Benchmark:
     def _film(self, edition: Edition) -> Path:
         rng, path = np.random.default_rng(1), self._work / f"game_{id(edition)}.mp4"
         table = lay_table(rng, edition)
-        script = Script(rng, table, PLAYERS, STORIES[:4])
-        self._rests = [played.settled for played in script.rounds] if edition is self._kit else self._rests
-        write_video(Footage(script, *table.stage(rng, TIERS["plain"]), 30).frames(rng), path, preset="veryfast")
+        footage = filmed(rng, table, room_for(rng, table, TIERS["plain"]), PLAYERS, 30, _STORIES)
+        self._rests = [played.settled for played in footage.play.rounds] if edition is self._kit else self._rests
+        write_video(footage.frames(rng), path, preset="veryfast")
+        write_sound(soundtrack(rng, footage.play, Room()), path.with_suffix(".wav"))
         return path
 
     def _shown(self, source: Source, heard: list[dict[str, object]]) -> Iterator[Frame]:
@@ -229,6 +231,7 @@ class Benchmark:
 
     def _over_decoding(self, clip: Path) -> str:
         words = ["--source", clip, "--headless", "--players", "Anna@6,Ben@9,Cem@12,Dora@3", *self._flags]
+        words += ["--sound", sound] if (sound := clip.with_suffix(".wav")).exists() else []
         runs = []
         for _ in range(self._args.times):  # in turns, so that a slow spell of the machine hits both
             decoding, (whole, memory) = spent(partial(decode, clip))[0], spent(partial(process, "watch", *words))

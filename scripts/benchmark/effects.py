@@ -43,10 +43,10 @@ def play_with_effects(
     server = make_server("127.0.0.1", 0, create_app(Home(shelf, station, access)), threaded=True)
     access.port, followed, feed = server.port, 0, station.loop.feed
 
-    def count(item: Frame | Fault, is_live: bool = False) -> None:
+    def count(item: Frame | Fault, is_live: bool = False) -> Frame | Fault:
         nonlocal followed
         followed += isinstance(item, Frame)
-        feed(item, is_live)
+        return feed(item, is_live)
 
     def camera() -> Camera:
         page_is_open.wait()

@@ -19,7 +19,7 @@ from urllib.request import Request, urlopen
 from referee.sources.video import VideoFile
 from scripts.benchmark.listeners import listen
 from scripts.benchmark.memory import NOW, PEAK, megabytes, status_of
-from scripts.evaluate.games import PLAYERS
+from scripts.synth.play.home import PLAYERS
 
 
 def ask(url: str, body: object = None) -> None:

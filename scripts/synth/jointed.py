@@ -53,11 +53,13 @@ class JointedArm:
         tip = {"point": fingers[0][-1], "flat": _PADS * between}.get(arm.pose, between)
         return cls(bones + _arm_bones(rng, arm, linear @ (-78, 0, -4) + knuckles), knuckles, linear @ tip + knuckles)
 
-    def draw(self, rng: Generator, stage: Stage, smear_px: Array) -> Array:
-        """Paint it with its shadow, and give its mask."""
+    def bodies(self) -> list[Array]:
+        """The convex parts that cast its shadow."""
         ring = np.c_[paint.oval(0, 0, 1, 1, corners=8), np.zeros(8)]
-        bodies = [(bone.ends_mm[:, None] + ring * bone.radii_mm[:, None, None]).reshape(-1, 3) for bone in self.bones]
-        stage.shadow(bodies, softer=rng.uniform(1, 4))
+        return [(bone.ends_mm[:, None] + ring * bone.radii_mm[:, None, None]).reshape(-1, 3) for bone in self.bones]
+
+    def draw(self, rng: Generator, stage: Stage, smear_px: Array) -> Array:
+        """Paint it with no shadow, and give its mask."""
         depth, nearest = _depths(stage, self.bones)
         mask = cv2.blur((nearest >= 0).view(np.uint8) * 255, (2, 2))
         size = (mask.shape[1], mask.shape[0])
@@ -85,7 +87,7 @@ def _fingers(rng: Generator, arm: Arm) -> list[Array]:
 
 def _hand_bones(rng: Generator, arm: Arm, fingers: list[Array]) -> list[Bone]:
     skin, girth = arm.person.skin, arm.person.girth
-    nail = pick(rng, [tuple(0.5 * np.add(skin, (175, 180, 225)))] * 3 + [paint.any_colour(rng)])
+    nail = pick(rng, [tuple(0.5 * np.add(skin, (175, 180, 225)))] * 2 + [(190, 200, 235), paint.any_colour(rng)])
     open_thumb = np.array([-55, 24, -10]) + np.r_[turned(0.4 + 2.4 * arm.person.spread) @ (78, 0), -4]
     closed_thumb = fingers[arm.pose == "point"][pick(rng, [2, 3])] + (-12, 16, -5)
     nail_at = open_thumb + (closed_thumb - open_thumb) * rng.uniform(*((0, 0.2) if arm.pose == "flat" else (0.3, 1)))

@@ -23,7 +23,7 @@ POSES = {  # how far the thumb and each finger are stretched out
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class Person:
     skin: Colour
     sleeve: Colour
@@ -132,7 +132,7 @@ def draw_body(stage: Stage, parts: list[tuple[Array, Colour]], seed: int, smear_
 def lay_body(stage: Stage, area: tuple[slice, slice], body: Array, mask: Array, smear_px: Array) -> Array:
     """`body` is black outside its mask. Gives the mask in the whole picture."""
     if np.linalg.norm(smear_px) > 2:
-        body, mask = _smeared(body, smear_px), _smeared(mask, smear_px)
+        body, mask = smeared(body, smear_px), smeared(mask, smear_px)
     behind = cv2.multiply(stage.picture[area], cv2.cvtColor(255 - mask, cv2.COLOR_GRAY2BGR), scale=1 / 255)
     stage.picture[area] = cv2.add(behind, body)
     stage.owner[area][mask > 127] = PERSON
@@ -155,7 +155,7 @@ def _shading(mask: Array, px_per_mm: float, seed: int) -> Array:
     return cv2.resize(cv2.convertScaleAbs(np.maximum(light, 0.2), alpha=200), mask.shape[::-1])
 
 
-def _smeared(layer: Array, smear_px: Array) -> Array:
+def smeared(layer: Array, smear_px: Array) -> Array:
     """Motion blur, by averaging with shifted copies of halving reach."""
     for share in (0.25, 0.125, 0.0625):
         shifts = [np.c_[np.eye(2), side * share * smear_px] for side in (-1, 1)]

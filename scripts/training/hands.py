@@ -13,6 +13,7 @@ from torch.nn.functional import max_pool2d
 
 from referee.arrays import Array
 from referee.imaging.outline import turned
+from referee.vision.hands.arms import PALM_GAIN, USUAL_PALM_PX
 from scripts.synth.paint import clouds, pick
 from scripts.training.hand_samples import HandsPair, render_hands
 from scripts.training.maps import focal, peak, tone_curve, weighted_error
@@ -22,7 +23,7 @@ from scripts.training.shards import Source
 
 _CROP_WH, _STRIDE = (160, 160), 4
 _LAST_IN_VIEW = 12  # of 16 points from the knuckles to the tip; less than the rest is too little of a hand
-_USUAL_PALM_PX, _PEAK_WIDTH = 24, 1.6  # the width in cells; a larger hand has a wider peak, and may be further off
+_PEAK_WIDTH = 1.6  # in cells; a larger hand has a wider peak, and may be further off
 _OUTSIDE_DISCOUNT = 0.3  # for each cell; knuckles out of view can only be guessed, and must not rule the loss
 
 
@@ -39,20 +40,21 @@ def _example(rng: Generator, sample: HandsPair) -> tuple[Array, Array]:
         for layer in (sample.evidence, sample.mask)
     )
     cells = (size[1] // _STRIDE, size[0] // _STRIDE)
-    target = np.zeros((10, *cells), np.float32)  # mask, peaks, offset to the knuckles, tip, way, pointing, their weight
+    target = np.zeros((12, *cells), np.float32)  # as the outputs, and last the weight of a hand's channels
     target[0] = cv2.resize(mask, cells[::-1], interpolation=cv2.INTER_AREA) / 255
     for row in sample.hands:
         knuckles, tip = (row[:4].reshape(2, 2) @ linear.T + shift + 0.5) / _STRIDE - 0.5
         if (at := _anchor(knuckles, tip, target[0])) is None:
             continue
-        size_ratio = max(1.0, zoom * row[7] / _USUAL_PALM_PX)
+        size_ratio = max(1.0, zoom * row[7] / USUAL_PALM_PX)
         bump, across, down = peak(cells, at[0], at[1], _PEAK_WIDTH * size_ratio)
         near = bump > np.maximum(0.3, target[1])
         target[1] = np.maximum(target[1], bump)
         target[2:4, near] = np.array([across[near], down[near]]) + (knuckles - at)[:, None]
-        target[4:9, near] = np.r_[(tip - knuckles) * _STRIDE / 16, turn @ row[4:6], row[6]][:, None]
-        target[9, near] = bump[near] / size_ratio / (1 + _OUTSIDE_DISCOUNT * math.dist(knuckles, at))
-    if rng.random() < 0.6:
+        palm = PALM_GAIN * math.log(zoom * row[7] / USUAL_PALM_PX)
+        target[4:11, near] = np.r_[(tip - knuckles) * _STRIDE / 16, turn @ row[4:6], row[6], palm, row[8]][:, None]
+        target[11, near] = bump[near] / size_ratio / (1 + _OUTSIDE_DISCOUNT * math.dist(knuckles, at))
+    if rng.random() < 0.4:
         planes = _with_tinted_shade(rng, planes, mask)
     frame = cv2.LUT(cv2.merge(planes[:3]), tone_curve(rng))
     return cv2.merge([*cv2.split(frame), *planes[3:]]), target
@@ -71,25 +73,25 @@ def _anchor(knuckles: Array, tip: Array, person: Array) -> Array | None:
 def _with_tinted_shade(rng: Generator, planes: list[Array], person: Array) -> list[Array]:
     """Real shadows, and a camera that adjusts itself, change a strong colour's hue; rendered ones do not."""
     shape = np.clip(clouds(rng, _CROP_WH, (4, 4)) * rng.uniform(0.7, 4) - rng.uniform(0, 1.5), 0, 1)
-    if rng.random() < 0.5:
-        cast = cv2.warpAffine(person, np.c_[np.eye(2), rng.normal(0, 25, 2)], _CROP_WH)
-        shape = cv2.blur(cast, (int(rng.integers(3, 22)),) * 2).astype(np.float32) / 255
-    shape *= 1 - person / np.float32(255)
-    gain = shape * rng.uniform(-0.7, 0.2)
     *frame, brightness, colour, pattern = planes
+    gain = shape * rng.uniform(-0.7, 0.2)
+    if rng.random() < 0.5:  # tint the shadows that are there; another one would belie the hand's height
+        shape, gain = np.clip((124 - brightness.astype(np.float32)) / 40, 0, 1), 0 * gain
+    shape, gain = (field * (1 - person / np.float32(255)) for field in (shape, gain))
     factor, tint = np.exp(gain), 300**2 * rng.uniform(0, 0.45) * shape
     changed = (*(plane * factor for plane in frame), brightness + 160 * gain, np.sqrt(np.float32(colour) ** 2 + tint))
     return [*(cv2.convertScaleAbs(np.maximum(plane, 0)) for plane in changed), pattern]
 
 
 def _loss(maps: Tensor, target: Tensor) -> Tensor:
-    weight = target[:, 9:]
+    weight = target[:, 11:]
     return (
         12 * bce(maps[:, 0], target[:, 0])
         + 1.2 * focal(maps[:, 1], target[:, 1])
         + 0.6 * weighted_error(maps[:, 2:8], target[:, 2:8], weight)
         + 0.6 * weighted_error(maps[:, 4:6], target[:, 4:6], weight)  # the fingertip chooses the tile
-        + 0.5 * bce(maps[:, 8:], target[:, 8:9], weight, reduction="sum") / weight.sum().clamp(min=1)
+        + 0.8 * weighted_error(maps[:, 9:10], target[:, 9:10], weight)
+        + bce(maps[:, [8, 10]], target[:, [8, 10]], weight, reduction="sum") / weight.sum().clamp(min=1)
     )
 
 
@@ -100,17 +102,19 @@ def _figures(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
         f"{name} off by, in pixels": scale * (maps[:, i : i + 2] - target[:, i : i + 2]).norm(dim=1)[is_peak]
         for name, i, scale in (("knuckles", 2, _STRIDE), ("fingers", 4, 16))
     }
+    errors["palm off by, as a share"] = (maps[:, 9] - target[:, 9]).abs()[is_peak] / PALM_GAIN
+    errors["lift told rightly"] = ((maps[:, 10] > 0) == (target[:, 10] > 0.5))[is_peak]
     return errors | {"hands found": found, "pixels told rightly": (maps[:, 0] > 0) == (target[:, 0] > 0.5)}
 
 
 HANDS = Recipe(
     "hands",
-    Source("hands", render_hands, shards=11),
-    lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 7),
-    batch_of(16, _example),
+    Source("hands", render_hands, shards=24),
+    lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 9),
+    batch_of(20, _example),
     _loss,
     _figures,
-    steps=6000,
-    learning_rate=6e-4,
+    steps=5000,
+    learning_rate=1e-3,
     may_use_bfloat16=True,
 )

@@ -5,7 +5,7 @@ import numpy as np
 
 from referee import check
 from referee.sources.frames import Frame
-from scripts.synth.footage import write_video
+from scripts.synth.video import write_video
 
 
 def throw_clip(photo, path, seconds=2.0, spoil=lambda picture: picture):

@@ -1,6 +1,7 @@
 """A made-up table in tile sides, and a session that is told of it by events. No pictures."""
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -10,15 +11,33 @@ from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.play.session import Session, Setup
 from referee.rules.moves import Choice, Undo
+from referee.rules.pieces import Unknown
 from referee.rules.players import Player
 from referee.table.reading import Observation, Reading
 from referee.table.ruling import faces_of
-from referee.tracking.events import DiceRested, FrameSeen, TableRead, Touch
+from referee.tracking.events import Contact, DiceRested, FrameSeen, TableRead
 from referee.vision.form import Form
 
 DOWN, UP, LEFT = np.array([0.0, 1]), np.array([0.0, -1]), np.array([-1.0, 0])
 ANNA, BEN = DOWN, UP  # the ways to their shoulders
 PLAYERS = [Player("Anna", 6), Player("Ben", 12)]
+_NUMBERS = count()
+GENTLE, IN_DOUBT, IN_THE_AIR = (
+    {"slap": 0.01},
+    {"touch": 0.9, "slap": 0.9, "has_left": True},
+    {"touch": 0.1, "slap": 0.1},
+)
+
+
+def contact(t, knuckles, tip, way, **more):
+    """A sure slap, unless said otherwise."""
+    hour = np.arctan2(way[0], -way[1]) * 6 / np.pi % 12
+    sure = Contact(next(_NUMBERS), t, 1.0, 1.0, np.array(knuckles), np.array(tip), way, hour, t + 0.1, is_final=True)
+    return replace(sure, **{"within_s": 1 / 30} | more)
+
+
+def without(reading, index):
+    return reading.with_place(index, replace(reading.ring[index], piece=Unknown(), form=Form.GAP))
 
 
 def dice(roll="green,hand,red,cap", shift=(0, 0, 0)):
@@ -70,10 +89,20 @@ class Sitting:
 
     def touch(self, t, place, way, **more):
         at = np.mean([self.reading.ring[i].outline.centre for i in np.atleast_1d(place)], axis=0)
-        return replace(Touch(t, at, at, way, 1 / 30), **more)
+        return contact(t, at, at, way, **more)
 
     def slap(self, place, way, **more):
         return self.do(self.touch(self.t + 0.9, place, way, **more))
+
+    def tie(self, place):
+        return self.do(self.touch(self.t + 0.9, place, ANNA), self.touch(self.t + 0.9, place, BEN))
+
+    def lose(self, place):
+        """Its tile is seen to have gone, twice."""
+        return self.see(without(self.reading, place)).see(without(self.reading, place))
+
+    def carry_off(self, place, way):
+        return self.slap(place, way, **GENTLE, has_left=True).lose(place)
 
     def undo(self):
         return self.do(Undo(self.view.undo.number))

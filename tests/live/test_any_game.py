@@ -15,8 +15,8 @@ from referee.rules.moves import Adjust, End, Redo, Reveal, Shown, Void
 from referee.rules.pieces import GemFace
 from referee.rules.players import Player
 from referee.rules.ring import parse_place
-from referee.tracking.events import FramesLost, TileGone
-from tests.live.tabletop import ANNA, BEN, LEFT, PLAYERS, Sitting, table
+from referee.tracking.events import FramesLost
+from tests.live.tabletop import ANNA, BEN, IN_DOUBT, LEFT, PLAYERS, Sitting, table
 
 TABLES = [table(), table(), table("thief:blue thief:blue"), table("? thief:red:cap"), replace(table(), mirrored=True)]
 GAMES = 300 if os.environ.get("HYPOTHESIS_PROFILE") == "long" else 20
@@ -30,12 +30,13 @@ def actions(game, rng):
     yield lambda: game.do(Adjust(name, rng.choice([1, -1, -1])))
     yield lambda: game.do(NewGame())
     if view.round:
-        yield lambda: game.slap(rng.choice([1, 2, 2, (1, 2)]), way, is_glancing=rng.random() < 0.2)
+        yield lambda: game.slap(rng.choice([1, 2, 2, (1, 2)]), way, **rng.choice([{}, {}, {}, IN_DOUBT]))
         yield lambda: game.do(game.touch(game.t + rng.uniform(-0.2, 0.9), 2, way), game.touch(game.t + 0.9, 2, ANNA))
         yield lambda: game.do(rng.choice([Call(number, name), Call(number, name), AskHint(number)]))
         yield lambda: game.do(Correct(number, *rng.choice([(tile, 1), (tile, 2), (GemFace("blue"), None)])))
         yield lambda: game.do(rng.choice([Void(number), Shown(number), FramesLost(game.t, game.t + 1)]))
-        yield lambda: game.do(rng.choice([End(), *[TileGone(game.t, game.reading.ring[2])] * 5]))
+        yield lambda: game.do(End()) if rng.random() < 0.15 else game.lose(2).see(game.reading)
+        yield lambda: game.carry_off(rng.choice([1, 2, 2]), way).see(game.reading)
         yield lambda: game.see(rng.choice(TABLES))
         yield lambda: (game.restart(), game.see(game.reading))
     if view.question:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from referee.sources.shrunk import detail_of
 from referee.tracking.background import CHANGE, Background, NoiseLevel, differs
 from referee.tracking.people import find_people
 from referee.vision.hands.arms import Hand
@@ -23,7 +22,7 @@ def test_a_clean_camera_keeps_its_sensitivity():
 
 
 def test_a_tile_becomes_part_of_the_table_under_a_noisy_camera():
-    rng, noise, background = np.random.default_rng(0), NoiseLevel(), Background(TABLE, detail_of(TABLE), 0)
+    rng, noise, background = np.random.default_rng(0), NoiseLevel(), Background(TABLE, 0)
     with_tile = TABLE.copy()
     with_tile[60:100, 60:100] = 200
     for frame in range(45):
@@ -34,7 +33,7 @@ def test_a_tile_becomes_part_of_the_table_under_a_noisy_camera():
 
 
 def test_a_new_lamp_is_followed_at_once():
-    background, brighter = Background(TABLE, detail_of(TABLE), 0), (TABLE * (1.2, 1.4, 1.6)).astype(np.uint8)
+    background, brighter = Background(TABLE, 0), (TABLE * (1.2, 1.4, 1.6)).astype(np.uint8)
     background.relight(brighter)
     assert not differs(brighter, background.picture, 5).any()
 

@@ -140,7 +140,7 @@ def test_whoever_leaves_keeps_their_tiles_and_the_turn_passes_on():
 )
 def test_a_lead_is_no_finer_than_the_frames(later_s, frame_s, lead):
     game = Sitting().throw()
-    game.do(game.touch(2, 2, BEN, frame_s=frame_s)).do(game.touch(2 + later_s, 2, ANNA, frame_s=frame_s), Void(1))
+    game.do(game.touch(2, 2, BEN, within_s=frame_s)).do(game.touch(2 + later_s, 2, ANNA, within_s=frame_s), Void(1))
     game.restart()
     recap = game.session.recap(1)
     assert (lead_of(recap.race), recap.is_void) == (lead, True)
@@ -154,8 +154,8 @@ def test_a_tie_that_the_players_decided_has_no_lead():
 
 def test_the_gap_is_remembered_until_a_tile_lies_there_even_a_twin():
     game = Sitting().throw().slap(2, ANNA)
-    tables = (table(), table("thief:blue:cap ?"), table())
-    assert [game.see(one).view.marks.gap is not None for one in tables] == [True, True, False]
+    tables = (table(), *[table("thief:blue:cap ?")] * 2, table())
+    assert [game.see(one).view.marks.gap is not None for one in tables] == [True, True, True, False]
 
 
 def test_advice_is_never_in_the_speech():

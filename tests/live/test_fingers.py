@@ -4,18 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.imaging.plane import Plane
-from referee.judging.slaps import is_hard
 from referee.sources.frames import Frame
-from referee.tracking.events import Touch
-from referee.tracking.fingers import FingerFinder
 from referee.tracking.motion import Motion
 from referee.vision.hands import landmark_file, landmarks
 from referee.vision.hands.arms import Hand
 from referee.vision.hands.flow import hand_step
 from scripts.synth import people
 from scripts.synth.stage import Camera, Light, Stage
-from scripts.touches import touches_in
+from scripts.touches import contacts_in
 
 CAMERA, TILE_PX = Camera((640, 384), 700, 600), 40
 SKINS = {"light": (170, 190, 235), "brown": (70, 110, 160), "dark": (35, 50, 75)}
@@ -33,17 +29,23 @@ def film(way, skin="light", pose="flat", fps=15):
         yield Frame(t, stage.picture)
 
 
-SLAP = [(0, 0, -380), (0.33, 0, 0), (0.8, 0, 0)]
+def touches_in(frames):
+    return [one for one in contacts_in(frames, TILE_PX) if one.touch > 0.45]
+
+
+SLAP = [(0, 0, -380), (0.33, 0, 0), (1.2, 0, 0)]
 
 
 @pytest.mark.parametrize("skin", SKINS)
 @pytest.mark.parametrize("uses_landmarks", [False, True])
-def test_a_slap_is_placed_at_the_fingers_whatever_the_skin(skin, uses_landmarks):
+def test_a_slap_is_placed_at_the_fingers_whatever_the_skin(skin, uses_landmarks, monkeypatch):
+    if not uses_landmarks:
+        monkeypatch.setattr("referee.tracking.fingers.find_fingers", lambda *_: None)
     if uses_landmarks and not landmarks.has_model():
         pytest.skip("python -m referee.vision.hands.landmark_file fetches the model")
-    [touch] = touches_in(film(SLAP, skin), TILE_PX, uses_landmarks)
-    assert (touch["t"], touch["edge"]) == (pytest.approx(0.33, abs=0.08), "bottom")
-    assert np.hypot(*(touch["at"] - CAMERA.project(np.array([0, 68, 12])))) < 0.5 * TILE_PX
+    [touch] = touches_in(film(SLAP, skin))
+    assert (touch.t, touch.way[1] > 0.9) == (pytest.approx(0.33, abs=0.08), True)
+    assert np.hypot(*(touch.tip - CAMERA.project(np.array([0, 68, 12])))) < 0.5 * TILE_PX
 
 
 @pytest.mark.parametrize("skin", SKINS)
@@ -52,11 +54,11 @@ def test_a_hand_is_followed_while_only_its_fingers_are_in_the_picture(skin):
     *_, last = (motion.update(frame) for frame in film([(0, 0, -380), (0.2, 0, -240), (0.4, 0, -240)], skin))
     [hand] = last.people.hands
     assert CAMERA.project(knuckles_mm)[1] > CAMERA.size_wh[1] > hand.tip[1]
-    assert np.hypot(*(hand.contact - CAMERA.project(knuckles_mm))) < 0.75 * TILE_PX
+    assert np.hypot(*(hand.knuckles - CAMERA.project(knuckles_mm))) < 0.75 * TILE_PX
 
 
 def test_a_slow_pass_is_no_touch():
-    assert list(touches_in(film([(0, -150, -330), (2, -150, -120), (4, 50, -120)], fps=12), TILE_PX, False)) == []
+    assert touches_in(film([(0, -150, -330), (2, -150, -120), (4, 50, -120)], fps=12)) == []
 
 
 def test_a_step_is_measured_to_a_fraction_of_a_pixel_and_not_guessed_where_the_picture_has_changed():
@@ -79,17 +81,5 @@ def test_a_pointing_finger_is_not_shortened_by_landmarks_that_overlook_it(monkey
         return landmarks.Fingers(landmarks.Pose.FLAT, knuckles - 0.5 * TILE_PX * way)
 
     monkeypatch.setattr("referee.tracking.fingers.find_fingers", flat)
-    [touch] = touches_in(film(SLAP, pose="point"), TILE_PX, True)
-    assert np.hypot(*(touch["at"] - CAMERA.project(np.array([0, 0, 12])))) < 0.5 * TILE_PX
-
-
-@pytest.mark.parametrize("seen_by", [None, "landmarks", "flatness"])
-def test_fingers_at_the_edge_have_slapped_only_if_a_model_sees_a_hand_and_no_bare_arm(monkeypatch, seen_by):
-    fingers = landmarks.Fingers(landmarks.Pose.FLAT, np.array([320.0, 0])) if seen_by == "landmarks" else None
-    monkeypatch.setattr("referee.tracking.fingers.flatness", lambda *_: 0.99 if seen_by == "flatness" else 0.5)
-    monkeypatch.setattr("referee.tracking.fingers.find_fingers", lambda *_: fingers)
-    motion, finder, plane = Motion(), FingerFinder(), Plane(np.diag([1 / TILE_PX, 1 / TILE_PX, 1]), np.zeros(2))
-    for frame in film(SLAP):
-        finder.see(frame, motion.update(frame).people)
-    touch = Touch(0.6, np.array([320.0, 45]), np.array([320.0, 2]), np.array([0, 1.0]), 1 / 15, may_be_an_arm=True)
-    assert is_hard(finder.refined(touch, plane)) == bool(seen_by)
+    [touch] = touches_in(film(SLAP, pose="point"))
+    assert np.hypot(*(touch.tip - CAMERA.project(np.array([0, 0, 12])))) < 0.5 * TILE_PX

@@ -12,7 +12,7 @@ from referee.rules.moves import Adjust, Redo, Reveal, Shown, Undo, Void
 from referee.rules.pieces import FeatureFace, GemFace, Unknown
 from referee.rules.players import Player
 from referee.rules.ring import parse_place
-from referee.tracking.events import CameraMoved, DiceFound, DiceLifted, DiceRested, FramesLost, TileGone
+from referee.tracking.events import DiceFound, DiceLifted, DiceRested, FramesLost, ViewChanged
 from referee.vision.form import Form
 from tests.live.tabletop import ANNA, BEN, PLAYERS, Sitting, table
 
@@ -42,11 +42,10 @@ def test_marks_on_unread_places_do_not_hint_at_the_trail():
     assert one == other
 
 
-@pytest.mark.parametrize(("hands", "said"), [([(2, ANNA), (2, BEN)], (None, True)), ([((1, 2), ANNA)], ("Anna", None))])
-def test_close_calls_are_left_to_the_players(hands, said):
+def test_a_tie_is_left_to_the_players():
     game = Sitting().throw()
-    game.do(*(game.touch(1.9, *hand) for hand in hands)).do()
-    assert (game.said("slap"), game.view.mood, game.scores) == ([said], "ask", (0, 0))
+    game.do(game.touch(1.9, 2, ANNA), game.touch(1.9, 2, BEN))
+    assert (game.said("slap"), game.view.mood, game.scores) == ([(None, True)], "ask", (0, 0))
     assert game.choose("Anna").scores == (1, 0)
 
 
@@ -108,24 +107,12 @@ def test_with_an_unclear_die_only_a_slap_that_is_wrong_in_any_case_is_judged():
     assert game.do(Correct(1, FeatureFace("cap"))).scores == (0, 1)
 
 
-def test_a_tile_taken_without_a_seen_slap_is_asked_about_once():
-    game = Sitting().throw().do(TileGone(2, table().ring[1]))
+def test_a_tile_that_leaves_with_no_hand_seen_is_asked_about_once():
+    game = Sitting().throw().lose(1)
     assert game.view.question is None
-    game.do(TileGone(3, table().ring[2])).do(TileGone(4, table().ring[2]))
+    game.lose(2).lose(2)
     assert (game.said("taken"), game.view.headline) == ([(None, True)], "I missed that slap")
     assert game.choose("Ben").scores == (0, 1)
-
-
-def test_a_hand_that_turns_back_at_once_can_win_but_puts_nobody_out():
-    game = Sitting().throw().slap(1, ANNA, is_glancing=True)
-    assert game.view.undo is None
-    assert game.slap(2, ANNA, is_glancing=np.True_).said("slap") == [("Anna", True)]
-
-
-def test_snatching_the_wrong_tile_is_a_wrong_slap():
-    game = Sitting().throw().slap(1, ANNA, is_glancing=True).see(UNREAD, hidden={1})
-    assert game.said("slap") == []
-    assert game.see(UNREAD).see(UNREAD).said("slap") == [("Anna", False)]
 
 
 def test_minus_and_void_leave_no_hidden_debt():
@@ -165,13 +152,13 @@ def test_a_correction_changes_the_round_that_it_names():
 
 
 def test_a_close_call_stays_open_through_later_rounds():
-    game = Sitting().throw().slap((1, 2), ANNA).throw()
+    game = Sitting().throw().tie(2).throw()
     assert (game.view.mood, game.view.question.round, game.view.awaits_choice) == ("search", 1, False)
     assert game.slap(2, BEN).choose("Anna").scores == (1, 1)
 
 
 def test_an_open_round_and_an_open_question_go_on_after_a_restart():
-    game = Sitting().throw().slap((1, 2), BEN).throw().slap(1, ANNA)
+    game = Sitting().throw().tie(2).throw().slap(1, ANNA)
     before = game.view
     game.restart()
     assert (game.view, game.out, game.view.question.round) == (before, ["Anna"], 1)
@@ -183,12 +170,12 @@ def test_an_open_round_and_an_open_question_go_on_after_a_restart():
 def test_a_slap_that_was_made_while_the_referee_was_away_is_asked_about():
     game = Sitting().throw()
     game.restart()
-    assert game.see(table("thief:blue:cap ?")).view.headline == "I missed that slap"
+    assert game.lose(2).view.headline == "I missed that slap"
 
 
 @pytest.mark.parametrize("now", [table(roll="green,foot,blue,cap"), replace(table(), ring=table().ring[:9])])
 def test_a_round_that_has_left_the_table_is_not_judged_on(now):
-    game = Sitting().throw().do(CameraMoved(None)).see(now).slap(2, ANNA)
+    game = Sitting().throw().do(ViewChanged()).see(now).slap(2, ANNA)
     assert (game.scores, game.view.mood, "no longer on the table" in game.view.notices[0]) == ((0, 0), "wait", True)
 
 
@@ -214,7 +201,8 @@ def test_the_first_to_land_wins_although_reported_later():
 
 def test_a_round_that_was_played_in_a_gap_is_asked_about():
     game = Sitting().throw().slap(2, ANNA).do(FramesLost(3, 9), t=9)
-    game.do(TileGone(9.1, table().ring[5], while_blind=True), DiceRested(9, table(), None), t=9.1)
+    relaid = table().with_place(5, replace(table().ring[5], piece=THIEF))
+    game.do(DiceRested(9, relaid, None, after_blindness=True), t=9.1)
     assert (game.view.question.round, game.choose("Ben").scores) == (2, (1, 1))
 
 
@@ -235,10 +223,10 @@ def test_the_turn_passes_clockwise_at_the_table(mirrored, second):
 
 
 def test_seats_turn_with_the_picture_and_nobody_is_named_until_they_have():
-    game = Sitting().throw().do(CameraMoved(None))
+    game = Sitting().throw().do(ViewChanged())
     game.throw(table().moved(np.diag([-1.0, -1, 1]))).slap(2, BEN)
     assert (game.said("slap"), [player.hour for player in game.view.players]) == ([("Anna", True)], [12, 6])
-    game.do(CameraMoved(None)).throw(replace(table(), ring=table().ring[:9])).slap(2, BEN)
+    game.do(ViewChanged()).throw(replace(table(), ring=table().ring[:9])).slap(2, BEN)
     assert game.said("slap")[-1] == (None, True)
 
 
@@ -281,7 +269,7 @@ def test_the_hand_that_fills_a_gap_is_no_slap_although_it_looks_like_a_tile():
 
 
 def test_a_slap_where_a_gap_was_only_presumed_may_have_swapped_the_tile():
-    game = Sitting().throw().slap(2, ANNA).do(DiceRested(2.9, table("thief:blue:cap ?"), None))
+    game = Sitting().throw().slap(2, ANNA).do(DiceRested(2.9, table("thief:blue:cap ?"), None, frozenset({2})))
     assert game.slap(2, BEN).see(VANISHED).session.state.game.round.answer.verdict.status == "unsure"
 
 
@@ -299,10 +287,11 @@ def test_a_gap_whose_cloth_passes_for_a_tile_is_still_filled_without_a_slap():
     assert not game.slap(2, BEN).session.state.game.round.attempts
 
 
-def test_a_thief_who_was_caught_while_the_dice_were_hidden_is_named_and_asked_about():
+def test_a_thief_who_was_caught_while_the_dice_were_hidden_goes_to_whoever_slapped():
     game = Sitting().do(DiceLifted()).see(replace(table(), dice=())).slap(2, ANNA)
-    game.do(DiceRested(game.t + 0.3, table("thief:blue:cap ?"), None))
-    assert (game.said("roll"), game.said("taken")) == (["thief"], [(None, True)])
+    game.do(DiceRested(game.t + 0.1, table("thief:blue:cap ?"), None))
+    assert (game.said("roll"), game.said("taken")) == (["thief"], [])
+    assert game.scores == (1, 0)
 
 
 @pytest.mark.parametrize("covered", [table("thief:blue:cap ?"), unread_tile()])
@@ -313,12 +302,12 @@ def test_a_tile_under_a_hand_at_the_throw_is_the_one_that_lay_there(covered):
 
 
 @pytest.mark.parametrize(
-    ("place", "early_s", "impact", "said"),
+    ("place", "early_s", "slap", "said"),
     [(2, 0.1, 1, [("Anna", True)]), (1, 0.1, 1, []), (2, 0.1, 0.3, []), (2, 0.6, 1, [])],
 )
-def test_just_before_the_dice_are_seen_to_lie_only_a_slap_on_the_thief_counts(place, early_s, impact, said):
+def test_just_before_the_dice_are_seen_to_lie_only_a_slap_on_the_thief_counts(place, early_s, slap, said):
     game = Sitting().do(DiceLifted())
-    game.do(game.touch(2 - early_s, place, ANNA, impact=impact), DiceRested(2, table(), None), t=2.1)
+    game.do(game.touch(2 - early_s, place, ANNA, slap=slap), DiceRested(2, table(), None), t=2.1)
     assert game.said("slap") == said
 
 

@@ -19,7 +19,7 @@ from referee.play.store.log import LOG_NAME, load_game
 from referee.rules.moves import Adjust, Join, Leave, Redo, Rename
 from referee.rules.pieces import Thief
 from referee.rules.players import Player
-from referee.tracking.events import CameraMoved, DiceRested
+from referee.tracking.events import DiceRested, ViewChanged
 from tests.live.tabletop import ANNA, BEN, PLAYERS, Sitting, table
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -80,7 +80,7 @@ def test_undo_brings_back_whoever_left_and_takes_no_tile():
 
 
 def test_leaving_can_be_undone_after_the_picture_has_turned():
-    game = Sitting(THREE).throw().do(Leave("Cem"), CameraMoved(None)).see(table().moved(np.diag([-1.0, -1, 1])))
+    game = Sitting(THREE).throw().do(Leave("Cem"), ViewChanged()).see(table().moved(np.diag([-1.0, -1, 1])))
     assert [player.name for player in game.undo().view.players] == ["Anna", "Cem", "Ben"]
     assert game.view.players[0].hour == 12
 

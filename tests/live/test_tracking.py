@@ -11,7 +11,7 @@ from referee.table import reader
 from referee.tracking.clock import FrameClock
 from referee.tracking.dice import Dice, DiceTracker
 from referee.tracking.events import DiceRested, FramesLost, TableRead
-from referee.tracking.ring import RingTracker
+from referee.tracking.places import Places
 from referee.tracking.schedule import ReadSchedule
 from referee.tracking.snapshot import Snapshot
 from referee.tracking.tracker import Need, TableTracker
@@ -56,14 +56,25 @@ def test_dice_that_a_dark_first_frame_did_not_show_were_not_thrown():
     [("thief:blue:cap ?", False, 1), ("thief:blue:cap ?", True, 0), ("thief:blue:cap thief:red", False, 1)],
 )
 def test_a_tile_is_gone_once_if_its_place_is_seen_bare_or_refilled(now, hidden, count):
-    ring = RingTracker()
-    assert [len(ring.gone(one)) for one in (snapshot(table()), *[snapshot(table(now), hidden)] * 2)] == [0, count, 0]
+    assert departures((table(), ()), *[(table(now), [2] * hidden)] * 3) == count
+
+
+def departures(*looks):
+    places, count = Places(), 0
+    for t, (reading, hidden) in enumerate(looks):
+        places.see(t, reading, frozenset(hidden))
+        for place in places.all:
+            count, place.departure = count + bool(place.departure), None
+    return count
+
+
+def test_a_tile_that_one_look_overlooks_has_not_left():
+    assert departures((table(), ()), (table("thief:blue:cap ?"), ()), (table(), ())) == 0
 
 
 def test_a_tile_is_missed_although_its_place_was_misjudged_under_an_arm():
-    ring, without_place = RingTracker(), replace(table(), ring=table().ring[:2] + table().ring[3:])
-    looks = (snapshot(table()), snapshot(without_place, hidden=True), snapshot(table("thief:blue:cap ?")))
-    assert [len(ring.gone(one)) for one in looks] == [0, 0, 1]
+    without_place = replace(table(), ring=table().ring[:2] + table().ring[3:])
+    assert departures((table(), ()), (without_place, [1]), *[(table("thief:blue:cap ?"), ())] * 2) == 1
 
 
 @pytest.mark.parametrize(("fps", "gap_s", "is_gap"), [(30, 0.14, False), (30, 0.3, True), (10, 0.21, False)])

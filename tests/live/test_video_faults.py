@@ -25,7 +25,7 @@ from referee.show.pen import drawable
 from referee.sources.frames import Frame
 from referee.sources.video import VideoFile
 from referee.tracking.motion import Motion
-from scripts.synth.footage import write_video
+from scripts.synth.video import write_video
 from tests.live.clips import throw_clip
 
 STORED = Path(__file__).parents[1] / "stored"

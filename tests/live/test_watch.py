@@ -11,15 +11,19 @@ import cv2
 import numpy as np
 import pytest
 
+from referee.box.store import save_box
 from referee.play.store.log import GameLog, latest_game, load_game
 from referee.rules.moves import Adjust, Settings
 from referee.rules.players import Player
 from referee.sources.frames import Frame
 from referee.sources.video import VideoFile
-from scripts.evaluate.games import PLAYERS, referee_footage, score
-from scripts.synth.footage import Footage, write_video
-from scripts.synth.games import Script
+from scripts.evaluate.evenings import Truth
+from scripts.evaluate.games import Score, refereed
+from scripts.synth.play.home import PLAYERS, filmed, room_for
+from scripts.synth.play.soundtrack import Room, soundtrack
+from scripts.synth.play.stand import Stand
 from scripts.synth.scenes import TIERS, lay_table
+from scripts.synth.video import write_sound, write_video
 
 SEATS = "Anna@6,Ben@10,Cem@2"
 
@@ -57,19 +61,21 @@ def test_the_demo_game_is_refereed_logged_and_resumed(watched, samples, truth):
     )
 
 
-def test_a_knock_a_lamp_and_unruly_children(kit, kit_box):
+def test_waiting_hands_a_shaky_stand_a_new_lamp_and_a_shout(kit, kit_box, tmp_path):
     rng = np.random.default_rng(5)
     table = lay_table(rng, kit)
-    bare, film = table.stage(rng, replace(TIERS["plain"], size_wh=(1280, 720)))
-    script = Script(rng, table, PLAYERS, ["early throw", "nudge", "snatch", "fingertip"])
-    footage = Footage(script, bare, film, 20, 0.05, script.rounds[1].settled + 0.5, script.rounds[2].settled + 0.4)
-    figures = score(footage, referee_footage(footage, kit_box))
-    assert (figures["WRONG"], figures["scores right"], figures.get("false slaps"), figures.get("repeated")) == (
-        0,
-        True,
-        None,
-        None,
-    )
+    room = room_for(rng, table, replace(TIERS["plain"], size_wh=(1280, 720)))
+    stories = [{"wrong slap", "push", "stack moved"}, {"vanished", "gentle call"}, {"no slap"}]
+    footage = filmed(rng, table, room, PLAYERS[:3], 15, stories)
+    rounds = footage.play.rounds
+    footage.stand = Stand(sway=0.002, ringing=0.008, knocked_at=rounds[1].settled + 0.5)
+    footage.lamp_at = rounds[2].settled + 0.4
+    save_box(kit_box, tmp_path / "box")
+    write_sound(soundtrack(rng, footage.play, Room(lag_s=0.1)), tmp_path / "game.wav")
+    write_video(footage.frames(rng), tmp_path / "game.mp4", preset="ultrafast")
+    truth = Truth.of(footage)
+    score = Score(truth, refereed(tmp_path, truth, has_sound=True))
+    assert (score.faults, score.counts["scores right"], score.counts["calls right"]) == ([], 1, 1)
 
 
 def first_seconds(samples, seconds):

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from dataclasses import replace
+from itertools import count
 
 import cv2
 import numpy as np
@@ -15,10 +16,10 @@ from referee.assets import shipped
 from referee.imaging.outline import Outline
 from referee.imaging.plane import Plane
 from referee.judging.seats import seat_direction
-from referee.rules.pieces import House
+from referee.rules.pieces import House, Unknown
 from referee.sources.frames import Frame
 from referee.table.reading import Observation, Reading
-from referee.tracking.events import DiceRested, FrameSeen, TableRead, TileGone, Touch
+from referee.tracking.events import Contact, DiceRested, FrameSeen, TableRead
 from referee.vision.form import Form
 from referee.web.app import create_app
 from referee.web.exchange import Home
@@ -31,6 +32,7 @@ TRUTH = json.loads(shipped("sample_images/truth.json").read_text())["thief.jpg"]
 RING, ROLL, THIEF = Ring.parse(TRUTH["ring"]), ",".join(TRUTH["roll"].values()), TRUTH["thief"]
 TILE_PX, FPS = 88, 10
 _PICTURE_EVERY_S = 0.4  # the photo does not move, and the page would fetch it twenty times a second
+_CONTACTS = count()
 
 
 class _NoTracker:
@@ -107,9 +109,8 @@ class StagedTable:
 
     def touch(self, name, place):
         hour = next(player.hour for player in self.station.session.view().players if player.name == name)
-        at, centres = np.array(TRUTH["centres"][place], float), np.array(TRUTH["centres"])
-        shoulder = centres.mean(0) + 1.3 * np.ptp(centres, axis=0).mean() * np.array(seat_direction(hour or 6))
-        return Touch(self.t + 1 / FPS, at, at, (shoulder - at) / np.linalg.norm(shoulder - at), 1 / FPS)
+        at, t, way = np.array(TRUTH["centres"][place], float), self.t + 1 / FPS, np.array(seat_direction(hour or 6))
+        return Contact(next(_CONTACTS), t, 1.0, 1.0, at, at, way, hour, t, is_final=True, within_s=1 / FPS)
 
     def slap(self, name, place=THIEF):
         self.show(self.touch(name, place))
@@ -123,4 +124,7 @@ class StagedTable:
 
     def take(self):
         """The thief's tile is gone, and nobody was seen near it."""
-        self.show(TileGone(self.t, self.reading().ring[THIEF]))
+        whole = self.reading()
+        bare = whole.with_place(THIEF, replace(whole.ring[THIEF], piece=Unknown(), form=Form.GAP))
+        for _ in range(2):
+            self.show(TableRead(self.t, bare, self.picture), seconds=0.2)

@@ -65,7 +65,7 @@ class RoundRecorder(Observer):
             self._t, table = frame.t, session.clear_table if (session := self._session()) else None
             if table and (table.dice_lie or not table.reading.dice) and table.seen_at not in self._clear_at:
                 self._clear_at.append(table.seen_at)
-        picture, waiting = frame.picture, self._waiting
+        picture, waiting = frame.captured, self._waiting
         most = max(2, _MOST_WAITING_PIXELS // (picture.size // 3))
         while waiting and (waiting[0].done() or (not frame.arrived and len(waiting) >= most)):  # a file can wait
             if error := waiting.popleft().exception():

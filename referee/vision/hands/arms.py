@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -14,7 +15,8 @@ Area = tuple[slice, slice]  # rows and columns
 _WHOLE = (slice(0, None), slice(0, None))
 _CONTEXT_PX, _LEAST_PX = 12, 128
 _STRIDE = 4
-# A hand's score. On the validation frames, a hand is really there 1 time in 4, 1 in 2 and 9 in 10 at these.
+USUAL_PALM_PX, PALM_GAIN = 24, 4.0  # the model gives the logarithm of a palm over this width, times this gain
+# A hand's score. On the validation frames, a hand is really there 1 time in 2, 2 in 3 and 19 in 20 at these.
 FAINT_SCORE, CLEAR_SCORE, SHARP_SCORE = 0.3, 0.4, 0.55
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 14)
 _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
@@ -22,16 +24,19 @@ _TO_OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]])
 
 @dataclass(frozen=True)
 class Hand:
-    contact: Array  # the knuckles; at or beyond the edge if only the fingers show
+    knuckles: Array  # the knuckles; at or beyond the edge if only the fingers show
     tip: Array  # of the finger that reaches farthest
     way: Array  # unit vector towards the shoulder
     score: float = 1.0
     pointing: float = 0.0  # the chance that it touches with one finger
+    palm_px: float = USUAL_PALM_PX  # its width
+    lift: float = 0.0  # the log odds that it is above the table, by its looks alone; they say little
     step: Array | None = None  # how far it has moved since the last frame, where that could be measured
+    shade: Array = field(default_factory=lambda: np.zeros(3))  # see `shadow.shade_round`
 
     def seen_at(self, corner: Array) -> Array:
         """The knuckles, or where the fingers enter a picture that reaches to this corner."""
-        line = np.linspace(self.contact, self.tip, 8)
+        line = np.linspace(self.knuckles, self.tip, 8)
         inside = np.clip(line, 1, corner - 1)
         return inside[np.abs(line - inside).sum(1).argmin()]
 
@@ -76,12 +81,14 @@ def find_hands(frame: Array, background: Array, area: Area = _WHOLE) -> tuple[Ar
     hands: list[Hand] = []
     for row, column in sorted(nets.peaks(maps[1], 0.2).tolist(), key=lambda cell: -maps[1, cell[0], cell[1]]):
         offset, tip, way = maps[2:8, row, column].astype(float).reshape(3, 2)
-        contact = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5 + corner
+        knuckles = (offset + (column + 0.5, row + 0.5)) * _STRIDE - 0.5 + corner
         score, pointing = map(float, nets.sigmoid(maps[[1, 8], row, column]))
-        hand = Hand(contact, contact + tip * 16, way / (np.hypot(*way) + 1e-6), score, pointing)
-        twice = any(np.hypot(*(contact - other.contact)) < 18 and hand.way @ other.way > 0.85 for other in hands)
+        palm, lift = maps[9:11, row, column].tolist()
+        palm_px = USUAL_PALM_PX * math.exp(palm / PALM_GAIN)
+        hand = Hand(knuckles, knuckles + tip * 16, way / (np.hypot(*way) + 1e-6), score, pointing, palm_px, lift)
+        twice = any(np.hypot(*(knuckles - other.knuckles)) < 18 and hand.way @ other.way > 0.85 for other in hands)
         # At the very edge only fingers show, and a knee or an elbow there looks faintly like them.
-        is_guessed = score < SHARP_SCORE and np.minimum(contact, frame.shape[1::-1] - contact).min() < _STRIDE
+        is_guessed = score < SHARP_SCORE and np.minimum(knuckles, frame.shape[1::-1] - knuckles).min() < _STRIDE
         if person[row, column] > 0.25 and not (twice or is_guessed):
             hands.append(hand)
     chance = np.zeros(frame.shape[:2], np.float32)

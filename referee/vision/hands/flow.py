@@ -16,12 +16,12 @@ _FEWEST_POINTS = 4
 
 def hand_step(before: Image, now: Image, hand: Hand) -> Array | None:
     """In pixels; None where the hand is too fast, too blurred or too plain to be followed."""
-    corner = np.maximum(hand.contact - _REACH_PX, 0).astype(int)
+    corner = np.maximum(hand.knuckles - _REACH_PX, 0).astype(int)
     area = np.s_[corner[1] : corner[1] + 2 * _REACH_PX, corner[0] : corner[0] + 2 * _REACH_PX]
     if min(now[area].shape[:2]) < _WINDOW_PX:
         return None
-    finger = -hand.way * max(float(np.hypot(*(hand.tip - hand.contact))), _SHORTEST_FINGER_PX)
-    points = (hand.contact - corner + _GRID @ [finger, (-finger[1], finger[0])]).astype(np.float32)
+    finger = -hand.way * max(float(np.hypot(*(hand.tip - hand.knuckles))), _SHORTEST_FINGER_PX)
+    points = (hand.knuckles - corner + _GRID @ [finger, (-finger[1], finger[0])]).astype(np.float32)
     later, earlier = (cv2.cvtColor(picture[area], cv2.COLOR_BGR2GRAY) for picture in (now, before))
     were, is_found, residual = cv2.calcOpticalFlowPyrLK(
         later, earlier, points, points.copy(), winSize=(_WINDOW_PX, _WINDOW_PX), maxLevel=2

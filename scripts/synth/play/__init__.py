@@ -1,0 +1,1 @@
+"""Evenings of play by simulated children: what they do, how it looks and how it sounds."""
