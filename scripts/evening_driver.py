@@ -20,13 +20,13 @@ import numpy as np
 from playwright.sync_api import Page
 
 from referee.box.box import Box
-from referee.calibrate.seating import hours_apart
 from referee.rules.trail import solve
 from referee.show.wording import Wording
 from referee.table.reader import interpret, sight
 from referee.table.ruling import rule
+from referee.tracking.seats import hours_apart
 from referee.web.shelf import Shelf
-from scripts.clip_camera import FPS, ClipCamera, clip_camera
+from scripts.clip_camera import ClipCamera, clip_camera
 from scripts.evaluate.photos import held_out_edition, scenes_at_home, tally, taught
 from scripts.family import Family, with_unseen_prints
 from scripts.page_driver import chromium, served, tap
@@ -147,13 +147,13 @@ class Evening:
             self.page.locator(f".queue [aria-current] .{animal}").wait_for()
             self._look("seats")
             self.page.wait_for_timeout(1500)  # the child listens to the sentence
-            self.camera.play(self.family.hand(hour, 3 * FPS))
+            self.camera.play(self.family.hand(hour, 3))
             self.camera.wait()
 
     def _slap(self) -> None:
         self._look("slap")
         self.page.wait_for_timeout(1500)
-        self.camera.play(self.family.hand(SEATS["frog"], 6))
+        self.camera.play(self.family.slap(SEATS["frog"], 4))
 
     def _stays(self, step: str) -> bool:
         for _ in range(_STUCK_MS // 250):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -48,7 +49,8 @@ class ViewGrader:
             fps = 1 / float(np.quantile(np.diff(self._times), 0.3)) if len(self._times) > 5 else None
             picture = self._average.picture(frame.picture)
             self._average.clear()
-            self._asked_at, self._pending = frame.t, self._worker.submit(self._assess, picture, fps)
+            self._asked_at = frame.t
+            self._pending = self._worker.submit(self._assess, picture, fps, frame.steadying.is_shaky)
         if self._pending is None or (self._threaded and not self._pending.done()):
             return False
         result, self._pending = self._pending, None
@@ -75,8 +77,9 @@ class ViewGrader:
     def _has_moved(self, small: Image, still: Image) -> bool:
         return cv2.countNonZero(differs(small, still, self._noise.above(CHANGE))) > _STILL_PIXELS
 
-    def _assess(self, picture: Image, fps: float | None) -> tuple[ViewQuality, Image]:
-        return assess(picture, read(picture, self.box), self.box_is_theirs, fps), picture
+    def _assess(self, picture: Image, fps: float | None, is_shaky: bool) -> tuple[ViewQuality, Image]:
+        view = assess(picture, read(picture, self.box), self.box_is_theirs, fps)
+        return replace(view, advice=("shaky", *view.advice)) if is_shaky else view, picture
 
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)

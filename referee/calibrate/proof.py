@@ -9,7 +9,7 @@ from referee.calibrate.quality import ViewQuality
 from referee.rules.pieces import DICE
 from referee.rules.ring import HOUSES
 
-PICTURE_FAULTS = ("dark", "colourless", "blurred", "no_tiles", "far_small", "small")
+PICTURE_FAULTS = ("shaky", "dark", "colourless", "blurred", "no_tiles", "far_small", "small")
 _RING_FAULTS = ("cut_off", "hidden", "unread", "tight")
 
 

@@ -23,7 +23,7 @@ _HAND_OUTSIDE, _HAND_HEIGHT = 1.0, 0.4  # tile sides from a slapped tile's middl
 _SMALLEST_DIE_PX = 18  # rendered dice are still read at 15, and a real lens is softer
 _MOST_HIDDEN = 0.1  # of a tile: a corner with its gem
 _TILE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 9)] * 2), -1).reshape(-1, 2)
-_SERIOUS = ("no_tiles", "far_small", "small", "dark", "cut_off", "colourless")
+_SERIOUS = ("shaky", "no_tiles", "far_small", "small", "dark", "cut_off", "colourless")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 from referee.arrays import Array
 from referee.calibrate.houses import StandingHouses
 from referee.calibrate.quality import ViewQuality
-from referee.calibrate.seating import Visit
+from referee.calibrate.trial_slaps import TrialSlaps
 from referee.rules.moves import Reveal
 from referee.rules.players import Player
 
@@ -19,15 +19,6 @@ _SHOWN_S = {"houses": 3.0, "seats": 2.5, "slap": 3.0}  # a finished step stays, 
 _USUALLY_SHOWN_S = 1.2
 _FORGOTTEN_S = 120.0  # after nobody has looked, the table may have been laid afresh
 _STARTING_S = 20.0
-
-
-@dataclass
-class Slap:
-    """The slap test. Times are by `time.monotonic`."""
-
-    at: float
-    hour: float
-    is_heard: bool = False
 
 
 @dataclass
@@ -40,13 +31,13 @@ class Guide:
     houses: StandingHouses = field(default_factory=StandingHouses)
     view: ViewQuality | None = None  # the latest one with tiles in it
     stack_at: Array | None = None  # where it was tapped, as shares of the picture
-    hands: dict[float, Visit] = field(default_factory=dict)  # by seat
+    palms: dict[float, float] = field(default_factory=dict)  # each seat's hand, by its width on the table
     strange: ViewQuality | None = None  # the latest view whose tiles no box knows
     has_box: bool = False  # the players have said which box is theirs
     has_players: bool = False  # they were confirmed, or are those of the last game
     was_asked_for: bool = False  # the step was opened by hand, so it does not count as done from an earlier evening
     clear_since: float | None = None  # in the camera's time: no stray hand was in the ring, so the next one is meant
-    slaps: list[Slap] = field(default_factory=list)
+    trial: TrialSlaps = field(default_factory=TrialSlaps)
     step_began: float = field(default_factory=time.monotonic)
     _was_open: bool = False
     _done_since: float | None = None
@@ -65,7 +56,7 @@ class Guide:
     def enter(self, step: str, by_hand: bool = False) -> None:
         self.step, self.was_asked_for, self.step_began = step, by_hand, time.monotonic()
         self._was_open, self._done_since, self._claimed_at = False, None, -math.inf
-        self.clear_since, self.slaps = None, []
+        self.clear_since, self.trial = None, TrialSlaps()
 
     def go_on(self) -> None:
         self.enter(STEPS[min(STEPS.index(self.step) + 1, len(STEPS) - 1)])
@@ -106,4 +97,4 @@ class Guide:
         self.clear_since, self.step_began = None, time.monotonic()
 
     def unseat(self) -> None:
-        self.players, self.hands = [replace(one, hour=None) for one in self.players], {}
+        self.players, self.palms = [replace(one, hour=None) for one in self.players], {}

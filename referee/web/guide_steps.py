@@ -15,19 +15,20 @@ from referee.calibrate.picking import FEWEST_TILES, box_on_table, is_known, tile
 from referee.calibrate.profile import Profile
 from referee.calibrate.proof import PICTURE_FAULTS, proof_of
 from referee.calibrate.quality import ViewQuality
-from referee.calibrate.seating import SEAT_WIDTH_H, HandWatch, hours_apart
+from referee.calibrate.seating import SEAT_WIDTH_H, HandWatch
+from referee.calibrate.trial_slaps import CLEAR_S, THUD_WITHIN_S
 from referee.errors import RefereeError
+from referee.judging.aim import aim_of
+from referee.judging.seats import owner
 from referee.rules.players import FEWEST_PLAYERS, Player
 from referee.show.zoom import zoom_on
-from referee.table.reading import Reading
+from referee.tracking.seats import hours_apart
 from referee.web.exchange import Json, home, say
-from referee.web.guide import Guide, Slap
+from referee.web.guide import Guide
 from referee.web.shelf import KIT
 
-_CLEAR_S = 0.3  # without a hand in the ring
-_PATIENCE_S = 6.0  # before a hand that does not count is remarked on
-_THUD_WITHIN_S, _LOUD_DB = 1.5, 12.0
-_UNHEARD_TRIES = 2
+_PATIENCE_S, _NO_HAND_S = 6.0, 15.0  # before a hand that does not count is remarked on; and before the lack of one
+_TRIES = 2  # of a slap that is not seen, or not heard
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _camera(sight: Sight) -> Status:
         return Status(title)
     faults = [key for key in PICTURE_FAULTS if key in view.advice]
     if len(tiles_in(view.reading)) < FEWEST_TILES:
-        causes = [words(f"advice.{key}") for key in faults[:1] if key in ("dark", "colourless", "blurred")]
+        causes = [words(f"advice.{key}") for key in faults[:1] if key in ("shaky", "dark", "colourless", "blurred")]
         offer = [] if home().station.uses_phone or sight.profile else [words("guide.camera.try_phone")]
         return Status(title, remark=" ".join([words("guide.camera.no_tiles"), *(causes or offer)]))
     return Status(title, not faults, _advice(faults[0]) if faults else words("guide.camera.done"))
@@ -179,66 +180,61 @@ def unseated(guide: Guide) -> Player | None:
     return next((player for player in guide.players if player.hour is None), None)
 
 
-def _hands() -> HandWatch:
-    return home().station.observe("hands", HandWatch)
+def _hands(guide: Guide) -> HandWatch:
+    watch = home().station.observe("hands", HandWatch)
+    watch.table = guide.houses.reading
+    return watch
 
 
 def _has_hands(guide: Guide) -> bool:
-    reading = guide.houses.reading
-    return bool(guide.players and reading and _hands().visits(reading, _hands().t - _CLEAR_S))
+    return bool(guide.players and (watch := _hands(guide)).visits(watch.t - CLEAR_S))
 
 
 def _seat_by_hand(guide: Guide) -> str:
     """Seats the player who is asked for, if their hand lies in the ring. Otherwise it may say why none counts."""
-    watch, reading, player, words = _hands(), guide.houses.reading, unseated(guide), say()
-    if reading is None or player is None:
+    watch, player, words = _hands(guide), unseated(guide), say()
+    if watch.table is None or player is None:
         return words("guide.seats.tap")
     seated = {one.hour: one.name for one in guide.players if one.hour is not None}
-    visits = watch.visits(reading, watch.t - _CLEAR_S)
+    visits = watch.visits(watch.t - CLEAR_S)
     names = [[name for hour, name in seated.items() if hours_apart(one.hour, hour) < SEAT_WIDTH_H] for one in visits]
     if guide.clear_since is None and watch.t and all(names):
         guide.clear_since = watch.t
-    if guide.clear_since is not None and (resting := watch.resting(reading, seated)):
+    waited_s = time.monotonic() - guide.step_began
+    if guide.clear_since is not None and (resting := watch.resting(seated)):
         guide.seat(player.name, resting.hour)
-        guide.hands[resting.hour] = resting
-    elif visits and time.monotonic() - guide.step_began > _PATIENCE_S:
+        guide.palms[resting.hour] = resting.palm
+    elif visits and waited_s > _PATIENCE_S:
         return words("guide.seats.taken", name=names[0][0]) if all(names) else words("guide.seats.alone")
+    elif waited_s > _NO_HAND_S:
+        return words("guide.seats.unseen")
     return ""
 
 
 def _slap(sight: Sight) -> Status:
-    guide, words, reading = sight.guide, say(), sight.guide.houses.reading
+    guide, words, reading, trial = sight.guide, say(), sight.guide.houses.reading, sight.guide.trial
     if not guide.players or reading is None or (sight.is_same_place and not guide.was_asked_for):
         return Status(words("guide.slap.skipped"), True)
-    title = words("guide.slap", name=guide.players[0].name)
-    _follow_slaps(guide, reading)
-    if not guide.slaps:
-        return Status(title, details={"seen": False, "heard": False})
-    slap = next((one for one in guide.slaps if one.is_heard), guide.slaps[-1])
-    details = {"seen": True, "heard": slap.is_heard}
-    near = [one for one in guide.players if one.hour and hours_apart(one.hour, slap.hour) < 2 * SEAT_WIDTH_H]
-    owner = min(near, key=lambda one: hours_apart(one.hour or 0, slap.hour), default=None)
-    who = f" {words('guide.slap.who', name=owner.name)}" if owner else ""
+    title, has_hands = words("guide.slap", name=guide.players[0].name), _has_hands(guide)
+    trial.follow(_hands(guide), list(home().station.loop.thuds))
+    if (slap := trial.best) is None:
+        if trial.missed >= _TRIES:
+            return Status(title, True, words("guide.slap.blind"), has_hands=has_hands)
+        is_late = time.monotonic() - guide.step_began > _NO_HAND_S
+        return Status(title, remark=words("guide.slap.missed") if trial.missed or is_late else "")
+    aim = aim_of(slap.contact, reading)
+    at = reading.ring[aim.places.argmax()].outline.centre if aim and aim.places.max() > aim.rest else slap.contact.tip
+    details = {"seen": True, "heard": slap.is_heard, "at": np.round(at / reading.size_wh, 3).tolist()}
     if slap.is_heard or not sight.is_listening:
-        remark = words("guide.slap.heard" if slap.is_heard else "guide.slap.seen") + who
-        return Status(title, True, remark, details, has_hands=_has_hands(guide))
-    if time.monotonic() - slap.at < _THUD_WITHIN_S:
+        name = owner(guide.players, slap.contact.hour)
+        who = words("guide.slap.who", name=name) if name else words("guide.slap.nobody")
+        remark = f"{words('guide.slap.heard' if slap.is_heard else 'guide.slap.seen')} {who}"
+        return Status(title, True, remark, details, has_hands=has_hands)
+    if time.monotonic() - slap.at < THUD_WITHIN_S:
         return Status(title, details=details)
-    is_done = len(guide.slaps) >= _UNHEARD_TRIES
-    return Status(title, is_done, words("guide.slap.silent" if is_done else "guide.slap.again"), details)
-
-
-def _follow_slaps(guide: Guide, reading: Reading) -> None:
-    """A slap is a hand that comes into the empty ring. It was heard if there was a thud about then."""
-    watch = _hands()
-    if guide.clear_since is None:
-        guide.clear_since = watch.t if watch.t and not _has_hands(guide) else None
-    elif len(visits := watch.visits(reading, guide.clear_since)) > 1:
-        guide.slaps.append(Slap(time.monotonic() - (watch.t - visits[0].t), visits[-1].hour))
-        guide.clear_since = None
-    thuds = [thud for thud in list(home().station.loop.thuds) if thud.strength_db > _LOUD_DB]
-    for slap in guide.slaps:
-        slap.is_heard |= any(abs(thud.t - slap.at) < _THUD_WITHIN_S for thud in thuds)
+    is_done = len(trial.slaps) >= _TRIES
+    remark = words("guide.slap.silent" if is_done else "guide.slap.again")
+    return Status(title, is_done, remark, details, has_hands=has_hands)
 
 
 def _start(sight: Sight) -> Status:

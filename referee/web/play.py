@@ -23,7 +23,7 @@ from referee.show.game_view import GameView
 from referee.show.zoom import zoomed
 from referee.web import aside, board, corrections, events, games, players, practice, report
 from referee.web.exchange import Explained, Json, given, home, picture_response, say, tapped
-from referee.web.table import confirm_table, tapped_stack
+from referee.web.table import confirm_table, measured_hands, tapped_stack
 
 routes = Blueprint("play", __name__)
 for _part in (aside, board, corrections, events, games, players, practice, report):
@@ -52,7 +52,8 @@ def start() -> Json:
     setup = Setup(
         home().shelf.box(), say().language, seated, directions, reveal, target or None, first, stack=stack or None
     )
-    home().station.begin_game(replace(setup, chase_s=chase_s, hint_after_s=hint_after_s, call_at=tapped_stack()))
+    setup = replace(setup, chase_s=chase_s, hint_after_s=hint_after_s)
+    home().station.begin_game(replace(setup, call_at=tapped_stack(), learned=measured_hands()))
     return state()
 
 

@@ -16,7 +16,7 @@ from referee.calibrate.directions import Directions
 from referee.calibrate.picking import is_known
 from referee.calibrate.profile import Profile, store_profile, stored_profile
 from referee.calibrate.quality import ViewQuality
-from referee.calibrate.seating import SEAT_WIDTH_H, hours_apart
+from referee.calibrate.seating import SEAT_WIDTH_H
 from referee.errors import RefereeError
 from referee.judging.seats import hour_at
 from referee.play.commands import UseBox
@@ -31,6 +31,8 @@ from referee.show.setup_marks import draw_call_spot, draw_found
 from referee.show.zoom import zoom_on, zoomed
 from referee.sources.devices import list_cameras
 from referee.sources.opening import source_opener
+from referee.tracking.learned import Learned
+from referee.tracking.seats import hours_apart
 from referee.vision.hands.landmark_file import is_fetched
 from referee.web import confirm
 from referee.web.exchange import Explained, Json, explained, given, home, picture_response, say, tapped
@@ -290,6 +292,11 @@ def tapped_stack() -> Array | None:
         return np.array(parse_point(named))
     with _guide() as guide:
         return None if guide.stack_at is None or guide.view is None else stack_px(guide, guide.view)
+
+
+def measured_hands() -> Learned:
+    with _guide() as guide:
+        return Learned(palms=tuple(guide.palms.items()))
 
 
 def confirm_table(players: list[Player]) -> Directions:

@@ -9,9 +9,10 @@ import numpy as np
 
 from referee.assets import shipped
 from referee.box.store import load_box
-from referee.calibrate.seating import HandWatch, hours_apart
+from referee.calibrate.seating import HandWatch
 from referee.sources.frames import Frame
 from referee.table.reader import read
+from referee.tracking.seats import hours_apart
 from scripts.clip_camera import FPS
 from scripts.evaluate.photos import held_out_edition
 from scripts.family import Family
@@ -24,9 +25,10 @@ def misses_h(family: Family) -> list[float]:
     reading, misses = read(family.picture(), load_box(shipped("calibration/kit"))), []
     for hour in range(1, 13):
         watch = HandWatch()
-        for number, picture in enumerate(family.hand(hour, 2 * FPS)):
+        watch.table = reading
+        for number, picture in enumerate(family.hand(hour, 2)):
             watch.update(Frame(number / FPS, picture))
-            if resting := watch.resting(reading):
+            if resting := watch.resting():
                 misses.append(hours_apart(resting.hour, hour))
                 break
     return misses

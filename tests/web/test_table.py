@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from referee.box.box import Box
-from referee.calibrate.seating import hours_apart
 from referee.sound.thuds import Thud
 from referee.sources.frames import Frame
+from referee.tracking.seats import hours_apart
 from referee.web import guide, guide_steps
 from referee.web.app import create_app
 from referee.web.exchange import Home
@@ -137,26 +137,42 @@ def test_a_hand_counts_only_if_it_came_after_the_call_and_from_a_free_seat(way, 
     family = way.family
     way.open("seats", "frog", "lion")
     way.until()
-    way.show(*[family.picture()] * 5, *list(family.hand(4, 20))[:-5])
+    way.show(*[family.picture()] * 5, *list(family.hand(4, 2.5))[:-14])
     way.until(asked="Lion")
     assert way.until(says="Frog, take your hand away")["asked"] == "Lion"
     way.post("table/step", step="seats")
     assert way.show(*[way.camera.waiting[0]] * 20)["asked"] == "Frog"  # the hand was there before the call
     for hour in (10, 6):
-        way.show(*[family.picture()] * 12, *family.hand(hour, 20))
+        way.show(*[family.picture()] * 12, *family.hand(hour, 1.8))
     seats = [one["hour"] for one in way.until(step="slap")["players"]]
     assert max(map(hours_apart, seats, (10, 6))) < 0.5
+    way.post("table/next", step="slap")
+    way.start()
+    assert all(0.8 < way.station.session.setup.learned.palm_at(hour) < 2 for hour in seats)
 
 
 def test_the_slap_test_says_whether_it_was_heard(way):
     way.open("slap", "frog", "lion")
     way.until()
-    slap = [*[way.family.picture()] * 8, *way.family.hand(6, 4)]
+    slap = [*[way.family.picture()] * 8, *way.family.slap(6, 4)]
     way.show(*slap, query="listening")
     way.until("listening", says="did not hear it", is_done=False)
-    way.camera.waiting.extend(slap)
-    way.station.loop.thuds.append(Thud(time.monotonic() + 0.5, 25.0))
-    way.until("listening&hold", says="saw that and heard it", is_done=True)
+    way.show(*slap, query="listening&hold")
+    way.until("listening&hold", says="do not hear them", is_done=True)
+    way.station.loop.thuds.append(Thud(way.station.guide.trial.slaps[-1].at + 0.2, 25.0))
+    marked = way.until("listening&hold", says="saw that and heard it", is_done=True)["at"]
+    slapped = way.family.bare.camera.project(np.array([(*way.family.table.places[4].xy, 0)]))[0]
+    assert np.multiply(marked, (1920, 1080)) == pytest.approx(slapped, abs=10)
+
+
+def test_the_slap_test_goes_on_when_no_hand_is_seen_to_land(way, monkeypatch):
+    monkeypatch.setattr("referee.calibrate.trial_slaps._TOUCHED", 1.0)
+    way.open("slap", "frog", "lion")
+    way.until()
+    for remark in ("not seen a slap", "see slaps poorly"):
+        way.show(*[way.family.picture()] * 8, *way.family.slap(6, 4), query="hold")
+        state = way.until("hold", says=remark)
+    assert state["is_done"]
 
 
 def grey(picture):

@@ -141,9 +141,12 @@ function seats({ signal, act, current }) {
 function slap({ signal, current }) {
   const { picture, show: showSeats } = seatedPicture(signal, current);
   const [checks, ear, hint] = [h("ul.checks"), microphone(signal), h("small")];
+  const spot = picture.appendChild(h("b.spot"));
   const isListening = () => ["here", "camera", "page"].includes(ear.dataset.state);
   const show = (state) => {
     showSeats();
+    setDue(spot, state.at);
+    Object.assign(spot.style, state.at && place(state.at));
     fill(checks, check(t("table.check.seen"), state.seen), (isListening() || state.heard) && check(t("table.check.heard"), state.heard));
   };
   get("/table").then(({ fingers }) => fill(hint, !fingers && t("table.no_fingers")));
