@@ -42,6 +42,19 @@ def test_every_blank_with_an_ending_can_be_filled():
             assert re.fullmatch(r":(e|en|er|es|em) \w[\w -]*", blank), key
 
 
+@pytest.mark.parametrize(
+    "unusual",
+    [
+        r"(Haus|Edelstein) \(?{",  # a colour goes before its noun
+        r"(hat|Hat) ({name} )?geschlagen|schlägt zu\b",  # without its tile, a slap is hitting someone
+        r"Streifen|Druck-Spiel",  # they are called Ringelhemd and Bastelspiel
+        r"ruhige[mn] (Tisch|Grund)|[Kk]alibrier",
+    ],
+)
+def test_no_german_phrase_has_a_wording_that_a_parent_would_not_use(unusual):
+    assert [key for key, (_, german) in WORDS.items() if re.search(unusual, german)] == []
+
+
 def test_the_verdict_begins_as_a_parent_would_say_it():
     ring, roll = Ring.parse("house:green:cw thief:red:boots thief:blue:cap"), Roll.parse("green,hand,red,boots")
     assert Wording("de").story(ring, roll, solve(ring, roll))[0][1] == (
