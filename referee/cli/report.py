@@ -65,6 +65,8 @@ def _replay_round(path: Path, events: Path | None, film: Path | None, say: Wordi
 def _in_words(event: Event, say: Wording) -> str:
     if event["event"] == "roll":
         told = say({"thief": "caught", "vanished": "vanished"}.get(str(event.get("status")), "unsure"))
+    elif event["event"] == "question":
+        told = say("report.question")
     else:
         verdict = "too_close" if event.get("correct") is None else "right" if event["correct"] else "wrong"
         told = say(f"report.{event['event']}", name=event.get("player") or say("someone")) + f" {say(verdict)}"

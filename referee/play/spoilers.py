@@ -36,5 +36,5 @@ def _gives_away(game: Game, told: Announcement) -> bool:
     if told["event"] == "roll":
         return True
     if secret_round(game):
-        return "correct" in told or "scores" in told
+        return "correct" in told or "scores" in told or told["event"] == "question"
     return told.get("correct", False) is not False and told["event"] != "choice"

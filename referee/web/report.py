@@ -33,7 +33,6 @@ class _Desk:
     recorder: RoundRecorder = field(default_factory=RoundRecorder)
     key: str = ""
     packed: PackedRound | None = None
-    places: list[tuple[float, ...]] = field(default_factory=list)
     answered: PackedRound | None = None
 
 
@@ -61,7 +60,7 @@ def pack() -> Json:
         raise RefereeError("I have no pictures of that round", de="von dieser Runde habe ich keine Bilder")
     reading, shown = session.reading_of(number) if packed.facts.events else None, packed.fitted()
     desk.key, desk.packed, desk.answered = secrets.token_hex(6), packed, None
-    desk.places = [tuple(seen.at) for seen in reading.ring] if reading else []
+    ring = board.tappable(session.setup.box, reading)
     step = max(1, -(-len(packed.scenes) // _PICTURES_SHOWN))
     return {
         "id": desk.key,
@@ -74,7 +73,7 @@ def pack() -> Json:
         "thuds": sum(len(one.heard.thuds) for one in packed.facts.listened),
         "has_sound": packed.sound is not None,
         "players": [{"name": one.name, "animal": one.animal} for one in packed.facts.settings.players],
-        "ring": board.tappable(session.setup.box, reading),
+        "ring": ring if len(ring) == len(packed.facts.ring) else [],
         "ruled": _ruled(session, number) if packed.facts.events else say()("report.no_throw"),
     }
 
@@ -96,11 +95,11 @@ def picture(key: str, index: int) -> Response:
 def answer(key: str) -> Json:
     """`thief` is a place of the ring, or -1 if the trail vanished. `winner` is a name, or "" for nobody."""
     desk, packed = _desk(key)
-    names, place = packed.facts.settings.names, given("thief", int, len(desk.places))
-    winner = given("winner", object)
+    names, ring = packed.facts.settings.names, packed.facts.ring
+    winner, place = given("winner", object), given("thief", int, len(ring))
     said = Said(
         str(winner) if winner in ("", *names) else None,
-        () if place < 0 else desk.places[place] if place < len(desk.places) else None,
+        () if place < 0 else ring[place] if place < len(ring) else None,
         tuple(name for name in names if name in given("wrongly_out", list, [])),
         given("note", str, "")[:_LONGEST_NOTE],
     )

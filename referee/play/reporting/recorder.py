@@ -7,7 +7,7 @@ import logging
 import threading
 import weakref
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ import numpy as np
 from referee.arrays import Image
 from referee.assets import versions
 from referee.files.disk import MB
+from referee.imaging.pyramid import mapped
 from referee.play.announcer import Announcement
 from referee.play.loop import Observer
 from referee.play.reporting.footage import Encoder, Scene, between, without_dullest
@@ -91,7 +92,7 @@ class RoundRecorder(Observer):
         return list(self._rounds)
 
     def packed(self, number: int) -> PackedRound | None:
-        """Up to the next throw, or to now. For a round that it does not have, it gives the last seconds."""
+        """Up to the next throw, which may settle it, or to now. For any other round it gives the last seconds."""
         self._packer.submit(bool).result()  # after the frames that wait
         with self._lock:
             session, scenes, listened, sounds = self._session(), self._scenes, list(self._listened), list(self._sounds)
@@ -99,7 +100,7 @@ class RoundRecorder(Observer):
                 return None
             since, facts = self._rounds.get(number) or (self._t - _UNTHROWN_S, _facts(session, None))
             following = self._rounds.get(number + 1) if number in self._rounds else None
-            until = (following[1].thrown_at or 0) - _THROW_S if following else self._t
+            until = max(following[1].moments[:2]) + _THROW_S if following else self._t
         if not (scenes := between(scenes, since, until)):
             return None
         listened = [one for one in listened if scenes[0].since <= one.after <= until]
@@ -132,15 +133,18 @@ class RoundRecorder(Observer):
             if event["event"] == "roll" and current and current.number != max(self._rounds, default=0):
                 self._begin_round(session, current.number, current.rested_at - session.lead_s)
             entries, self._entries_seen = session.state.entries[self._entries_seen :], len(session.state.entries)
-            if not (current and current.number in self._rounds):
+            if not self._rounds:
                 return
-            since, facts = self._rounds[current.number]
+            number = max(self._rounds)
+            since, facts = self._rounds[number]
             for entry in entries:
                 if isinstance(entry, Attempt) and entry.how == How.CALL and not entry.frame_s and entry.player:
                     facts = replace(facts, pressed=(*facts.pressed, Pressed(entry.t - session.lead_s, entry.player)))
                 elif isinstance(entry, Choice | Correction | Turned | Void | Undo | Redo):
                     facts = replace(facts, stepped_in_at=facts.stepped_in_at or session.t)
-            self._rounds[current.number] = since, replace(facts, events=(*facts.events, json.dumps(event)))
+            if event["event"] == "roll" and (reading := session.reading_of(number)):
+                facts = replace(facts, ring=tuple(_captured(seen.at, session) for seen in reading.ring))
+            self._rounds[number] = since, replace(facts, events=(*facts.events, json.dumps(event)))
 
     def _begin_round(self, session: Session, number: int, thrown_at: float) -> None:
         """A replay has to see the table before the throw, and best with nobody in the picture."""
@@ -151,10 +155,14 @@ class RoundRecorder(Observer):
 
 
 def _facts(session: Session, thrown_at: float | None) -> Facts:
-    game, view = session.state.game, session.view()
-    ring = session.table.reading.ring if session.table else ()
-    centre = tuple(np.mean([seen.outline.centre for seen in ring], axis=0).tolist()) if ring else ()
-    return Facts(game.settings, game.hands, thrown_at, ring_centre=centre, call_at=view.marks.call_spot or ())
+    game, stack = session.state.game, session.view().marks.call_spot
+    call_at = _captured(stack, session) if stack else ()
+    return Facts(game.settings, game.hands, thrown_at, call_at=call_at, learned=session.learned)
+
+
+def _captured(point_px: Sequence[float], session: Session) -> tuple[float, ...]:
+    to_camera = np.eye(3) if session.to_camera is None else session.to_camera
+    return tuple(mapped(to_camera, np.array(point_px, float))[0].round().tolist())
 
 
 def _recording(sounds: list[Sound], since: float, until: float) -> Sound | None:

@@ -7,7 +7,8 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +25,11 @@ from referee.rules.players import checked
 from referee.rules.round import Round
 from referee.show.recorder import Recorder
 from referee.sources.frames import Frame
-from referee.table.reading import Reading
 
 Event = dict[str, Any]
 _LEAD_IN_S, _HELD_FPS, _MOST_HELD = 1.0, 30, 3000
 _SAME_THROW_S = 1.0
-_COMPARED = ("roll", "slap", "call", "taken", "drawn")
+_COMPARED = ("roll", "slap", "call", "taken", "drawn", "question")
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,11 @@ def replay_round(path: Path, film: Recorder | None = None) -> RoundReplay:
         session = Session(_setup(packed))
         session.listeners.append(lambda event: events.append(json.loads(json.dumps(event))))
         _play(packed, session, film)
-        replayed, (played, reading) = _rulings(events, facts), _round_meant(session, facts)
-        is_same = _gist(recorded, reading, facts) == _gist(replayed, reading, None)
-        return RoundReplay(facts, recorded, replayed, is_same, _is_as_said(facts, played, reading))
+        played = _round_meant(session, facts)
+        told = [event for event in events if played and event.get("round") == played.number]
+        replayed = _rulings(told, facts)
+        is_same = len(recorded) == len(replayed) and all(map(partial(_is_same, facts=facts), recorded, replayed))
+        return RoundReplay(facts, recorded, replayed, is_same, _is_as_said(facts, played, told))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise round_file.damaged(path) from None
 
@@ -72,6 +74,7 @@ def _setup(packed: PackedRound) -> Setup:
         keeps_log=False,
         chase_s=settings.chase_s,
         call_at=np.array(facts.call_at, float).reshape(2) if facts.call_at else None,
+        learned=replace(facts.learned, palms=tuple((hour, width) for hour, width in facts.learned.palms)),
     )
 
 
@@ -83,7 +86,7 @@ def _play(packed: PackedRound, session: Session, film: Recorder | None) -> None:
                 loop.listen(listened.popleft().heard)
             loop.feed(frame)
             if film:
-                film.add(frame.t - packed.scenes[0].since, frame.picture)
+                film.add(frame.t - packed.scenes[0].since, frame.captured)
             while pressed and pressed[0].t <= frame.t:
                 session.apply(Call(session.view().round, pressed.popleft().player))
 
@@ -103,46 +106,38 @@ def _frames(packed: PackedRound) -> Iterator[Frame]:
             yield Frame(t, picture)
 
 
-def _since(facts: Facts) -> float:
-    return -math.inf if facts.thrown_at is None else facts.thrown_at - _SAME_THROW_S
+def _round_meant(session: Session, facts: Facts) -> Round | None:
+    since = -math.inf if facts.thrown_at is None else facts.thrown_at - _SAME_THROW_S
+    return next((one for one in session.state.game.rounds if one.rested_at >= since), None)
 
 
 def _rulings(events: Sequence[Event], facts: Facts) -> list[Event]:
     """A doubt that was soon settled is left out: how long it lasts depends on the computer's speed."""
     until = math.inf if facts.stepped_in_at is None else round(facts.stepped_in_at, 3)
-    ruled = [event for event in events if event["event"] in _COMPARED and _since(facts) <= event["t"] < until]
+    ruled = [event for event in events if event["event"] in _COMPARED and event["t"] < until]
     is_settled = any(event["event"] == "roll" and event["status"] != "unsure" for event in ruled)
     return [event for event in ruled if not (is_settled and event.get("status") == "unsure")]
 
 
-def _round_meant(session: Session, facts: Facts) -> tuple[Round | None, Reading | None]:
-    played = next((one for one in session.state.game.rounds if one.rested_at >= _since(facts)), None)
-    return played, session.reading_of(played.number) if played else None
+def _is_same(one: Event, other: Event, facts: Facts) -> bool:
+    is_alike = all(one.get(key) == other.get(key) for key in ("event", "status", "roll", "player", "correct"))
+    return is_alike and _place(one.get("at"), facts) == _place(other.get("at"), facts)
 
 
-def _place(at: Sequence[float] | None, reading: Reading | None, recorded: Facts | None) -> int | None:
-    """The camera may have shifted since the game began, so a recorded pixel is taken relative to the ring."""
-    if not (at and reading and reading.ring):
-        return None
-    centre = np.mean([seen.outline.centre for seen in reading.ring], axis=0)
-    return reading.place_at(np.array(at) + (centre - recorded.ring_centre if recorded and recorded.ring_centre else 0))
+def _place(at: Sequence[float] | None, facts: Facts) -> int | None:
+    return int(np.argmin([math.dist(at, place) for place in facts.ring])) if at and facts.ring else None
 
 
-def _gist(events: Sequence[Event], reading: Reading | None, recorded: Facts | None) -> list[list[object]]:
-    keys = ("event", "status", "roll", "player", "correct")
-    return [[*map(event.get, keys), _place(event.get("at"), reading, recorded)] for event in events]
-
-
-def _is_as_said(facts: Facts, played: Round | None, reading: Reading | None) -> bool | None:
+def _is_as_said(facts: Facts, played: Round | None, events: Sequence[Event]) -> bool | None:
     said = facts.said
     if said.winner is None and said.thief is None and not said.wrongly_out:
         return None
     if played is None:
         return False
-    verdict = played.answer.verdict
-    wanted = ("thief", _place(said.thief, reading, facts)) if said.thief else ("vanished", None)
+    roll = [event for event in events if event["event"] == "roll"][-1]
+    wanted = "thief" if said.thief else "vanished", _place(said.thief, facts)
     return (
         said.winner in (None, played.winner or "")
-        and (said.thief is None or (verdict.status, verdict.thief) == wanted)
+        and (said.thief is None or (roll["status"], _place(roll["at"], facts)) == wanted)
         and not set(said.wrongly_out) & set(played.out)
     )

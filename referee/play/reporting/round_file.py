@@ -7,7 +7,7 @@ import json
 import wave
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from referee.rules.pieces import Way
 from referee.sound.samples import Sound
 from referee.sound.thuds import Heard
 from referee.sources.video import MOST_FRAME_PIXELS
+from referee.tracking.learned import Learned
 
 SUFFIX = ".refround"  # Safari would unpack a download whose name ends in .zip
 MOST_BYTES = 24 * MB  # so that it can be sent by mail
@@ -58,15 +59,16 @@ class Listened:
 
 @dataclass(frozen=True)
 class Facts:
-    """All times are the stream's."""
+    """Times are the stream's, and pixels those of the frames as they were captured."""
 
     settings: Settings
     hands: Mapping[str, Way]
     thrown_at: float | None  # None if no throw was seen
     events: tuple[str, ...] = ()  # as lines of `--events`
-    ring_centre: tuple[float, ...] = ()  # the events' pixels are compared relative to it
+    ring: tuple[tuple[float, ...], ...] = ()  # the pixel of each place
     stepped_in_at: float | None = None  # when the players first corrected or decided something
     call_at: tuple[float, ...] = ()
+    learned: Learned = field(default_factory=Learned)
     pressed: tuple[Pressed, ...] = ()
     listened: tuple[Listened, ...] = ()
     said: Said = Said()
