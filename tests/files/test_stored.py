@@ -11,6 +11,7 @@ from referee import load_box
 from referee.assets import shipped
 from referee.box.draft_store import load_draft
 from referee.calibrate.profile import load_profile
+from referee.play.store import roster
 from referee.play.store.log import load_game
 from referee.web.shelf import Shelf
 
@@ -35,6 +36,17 @@ def test_a_version_2_box_and_draft_open_whole():
     folder = STORED.with_name("version_2")
     assert [piece.added for piece in load_box(folder / "box").pieces] == [None, "2026-12-25T12:00:00+00:00"]
     assert [item.told for item in load_draft(folder / "draft").items] == [["cap", "gem-red"]]
+
+
+def test_a_version_3_game_and_its_roster_open_whole(home):
+    folder = STORED.with_name("version_3")
+    game = load_game(folder / "game").game
+    assert (game.scores, game.hands, game.settings.stack) == ({"Änne": 1, "Ben": 2, "Cem": 1}, {"green": "ccw"}, 17)
+    assert [claim.player for _, claim in game.questions] == ["Änne"]
+    home.mkdir()
+    shutil.copy(folder / "roster.json", home)
+    assert {one.id: one.name for one in roster.members()} == {one.id: one.name for one in game.settings.players}
+    assert (roster.current("Anna").stars, roster.member("Ben").second_try) == (3, True)
 
 
 # The process dies at its n-th sync, after cutting short what it was writing.

@@ -16,15 +16,17 @@ from referee.play.loop import Loop
 from referee.play.reporting import recorder, round_file
 from referee.play.reporting.footage import Encoder, between, frames_of, joined
 from referee.play.reporting.recorder import RoundRecorder
-from referee.play.reporting.round_file import Said
+from referee.play.reporting.round_file import Listened, Said
 from referee.play.session import Session
+from referee.sound.thuds import Heard, Thud
 from referee.sources.frames import Frame
+from referee.tracking.learned import Learned
 from tests.live.tabletop import Sitting
 
 
 @pytest.fixture(scope="module")
 def packed(truth):
-    """The demo's first round: Anna slaps a wrong tile, and Ben the thief."""
+    """The demo's first round, which Ben wins."""
     keeper, until = RoundRecorder(), truth["demo.mp4"]["rounds"][0]["slaps"][-1]["t"] + 1.2
     with closing(demo_source(paced=False)) as source, closing(Loop(Session(demo_setup("en")), [keeper])) as loop:
         list(loop.run(source, takewhile(lambda frame: frame.t < until, source)))
@@ -42,14 +44,20 @@ def test_a_replay_gives_the_same_events_and_a_film(packed, referee, tmp_path):
     status, out, _ = referee("report", path, "--events", events, "--out", film)
     assert (status, "gives the same ruling" in out, "\x1b" in out) == (0, True, False)
     replayed = [json.loads(line) for line in events.read_text().splitlines()]
-    assert [(one["player"], one["correct"]) for one in replayed[1:]] == [("Anna", False), ("Ben", True)]
+    assert [replayed[0]["status"], replayed[-1]["player"], replayed[-1]["correct"]] == ["thief", "Ben", True]
     frames = sum(len(scene.changes) for scene in packed.scenes)
     assert cv2.VideoCapture(str(film)).get(cv2.CAP_PROP_FRAME_COUNT) >= frames
 
 
 def test_a_replay_fails_while_it_is_not_what_the_players_say(packed, referee, tmp_path):
-    status, out, _ = referee("report", saved(packed, tmp_path, winner="Ben", wrongly_out=("Anna",)))
+    status, out, _ = referee("report", saved(packed, tmp_path, winner="Cem"))
     assert (status, "gives the same ruling" in out, "not what the players say" in out) == (3, True, True)
+
+
+def test_the_file_keeps_what_was_learned_and_heard(packed, tmp_path):
+    listened = (Listened(1.0, Heard(0.9, 1.0, (Thud(0.95, 20.0),))),)
+    facts = replace(packed.facts, learned=Learned(((6.0, 1.2),), 0.08), listened=listened)
+    assert round_file.load(saved(replace(packed, facts=facts), tmp_path)).facts == facts
 
 
 def changed(content, name, change):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +12,7 @@ from referee.play.store import roster
 from referee.rules.moves import Adjust
 from tests.web.browsing import SIZES, looks_right, press
 from tests.web.playing import WRONG, begin, scores, seat
-from tests.web.staged import RING, StagedTable
+from tests.web.staged import RING, THIEF, StagedTable
 
 SIX = {"Maximiliane": 6, "Oma Hildegard": 8, "Anna-Katharina": 10, "Konstantin": 12, "Onkel Wolfgang": 2, "Cem": 4}
 PLACES = """(holder) => Object.fromEntries([...document.querySelectorAll(`${holder} :is(button, a)`)].map((control) => {
@@ -121,6 +122,19 @@ def test_the_last_round_can_be_explained_and_voided_and_a_tile_without_a_slap_is
     press(page, "For grown-ups")
     press(page, "Void this round")
     expect(page.locator(".banner")).to_contain_text("throw the dice")
+
+
+def test_a_slap_in_doubt_is_asked_about_with_yes_and_no(visit, table):
+    page = begin(visit, table)
+    for answer, anna, ben in (("No", 0, 1), ("Yes", 1, 1)):
+        table.throw()
+        table.show(replace(table.touch("Anna", THIEF), touch=0.6, slap=0.6))
+        table.wait(0.5)
+        table.slap("Ben")
+        expect(page.locator(".question")).to_contain_text("Did Anna slap the thief first?")
+        page.locator(".question").get_by_role("button", name=answer).press("Enter")
+        expect(page.locator(".question")).to_have_count(0)
+        scores(page, Anna=anna, Ben=ben)
 
 
 def test_a_call_button_is_chosen_before_the_game_and_a_child_is_renamed_in_it(visit, table):

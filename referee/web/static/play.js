@@ -28,7 +28,7 @@ function answers({ question, mood, players }, act) {
   const choose = (player, isRight) => act("choose", { round: question.round, step: question.step, player, correct: isRight });
   if (question.is_yes_or_no) {
     return h("section.question", {},
-      h("p", {}, h("strong", {}, question.headline), " ", question.prompt),
+      h("p", {}, h("strong", {}, question.headline, ". "), question.prompt),
       h("div.row.replies", {}, button(t("play.yes"), choose(question.player, question.correct), "main"), button(t("play.no"), choose())));
   }
   const candidates = players.filter((player) => question.candidates.includes(player.name));
