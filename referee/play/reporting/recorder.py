@@ -28,8 +28,8 @@ from referee.sound.samples import Sound
 from referee.sound.thuds import Heard
 from referee.sources.frames import Frame
 
-MOST_BYTES = 40 * MB
-_MOST_WAITING_PIXELS = 13_000_000  # six frames of 1080p
+MOST_BYTES = 32 * MB
+_MOST_WAITING_PIXELS = 8_500_000  # four frames of 1080p
 _ROUNDS_KEPT = 2
 _LEAD_IN_S, _THROW_S = 8.0, 0.3  # a round's frames begin at most, and at least, this long before its dice rest
 _UNTHROWN_S = 30.0  # are kept while no throw has been seen
@@ -67,7 +67,7 @@ class RoundRecorder(Observer):
             if table and (table.dice_lie or not table.reading.dice) and table.seen_at not in self._clear_at:
                 self._clear_at.append(table.seen_at)
         picture, waiting = frame.captured, self._waiting
-        most = max(2, _MOST_WAITING_PIXELS // (picture.size // 3))
+        most = max(2, _MOST_WAITING_PIXELS // (picture.size // 3)) if frame.arrived else 1
         while waiting and (waiting[0].done() or (not frame.arrived and len(waiting) >= most)):  # a file can wait
             if error := waiting.popleft().exception():
                 _log.error("a frame could not be kept", exc_info=error)

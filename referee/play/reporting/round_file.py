@@ -138,16 +138,20 @@ _FORMAT = Format("referee-round", 1, _Index)
 
 
 def dump(packed: PackedRound) -> bytes:
-    files, listed = box_files(packed.box), []
-    for number, scene in enumerate(joined(packed.scenes)):
+    files, listed, scenes = box_files(packed.box), [], joined(packed.scenes)
+    for number, scene in enumerate(scenes):
         frames = tuple(_Frame(change.t, change.blocks.hex(), len(change.picture)) for change in scene.changes)
         listed.append(_Scene(scene.size_wh, frames, scene.follows))
         files[f"scene_{number}.jpg"] = scene.picture
-        files[f"scene_{number}.changes"] = b"".join(change.picture for change in scene.changes)
     if packed.sound:
         files[_SOUND] = _wav(packed.sound)
     index = _Index(packed.facts, tuple(listed), packed.sound.t if packed.sound else None)
-    return zipped({_INDEX: _FORMAT.dump(index)} | files)
+    content = io.BytesIO(zipped({_INDEX: _FORMAT.dump(index)} | files))
+    with zipfile.ZipFile(content, "a") as archive:  # frame by frame, so that the film is not copied twice
+        for number, scene in enumerate(scenes):
+            with archive.open(zipfile.ZipInfo(f"scene_{number}.changes"), "w") as member:
+                member.writelines(change.picture for change in scene.changes)
+    return content.getvalue()
 
 
 def _wav(sound: Sound) -> bytes:
