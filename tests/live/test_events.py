@@ -129,5 +129,6 @@ def test_serve_writes_the_events_of_the_pages_game(home, tmp_path):
     with served(home, "--events", tmp_path / "events.jsonl") as url, urlopen(f"{url}api/events") as stream:
         urlopen(Request(f"{url}api/play/demo", method="POST")).close()
         heard = next_event(stream)
+        next_event(stream)  # stopping the server may cut off the event that is being handed round
     written = [json.loads(line) for line in (tmp_path / "events.jsonl").read_text().splitlines()]
     assert (written[0], written[-1]["event"]) == (heard, "end")
