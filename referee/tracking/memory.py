@@ -9,7 +9,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Homography, Image
+from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.imaging.area import Area
 from referee.imaging.outline import Outline
@@ -39,15 +39,10 @@ class TableMemory:
         self._cloth: list[tuple[Outline, Array]] = []  # likewise, what was no piece
         self._directed: set[Piece | Unknown] = set()  # houses whose prints can be read from here
 
-    def read(
-        self, moment: Moment, picture: Image, touched_px: Sequence[Array], camera_shift: Homography | None = None
-    ) -> Snapshot:
+    def read(self, moment: Moment, picture: Image, touched_px: Sequence[Array]) -> Snapshot:
         """`picture` is the moment's, or a cleaner one. Where hands have stopped, a tile may have been swapped."""
         pyramid = moment.frame.pyramid if picture is moment.frame.picture else Pyramid(picture)
         people, is_clear = Area(moment.people.mask, moment.people.to_picture), not moment.people.mask.any()
-        if camera_shift is not None:
-            self._pieces = [(seen.moved(camera_shift), patch) for seen, patch in self._pieces]
-            self._cloth = [(outline.moved(camera_shift), patch) for outline, patch in self._cloth]
         if is_clear and _is_relit(pyramid, self._pieces):
             self._pieces = []  # only a whole ring tells the new light, by which colours are judged
         kept = [(seen, patch) for seen, patch in self._pieces if _still_holds(people, pyramid, seen, patch, touched_px)]

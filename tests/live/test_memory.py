@@ -70,7 +70,7 @@ def test_the_light_is_measured_anew_when_its_tint_changes(kit_box, samples):
     for lamp in ((1, 1, 1), (0.7, 0.85, 1)):
         motion, lit = Motion(), cv2.transform(picture, np.diag(lamp))
         moment = [motion.update(Frame(t, lit)) for t in (0, 0.2)][-1]
-        lights.append(table.read(moment, lit, [], None).reading.conditions.lighting.light)
+        lights.append(table.read(moment, lit, []).reading.conditions.lighting.light)
     assert lights[1] / lights[0] == pytest.approx((0.7, 0.85, 1), abs=0.06)
 
 
@@ -93,11 +93,11 @@ def test_fingers_over_a_remembered_tile_are_no_second_tile(monkeypatch, kit_box,
 def test_a_die_that_was_all_but_at_rest_when_the_cloth_was_learnt_is_not_taken_for_it(monkeypatch, kit_box, samples):
     picture, motion, table = cv2.imread(str(samples / "thief.jpg")), Motion(), memory.TableMemory(kit_box)
     moment = [motion.update(Frame(t, picture)) for t in (0, 0.2)][-1]
-    table.read(moment, np.zeros_like(picture), [], None)
+    table.read(moment, np.zeros_like(picture), [])
     with monkeypatch.context() as patch:
         patch.setattr(memory, "lies_still", lambda *_: False)
-        assert table.read(moment, picture, [], None).dice_moving
-    assert len(table.read(moment, picture, [], None).reading.dice) == 3
+        assert table.read(moment, picture, []).dice_moving
+    assert len(table.read(moment, picture, []).reading.dice) == 3
 
 
 def test_pieces_are_sought_round_the_ring_and_wherever_something_has_changed(kit_box, samples):
