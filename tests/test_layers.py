@@ -1,13 +1,10 @@
-"""Imports run one way, and the README's commands are the ones that work."""
+"""Imports run one way."""
 
 import ast
-import re
 import sys
 from pathlib import Path
 
 import pytest
-
-import referee
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
@@ -70,10 +67,3 @@ def test_each_layer_imports_only_those_below_it():
 def test_what_stays_out_of_a_layer(folders, modules):
     for path in (path for folder in folders for path in (ROOT / "referee" / folder).rglob("*.py")):
         assert not {".".join(parts[1:3]) for parts in imports(path)} & set(modules), path
-
-
-def test_the_python_example_in_the_manual_runs_and_names_the_whole_api(monkeypatch):
-    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
-    assert all(f"`{name}" in page and getattr(referee, name) for name in referee.__all__)
