@@ -1,5 +1,5 @@
 sha256: 494dd11775c036176f8cd0151dfc2e9699e76c29a8dba698765ffdbd21387aa7
-commit: x
+commit: c001f0f
 data: 52 shards of contact, fingerprint dfd3c0ce2b
 seed: 0
 steps: 9000

@@ -1,5 +1,5 @@
 sha256: 39bfec5b78c3f19e64c0ffe34ffd4fbe43c098edb45514d80dce1a538d60ac2e
-commit: 56f4454
+commit: c001f0f
 data: 24 shards of hands, fingerprint 9c6baea9cb
 seed: 0
 steps: 5000

@@ -36,6 +36,7 @@ _TOLD_IN_TIME_S = 0.95  # players expect a ruling on a slap within a second
 _FETCHES_S = 4.0  # from drawing a tile to laying it
 _CARRIES, _CLEAR_LEAD = 0.1, 3.0  # the least chance of the hand that took a tile, and its lead over the next
 _THIEF_IS_SLAPPED = 5.0  # of the hands that stop over the thief, so many more are slaps than over any other spot
+_PERHAPS = 0.3  # the chance of a slap on the thief from which the players are asked, if another then wins
 _RACES = 0.12  # the chance of a slap on the thief from which a hand puts a later one's win in doubt
 _SLAP_TAKES = 5.0  # how much likelier a hand that slapped a tile takes it than one that only stopped there
 _WAITS_S = 1.2  # a hand that stays longer without a blow is more likely waiting than picking something up
@@ -257,7 +258,7 @@ def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) ->
         return replace(blank, places=ranked)
     if not contact.is_final:
         return None
-    if thief is not None and right > POSSIBLE:
+    if thief is not None and right > _PERHAPS:
         return replace(blank, places=(thief,), is_unsure=True)
     return replace(blank, places=ranked, is_unsure=True) if contact.slap * elsewhere > LIKELY and ranked else None
 

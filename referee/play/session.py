@@ -284,7 +284,7 @@ class Session:
     def _tick(self, t: float, fault: Cause | None) -> None:
         notices = {key: since for key, since in self._notices.items() if t - since < _NOTICE_S}
         if fault != self._fault:
-            self._news.append({"event": "camera", "fault": fault})
+            self._news.append({"event": "camera", "fault": fault, "text": fault and self._say(f"camera.{fault}")})
         if (fault, notices) != (self._fault, self._notices):
             self._views.clear()
         self.t, self._fault, self._notices = t, fault, notices

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
@@ -36,6 +37,7 @@ class DiceTracker:
         self._lying: dict[str, Observation] = {}  # where the last throw's dice are
         self._gone = set(DICE)
         self._short_since = 0.0
+        self._landed: dict[str, tuple[float, Observation]] = {}  # of a throw in progress, each since when it lies
         self._was_read = False  # all of the last throw
 
     @property
@@ -50,18 +52,40 @@ class DiceTracker:
             self._accept(reading.dice)
         self._follow(snapshot)
         if len(self._gone) < len(DICE):
-            self.state = Dice.LYING
+            self.state, self._landed = Dice.LYING, {}
             if not (self._was_read or snapshot.dice_moving) and len(by_die(reading.dice)) == len(DICE):
                 self._accept(reading.dice)
             return [DiceFound()] if were_up else []
         lifted = [] if were_up else [DiceLifted()]
+        snapshot = self._with_covered_dice(snapshot)
         if not self._has_rested(snapshot, now):
             return [*lifted]
-        self._accept(reading.dice)
-        return [*lifted, DiceRested(snapshot.still_since, reading, snapshot.picture, snapshot.hidden)]
+        rested_at = [*sorted(since for since, _ in self._landed.values()), snapshot.still_since][:2][-1]
+        self._accept(snapshot.reading.dice)
+        return [*lifted, DiceRested(rested_at, snapshot.reading, snapshot.picture, snapshot.hidden)]
+
+    @property
+    def has_landed(self) -> bool:
+        """At least one die of the throw in progress."""
+        return bool(self._landed)
+
+    def _with_covered_dice(self, snapshot: Snapshot) -> Snapshot:
+        """Waiting hands may never let all three be seen at once. The throw dates from when two of them lay."""
+        reading, now = snapshot.reading, by_die(snapshot.reading.dice)
+        earlier = {} if snapshot.dice_moving else self._landed
+        self._landed = {
+            name: (since, seen)
+            for name, (since, seen) in earlier.items()
+            if (_apart(seen, now[name]) < _STILL_THERE if name in now else snapshot.hides(seen))
+        }
+        covered = [seen for name, (_, seen) in self._landed.items() if name not in now]
+        for name, seen in now.items():
+            self._landed[name] = (self._landed.get(name, (snapshot.still_since,))[0], seen)
+        others = [seen for seen in reading.dice if all(_apart(one, seen) > _STILL_THERE for one in covered)]
+        return replace(snapshot, reading=replace(reading, dice=(*others, *covered)))
 
     def _accept(self, dice: Sequence[Observation]) -> None:
-        self.state, self._lying = Dice.LYING, by_die(dice)
+        self.state, self._lying, self._landed = Dice.LYING, by_die(dice), {}
         self._gone = set(DICE) - set(self._lying)
         self._was_read = not self._gone and all(len(seen.options) == 1 for seen in self._lying.values())
 

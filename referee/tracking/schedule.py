@@ -7,7 +7,7 @@ import math
 from referee.tracking.motion import STILL_S
 
 _URGENT_S, _BUSY_S = 0.06, 0.3  # between reads of a changing table: while a throw is awaited, and among moving hands
-_ROLLING_S = 0.7  # between reads while dice seem to roll; it may be a shadow that moves
+_ROLLING_S = 0.3  # between reads while dice seem to roll; it may be a shadow that moves
 _SHORT_THROW_S = 0.2  # while the third die is sought
 # While something is unread and nothing changes. Three fall into the second within which players expect an answer.
 _RETRIES_S = (0.15, 0.25, 0.3, 0.8, 1.0, 1.5)

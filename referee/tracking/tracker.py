@@ -150,7 +150,8 @@ class TableTracker:
             is_at_leisure and hands and all(table.place_at(at, SAME_PLACE) is not None for at in moment.settled_px)
         )
         is_urgent = need is Need.READING or self._dice.state is not Dice.LYING or not hands
-        may_roll = self._dice.are_up and any(is_near(table, at) for at in moment.loose_px)
+        is_thrown = self._dice.are_up and not self._dice.has_landed
+        may_roll = is_thrown and any(is_near(table, at) for at in moment.loose_px)
         return self._schedule.is_due(t, bool(moment.settled_px and not can_wait), is_urgent, may_roll)
 
     def _ask(self, moment: Moment) -> None:

@@ -131,7 +131,8 @@ def _head(rng: Generator, radius: float, skin: Colour, has_cap: bool) -> Parts:
 
 
 def _switch(rng: Generator) -> Parts:
-    disc = (oval(0, 0.45, *[rng.uniform(0.3, 0.45)] * 2), pick(rng, [paint.pale, paint.pale, any_colour])(rng))
+    radius = rng.uniform(0.3, 0.45)
+    disc = (oval(0, 0.45, radius, radius), pick(rng, [paint.pale, paint.pale, any_colour])(rng))
     (gem,), side, colour = glyphs.gem(rng), rng.uniform(0.35, 0.65), _vivid(rng)
     arrow = np.array([(-3, -0.4), (1, -0.4), (1, -1), (3, 0), (1, 1), (1, 0.4), (-3, 0.4)]) * 0.1 + (0, 0.85)
     parts = [disc] * (rng.random() < 0.75) + [((gem - 0.5) * side + (0, 0.45), colour)]

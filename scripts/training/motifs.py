@@ -40,7 +40,8 @@ class Sample:
 
 def _tile(rng: Generator) -> Sample:
     gems, worn = frozenset("ab"[: pick(rng, [1, 1, 2])]), frozenset(name for name in FEATURES if rng.random() < 0.5)
-    tile: Tile = pick(rng, [*[Thief(gems, worn)] * 12, Switch(gems, "b"), Subway(gems)])
+    tiles: list[Tile] = [*[Thief(gems, worn)] * 12, Switch(gems, "b"), Subway(gems)]
+    tile = pick(rng, tiles)
     is_round, table = rng.random() < 0.15, any_colour(rng)
     style = artwork.ThiefStyle(rng, Stock(), {name: any_colour(rng) for name in "ab"}, is_round)
     art = style.draw(tile) if rng.random() < 0.3 else any_tile(rng, tile)

@@ -8,7 +8,7 @@ from referee.rules.players import Player
 from referee.tracking.events import DiceLifted
 from tests.live.tabletop import ANNA, BEN, GENTLE, IN_DOUBT, IN_THE_AIR, Sitting, table, without
 
-ON_THE_THIEF_PERHAPS = {"touch": 0.6, "slap": 0.6, "has_left": True}
+ON_THE_THIEF_PERHAPS = {"touch": 0.6, "slap": 0.4, "has_left": True}
 
 
 @pytest.mark.parametrize("how", [IN_THE_AIR, IN_DOUBT, GENTLE])
@@ -80,7 +80,7 @@ def test_a_tile_that_is_carried_off_after_a_sure_slap_belongs_to_the_slapper():
 
 def test_a_hand_that_lay_unseen_under_another_wins_when_it_carries_the_tile_off():
     game = Sitting().throw()
-    under, above = game.touch(1.7, 2, ANNA, touch=0.6, slap=0.6, is_final=False), game.touch(1.9, 2, BEN)
+    under, above = game.touch(1.7, 2, ANNA, touch=0.6, slap=0.4, is_final=False), game.touch(1.9, 2, BEN)
     assert (game.do(under, above).scores, game.view.mood) == ((0, 0), "ask")
     assert game.do(replace(under, until=2.9, has_left=True, is_final=True)).lose(2).scores == (1, 0)
 

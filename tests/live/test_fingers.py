@@ -18,13 +18,13 @@ SKINS = {"light": (170, 190, 235), "brown": (70, 110, 160), "dark": (35, 50, 75)
 
 
 def film(way, skin="light", pose="flat", fps=15):
-    """An arm from the bottom edge, through (t, x, y) in millimetres."""
+    """An arm from the bottom edge, through (t, x, y) in millimetres. It comes down on the first stretch."""
     rng, (times, xs, ys) = np.random.default_rng(0), np.transpose(way)
     cloth = cv2.add(cv2.resize(rng.integers(0, 40, (48, 80, 3), np.uint8), CAMERA.size_wh), (90, 120, 95, 0))
     person = people.Person(SKINS[skin], (150, 60, 40), 140, 0.9, 0.12, 1.0, 1, 1)
     for t in np.arange(-0.4, times[-1], 1 / fps):
         stage = Stage(CAMERA, Light(np.array([0.3, 0.2, 0.93]), 0.3, 3), cloth.copy())
-        at = np.array([np.interp(t, times, xs), np.interp(t, times, ys), 12])
+        at = np.array([np.interp(t, times, xs), np.interp(t, times, ys), np.interp(t, times[:2], (90, 12))])
         people.draw_body(stage, people.Arm(person, at, np.array([0, -700, 130]), pose).parts(), 1)
         yield Frame(t, stage.picture)
 

@@ -46,6 +46,13 @@ def test_dice(story, looks, events):
     assert events_of([dice(), *looks]) == events, story
 
 
+def test_three_dice_that_are_never_in_view_together_are_a_throw_from_when_two_lay():
+    tracker, (first, second, third) = DiceTracker(Dice.LIFTED), dice()
+    looks = (snapshot(replace(table(), dice=some), hidden=True) for some in ((first, second), (second, third)))
+    events = [tracker.update(replace(one, still_since=t, has_hands=True), t) for t, one in enumerate(looks, 1)]
+    assert (events[0], set(events[1][0].reading.dice), events[1][0].rested_at) == ([], {first, second, third}, 1)
+
+
 def test_dice_that_a_dark_first_frame_did_not_show_were_not_thrown():
     tracker = DiceTracker(Dice.UNSEEN)
     assert tracker.update(snapshot(replace(table(), ring=(), dice=())), 0) + tracker.update(snapshot(table()), 1) == []
