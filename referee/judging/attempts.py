@@ -22,9 +22,12 @@ from referee.rules.round import Round
 from referee.table.reading import Reading
 from referee.tracking.events import Contact, FramesLost
 from referee.tracking.places import Departure, Place, Places
+from referee.vision.hands.landmarks import Pose
 
 SURE, LIKELY, POSSIBLE = 0.96, 0.85, 0.45  # chances: to put a player out, to win, and to be asked about
-_BLOW = 0.92  # the chance from which a sure touch on a wrong tile is a slap, and no finger that follows the trail
+# The chance of a blow from which a sure touch on a wrong tile is a slap. Fingers may be following the trail or
+# straightening a tile; a flat hand has no such business there.
+_BLOW, _FLAT_BLOW = 0.92, 2 / 3
 _WORTH_NAMING = 0.1  # the chance of a place from which a slap is logged as lying on it
 _KEPT_S = 30.0
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
@@ -254,7 +257,8 @@ def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) ->
     is_likely = contact.is_settled and odds / (1 + odds) * on_thief > LIKELY and contact.slap > POSSIBLE
     if thief is not None and (right > SURE or is_likely):
         return replace(blank, places=(thief,), is_glancing=right < SURE)
-    if contact.touch * elsewhere > SURE and contact.slap > _BLOW and contact.is_settled:
+    is_blow = contact.slap > (_FLAT_BLOW if contact.pose is Pose.FLAT else _BLOW)
+    if contact.touch * elsewhere > SURE and is_blow and contact.is_settled:
         return replace(blank, places=ranked)
     if not contact.is_final:
         return None
