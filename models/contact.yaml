@@ -1,6 +1,6 @@
 sha256: 494dd11775c036176f8cd0151dfc2e9699e76c29a8dba698765ffdbd21387aa7
 commit: c001f0f
-data: 52 shards of contact, fingerprint dfd3c0ce2b
+data: 138 rendered drills with no races in them, and 1,000 sketched ones
 seed: 0
 steps: 9000
 start: random weights

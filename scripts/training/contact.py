@@ -129,12 +129,12 @@ def _figures(outputs: Tensor, target: Tensor) -> dict[str, Tensor]:
 
 CONTACT = Recipe(
     "contact",
-    Source("contact", render_drills, shards=120, models=("hands",)),
+    Source("contact", render_drills, shards=52, models=("hands",)),
     _network,
     _batch,
     _loss,
     _figures,
-    steps=12_000,
+    steps=9000,
     learning_rate=2e-3,
     weight_decay=0.1,
     first_weights="random weights",
