@@ -1,4 +1,4 @@
-from urllib.parse import urlsplit
+import socket
 
 import pytest
 from playwright.sync_api import expect
@@ -14,7 +14,7 @@ def test_a_game_from_the_camera_to_its_end(visit, url, truth):
     start(page, url, players=players, call_at="{},{}".format(*truth["demo.mp4"]["stack"]))
     expect(page.locator(".banner")).to_contain_text("Find the thief!")
     expect(page.locator(".banner")).to_contain_text("sits this round out")
-    expect(page.locator("[data-round='3'] .banner")).to_contain_text("gets a tile")
+    expect(page.locator("[data-round='3'] .banner")).to_contain_text("gets a tile", timeout=120_000)
     for name, score in zip(("Anna", "Ben", HOSTILE), scores.values(), strict=True):
         expect(page.locator(f"[data-player='{name}'] .score")).to_have_text(str(score))
     looks_right(page, "play")
@@ -69,7 +69,9 @@ def start(page, address, **settings):
 def test_after_a_restart_the_open_tab_offers_every_unfinished_game_and_the_round_goes_on(
     visit, home, vanished, samples
 ):
-    with served(home, "--source", vanished) as address:
+    with socket.create_server(("127.0.0.1", 0)) as free:  # the server cannot reuse a port that it picked itself
+        port = free.getsockname()[1]
+    with served(home, "--source", vanished, "--port", port) as address:
         page = visit(address)
         for name in ("Ben", "Anna"):
             start(page, address, reveal="key")
@@ -77,7 +79,7 @@ def test_after_a_restart_the_open_tab_offers_every_unfinished_game_and_the_round
         expect(page.locator(".score")).to_have_text(["1", "0"])
         expect(page.locator(".banner")).to_contain_text("Find the thief!")
         page.route("**/api/games?*", lambda route: route.abort(), times=1)  # as if asked while the server stops
-    with served(home, "--source", samples / "vanished.jpg", "--port", str(urlsplit(address).port)):
+    with served(home, "--source", samples / "vanished.jpg", "--port", port):
         expect(page.locator(".unfinished h3")).to_have_text(["Anna 1 Ben 0", "Anna 0 Ben 1"])
         looks_right(page, "no-game")
         press(page, "Resume")

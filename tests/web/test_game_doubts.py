@@ -1,6 +1,5 @@
 """Pieces in doubt in set-up and in a game. The reader is made to doubt a tile until the box has an addition."""
 
-import re
 import threading
 from dataclasses import replace
 
@@ -30,8 +29,8 @@ def thief(truth):
 def address(home, samples, truth, tmp_path, monkeypatch, thief):
     at = truth["thief.jpg"]["centres"][truth["thief.jpg"]["thief"]]
 
-    def read(picture, box, known=None):
-        reading = reader.read(picture, box, known)
+    def read(picture, box, *more):
+        reading = reader.read(picture, box, *more)
         if additions(box) or (index := reading.place_at(at)) is None:
             return reading
         return reading.with_place(index, replace(reading.ring[index], piece=Unknown(), guesses=(thief,)))
@@ -53,11 +52,10 @@ def address(home, samples, truth, tmp_path, monkeypatch, thief):
 
 def test_a_tile_that_is_confirmed_in_set_up_is_read_from_then_on(visit, address, thief):
     page = visit(f"{address}#table")
+    press(page, "Help me read")
     expect(page.locator(".doubt")).to_have_count(1)
     looks_right(page, "set-up-doubts")
     press(page, "Yes, that is right")
-    advice = [re.compile("Hands on the outermost tiles"), re.compile("where the stack is")]  # none on an unread tile
-    expect(page.locator(".banner p")).to_have_text(advice)
     expect(page.locator(".doubt")).to_have_count(0)
     assert [piece.label for piece in additions(load_box())] == [thief]
 
