@@ -36,6 +36,8 @@ class Drill:
                 soon = [one for one in others if one.is_slap and 0.7 < one.t - child.limb.t < 2.5]
                 if soon and rng.random() < 0.3:
                     _race(rng, child, soon[0], tiles)
+                elif rng.random() < 0.25:
+                    _errand(rng, child, tiles)
                 else:
                     _turn(rng, child, tiles)
 
@@ -50,6 +52,22 @@ def _race(rng: Generator, child: Child, first: Landing, tiles: np.ndarray) -> No
         limb.fly(first.xy + rng.normal(0, 25, 2), rng.uniform(60, 120), seconds)
     limb.stay(rng.uniform(0.15, 0.6))
     limb.leave()
+
+
+def _errand(rng: Generator, child: Child, tiles: np.ndarray) -> None:
+    """Someone moves a piece or two, with great care or by habit. A slow hand may also end in the air."""
+    limb, is_careful = child.limb, rng.random() < 0.55
+    xy = pick(rng, list(tiles)) * rng.uniform(0.4, 1.3)
+    for _ in range(pick(rng, [1, 1, 2] if is_careful else [2, 2, 3])):
+        seconds = limb.reach_s(xy) * (rng.uniform(1.3, 3) if is_careful else rng.uniform(0.7, 1.2))
+        if is_careful and rng.random() < 0.25:
+            limb.fly(xy, rng.uniform(60, 150), seconds)
+        else:
+            limb.touch(xy, seconds, pick(rng, ["grab", "grab", "flat"]), rng.uniform(0.7, 1), pick(rng, [0, 0, 20]))
+        for _ in range(pick(rng, [1, 2, 3]) if is_careful else 1):  # the fingers work, and the hand goes along
+            limb.slide(rng.normal(0, pick(rng, [0.5, 2, 5]), 2), rng.uniform(0.06, 0.45 if is_careful else 0.25))
+        xy = xy + rng.normal(0, 70, 2)
+    limb.leave(rng.uniform(0.6, 1.2) if is_careful else 0)
 
 
 def _turn(rng: Generator, child: Child, tiles: np.ndarray) -> None:
