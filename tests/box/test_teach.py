@@ -113,7 +113,7 @@ def test_a_bad_label_names_its_line(referee, first_photo, tmp_path, piece, cause
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [(b"version: 1", b"version: 3", "newer referee"), (b"picture: pictures/", b"picture: ../", "not one of the box's")],
+    [(b"version: 3", b"version: 4", "newer referee"), (b"picture: pictures/", b"picture: ../", "not one of the box's")],
 )
 def test_a_box_from_the_future_or_with_foreign_paths_is_refused(kit_box, old, new, cause):
     files = box_files(kit_box)
