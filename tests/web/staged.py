@@ -19,6 +19,7 @@ from referee.judging.seats import seat_direction
 from referee.rules.pieces import House, Unknown
 from referee.sources.frames import Frame
 from referee.table.reading import Observation, Reading
+from referee.tracking.contacts import Contacts
 from referee.tracking.events import Contact, DiceRested, FrameSeen, TableRead
 from referee.vision.form import Form
 from referee.web.app import create_app
@@ -36,16 +37,18 @@ _CONTACTS = count()
 
 
 class _NoTracker:
-    is_moving = True
+    is_moving, people = True, None
 
-    def __init__(self, *args, **settings):
-        pass
+    def __init__(self, box, is_live, dice, learned, stack_px):
+        self.contacts = Contacts(learned)
 
-    def update(self, frame, wants_more):
+    def update(self, frame, need):
         return [FrameSeen(frame.t)]
 
-    def __getattr__(self, name):
-        return lambda *args: None
+    def use(self, box=None):
+        pass
+
+    start_afresh = close = use
 
 
 class StagedTable:
@@ -98,6 +101,7 @@ class StagedTable:
         self.t += seconds
         loop = self.station.loop
         loop.feed(Frame(self.t, self.picture))
+        assert loop.session.t == self.t, "the loop stumbled over the frame"
         loop.session.apply(*events)
 
     def see(self, **table):

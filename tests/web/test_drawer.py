@@ -128,7 +128,7 @@ def test_a_slap_in_doubt_is_asked_about_with_yes_and_no(visit, table):
     page = begin(visit, table)
     for answer, anna, ben in (("No", 0, 1), ("Yes", 1, 1)):
         table.throw()
-        table.show(replace(table.touch("Anna", THIEF), touch=0.6, slap=0.6))
+        table.show(replace(table.touch("Anna", THIEF), touch=0.6, slap=0.4))
         table.wait(0.5)
         table.slap("Ben")
         expect(page.locator(".question")).to_contain_text("Did Anna slap the thief first?")
