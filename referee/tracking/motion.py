@@ -19,6 +19,7 @@ from referee.vision.hands.flow import hand_step
 
 STILL_S = 0.09  # nothing counts as lying still for less
 _HELD_PX = 14  # round a person, in the small frame: where they were a moment ago
+_SLACK_PX, _PLAINLY_ALIKE = 2, 0.06
 UNCHANGED = 0.13  # the `difference` below which a patch shows the same thing
 
 
@@ -116,7 +117,15 @@ def lies_still(moment: Moment, frame_of_piece: Array) -> bool:
 
 
 def difference(one: Array, other: Array) -> float:
-    """How unlike two patches are at their worst spot, apart from exposure; 1 is the full range."""
+    """How unlike two patches are at their worst spot, apart from exposure; 1 is the full range.
+
+    Under a swaying camera they may be a pixel or so out of register, so they are aligned first.
+    """
     a, b = (cv2.GaussianBlur(patch.astype(np.float32), (0, 0), len(patch) / 22) + 10 for patch in (one, other))
     means = [np.array(cv2.mean(patch)[:3], np.float32) for patch in (a, b)]
-    return float(np.abs(a * (means[1] / means[0]) - b).max() / max(float(b.max()), 100))
+    a, inner = a * (means[1] / means[0]), b[_SLACK_PX:-_SLACK_PX, _SLACK_PX:-_SLACK_PX]
+    shifted = np.lib.stride_tricks.sliding_window_view(a, inner.shape)[:, :, 0]
+    worst = np.abs(shifted[_SLACK_PX, _SLACK_PX] - inner).max()
+    if worst > _PLAINLY_ALIKE * b.max():
+        worst = np.abs(shifted - inner).max((2, 3, 4)).min()
+    return float(worst / max(float(b.max()), 100))
