@@ -257,6 +257,7 @@ def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) ->
     is_likely = contact.is_settled and odds / (1 + odds) * on_thief > LIKELY and contact.slap > POSSIBLE
     if thief is not None and (right > SURE or is_likely):
         return replace(blank, places=(thief,), is_glancing=right < SURE)
+    contact = contact.with_trace_ratio(min(contact.trace_ratio, 1))  # a tile may be nudged, or a shadow pass
     is_blow = contact.slap > (_FLAT_BLOW if contact.pose is Pose.FLAT else _BLOW)
     if contact.touch * elsewhere > SURE and is_blow and contact.is_settled:
         return replace(blank, places=ranked)

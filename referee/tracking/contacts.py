@@ -31,11 +31,7 @@ from referee.tracking.seats import seat_of
 from referee.tracking.traces import Spot
 from referee.vision.hands.landmarks import Pose
 
-_POSSIBLE, _LIKELY, _SURE = (
-    0.04,
-    0.4,
-    0.98,
-)  # chances of a touch: to follow it up, to look at the fingers, to learn from
+_POSSIBLE, _LIKELY, _SURE = 0.03, 0.4, 0.98  # chances of a touch: to follow up, to look at the fingers, to learn from
 _SAME_STOP_S, _TIMED_BY_S, _PLACED_BY_S = 0.17, 0.25, 0.15
 _SPREAD_S, _BY_EAR_S, _BY_EYE_S = 0.022, 0.01, 0.05  # the model's error in time; what can be told apart
 _RIVAL_PALMS, _RIVAL_SEEN_S, _RIVAL_HEARD_S = 2.0, 0.17, 0.4  # a race is told once both hands are known
@@ -44,7 +40,11 @@ _SEARCH_STEP_S, _REVIEW_STEP_S = 0.055, 0.16
 _TOLD_AFTER_S, _SETTLED_S, _SHARES_THUDS_S = 0.075, 0.25, 1.2
 _LEFT_PALMS, _WATCHED_S = 0.7, 4.0
 _TRACED_S = 1.5  # under a hand that has stayed longer, someone else may have moved a tile
-_TRACE_RATIO, _NO_TRACE_RATIO, _TRACE_PALMS = 12.0, 0.7, 0.45  # on the odds of a touch; how near the fingers it lies
+_STRAY_TRACES, _NO_TRACE_RATIO = 0.02, 0.7  # how often no known hand has made a trace; on the odds of a touch
+_TRACE_PALMS, _TABLE_LAGS_S = (
+    0.45,
+    0.5,
+)  # how near the fingers a trace lies; how old the picture is that it shows against
 
 
 @dataclass(eq=False)
@@ -56,7 +56,6 @@ class _Stop:
     palm_px: float
     spot: Spot | None  # until it has been seen again
     matches: dict[Acoustics, Match] = field(default_factory=dict)
-    trace_ratio: float = 1.0
     has_fingers: bool = False
     judged_at: float = -math.inf
 
@@ -68,6 +67,9 @@ class _Stop:
 
     def ratio(self, without: Acoustics | None = None) -> float:
         return math.prod(match.ratio for sense, match in self.matches.items() if sense is not without)
+
+    def reaches(self, trace_px: Array) -> float:
+        return math.exp(-0.5 * (math.dist(trace_px, self.contact.tip) / self.palm_px / _TRACE_PALMS) ** 2)
 
 
 class Contacts:
@@ -176,16 +178,18 @@ class Contacts:
             return False
         if (changes := stop.spot.changes(moment)) is None:
             return False
-        stop.spot, stop.trace_ratio = None, _NO_TRACE_RATIO
-        if changes:
-            trace = min(changes, key=lambda at: math.dist(at, contact.tip))
-            away = math.dist(trace, contact.tip) / stop.palm_px / _TRACE_PALMS
-            stop.trace_ratio += _TRACE_RATIO * math.exp(-0.5 * away**2)
-            stop.contact = replace(contact, trace=trace)
+        stop.spot, trace = None, max(changes, key=stop.reaches, default=None)
+        ratio = _NO_TRACE_RATIO + (0 if trace is None else stop.reaches(trace) / self._other_causes(trace, stop))
+        stop.contact = replace(contact.with_trace_ratio(ratio), trace=trace)
         return True
 
+    def _other_causes(self, trace_px: Array, stop: _Stop) -> float:
+        """The chance of this trace without this stop. A hand that only waited there gains little from another's."""
+        others = (one for one in self._stops if one is not stop and one.contact.until > stop.t - _TABLE_LAGS_S)
+        return _STRAY_TRACES + sum(one.contact.with_trace_ratio(1).touch * one.reaches(trace_px) for one in others)
+
     def _restate(self, stop: _Stop, now: float, table: Reading, setting: Setting, wants_fingers: bool) -> None:
-        gentle, slap = stop.odds * (1, stop.ratio()) * stop.trace_ratio
+        gentle, slap = stop.odds * (1, stop.ratio()) * stop.contact.trace_ratio
         touch, contact = (gentle + slap) / (1 + gentle + slap), stop.contact
         if not contact.is_final:
             hands = stop.arm.between(stop.t, stop.t + _PLACED_BY_S)

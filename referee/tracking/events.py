@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.arrays import Array, Homography, Image
 from referee.sources.frames import Cause
@@ -96,6 +96,11 @@ class Contact:
     pose: Pose | None = None  # None where it cannot be told
     other_tip: Array | None = None  # by the other hand model, where the two disagree
     trace: Array | None = None  # where the table looked different once the hand had gone
+    trace_ratio: float = 1.0  # by which a trace, or the lack of one, has multiplied the odds of a touch
+
+    def with_trace_ratio(self, ratio: float) -> Contact:
+        factor = ratio / (ratio * self.touch + self.trace_ratio * (1 - self.touch))
+        return replace(self, touch=factor * self.touch, slap=factor * self.slap, trace_ratio=ratio)
 
 
 _Dice = DiceLifted | DiceFound | DiceRested

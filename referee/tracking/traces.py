@@ -15,7 +15,18 @@ from referee.tracking.motion import Moment
 
 _REACH_PALMS = 0.9  # round the fingers
 _MOSTLY_FREE = 0.8  # of that area, before it is looked at
-_NEW_DETAIL, _LEAST_PX = 22, 8  # grey levels, and pixels of the small frame
+_NEW_DETAIL, _LEAST_PX = 16, 6  # grey levels, and pixels of the small frame
+
+
+def redrawn(before: Array, now: Array) -> Array:
+    """Where edges have come or gone between two small frames. Soft shadows and a shift by a pixel do not count."""
+    one, other, near = detail_of(before), detail_of(now), np.ones((3, 3), np.uint8)
+    nearest = [
+        (a, cv2.min(cv2.max(a, cv2.erode(b, near)), cv2.dilate(b, near))) for a, b in ((one, other), (other, one))
+    ]
+    return np.asarray(
+        cv2.bitwise_or(*(differs(*pair, _NEW_DETAIL) for pair in nearest)) & differs(now, before, FAINT_CHANGE)
+    )
 
 
 @dataclass(frozen=True)
@@ -38,8 +49,7 @@ class Spot:
         free: Array = cv2.bitwise_not(cv2.bitwise_or(grown(moment.people.mask[self.area], 2), moment.moved[self.area]))
         if cv2.countNonZero(free) < _MOSTLY_FREE * free.size:
             return None
-        now = np.ascontiguousarray(moment.frame.shrunk.small[self.area])
-        changed = differs(detail_of(now), detail_of(self.before), _NEW_DETAIL) & differs(now, self.before, FAINT_CHANGE)
+        changed = redrawn(self.before, np.ascontiguousarray(moment.frame.shrunk.small[self.area]))
         count, labels, _, middles = cv2.connectedComponentsWithStats(grown(changed & free, 2))
         is_large = np.bincount(labels[(changed & free) > 0], minlength=count) >= _LEAST_PX
         corner = (self.area[1].start, self.area[0].start)
