@@ -10,12 +10,14 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.outline import Outline
-from referee.imaging.pyramid import Pyramid, scaled
+from referee.imaging.pyramid import Pyramid, mapped, scaled
 from referee.rules.pieces import Unknown
+from referee.sources.shrunk import Shrunk
 from referee.table.reading import Observation, Reading
 from referee.tracking.events import PileGone, PileSeen
 from referee.tracking.motion import Moment
 from referee.tracking.snapshot import Snapshot
+from referee.tracking.traces import redrawn
 from referee.vision.detect.finder import propose
 
 BESIDE_RING = (1.2, 7.0)  # tile sides from the nearest place; nearer is a tile of the ring that has slipped
@@ -23,6 +25,7 @@ SAME_PILE = 1.0  # tile sides
 _PATCH_PX, _INSIDE, _SURROUNDINGS = 24, np.s_[8:16, 8:16], 2.2  # the patch is so many times as wide as the pile
 _RIM = cv2.copyMakeBorder(np.zeros((18, 18), np.uint8), 3, 3, 3, 3, cv2.BORDER_CONSTANT, value=(1,))
 _LIKE_A_PILE, _SIDES = 0.3, (0.75, 1.45)  # the overview's chance; the size in tile sides
+_TALL = 1.5  # tile sides by which a full stack reaches out from its middle, with its side and its shadow
 _CHECK_S, _GONE_S, _MOST_CHANGES = 0.1, 0.3, 30
 
 
@@ -35,21 +38,24 @@ def is_beside_the_ring(reading: Reading, point_px: Array) -> bool:
     )
 
 
+def _is_free(reading: Reading, point_px: Array) -> bool:
+    pieces = (*(seen for seen in reading.loose if seen.options), *reading.dice)
+    return is_beside_the_ring(reading, point_px) and all(seen.outline.reach(point_px) > 1 for seen in pieces)
+
+
 def piles_in(picture: Pyramid, reading: Reading) -> list[Outline]:
     """What is as large as a tile, lies beside the ring, and is no piece that was taught.
 
     From close up a tall stack looks like a die or a house, so only the overview is asked.
     """
-    plane, named = reading.plane, [seen.outline for seen in (*reading.loose, *reading.dice) if seen.options]
-    if plane is None or not reading.ring:
+    if (plane := reading.plane) is None or not reading.ring:
         return []
     return [
         Outline(one.centre, plane.near(one.centre) / 2)
         for one in propose(picture, (1.0,))
         if one.score > _LIKE_A_PILE
         and _SIDES[0] < 2 * one.radius / plane.tile_px(one.centre)[0] < _SIDES[1]
-        and is_beside_the_ring(reading, one.centre)
-        and all(other.reach(one.centre) > 1 for other in named)
+        and _is_free(reading, one.centre)
     ]
 
 
@@ -63,6 +69,7 @@ class _Pile:
     outline: Outline
     look: Array
     seen_at: float
+    is_from_the_start: bool
     was_covered: bool = False
 
 
@@ -71,28 +78,43 @@ class Piles:
         """A spot that the players have marked is watched like a pile, whatever lies there."""
         self._piles: list[_Pile] = []
         self._marked_px, self._checked_at = marked_px, -math.inf
-        self._changed_px: list[Array] | None = None  # since the last search; None before the first
+        self._changed_px: list[Array] = []  # since the last search
+        self._first: Array | None = None  # the small frame at the first search, without the piles that have gone since
 
     def found(self, snapshot: Snapshot) -> list[PileSeen]:
         reading, picture = snapshot.reading, Pyramid(snapshot.picture)
         if reading.plane is None or not reading.ring:
             return []
         changed, self._changed_px = self._changed_px, []
-        if changed is not None and not any(is_beside_the_ring(reading, at) for at in changed):
+        is_first = self._first is None
+        if not (is_first or any(is_beside_the_ring(reading, at) for at in changed)):
             return []
-        outlines = [one for one in piles_in(picture, reading) if not snapshot.hides(Observation(Unknown(), one))]
+        outlines = [one for one in self._sought(picture, snapshot) if not snapshot.hides(Observation(Unknown(), one))]
         if (marked := self._marked_px) is not None and all(one.reach(marked) > 2 * SAME_PILE for one in outlines):
             outlines.append(Outline(marked, reading.plane.near(marked) / 2))
         self._marked_px = None
         for outline in outlines:
-            self._piles = [pile for pile in self._piles if pile.outline.reach(outline.centre) > 2 * SAME_PILE]
-            self._piles.append(_Pile(outline, _looks(picture, outline)[0], snapshot.t))
+            same = [pile for pile in self._piles if _is_at(pile.outline, outline)]
+            is_from_the_start = is_first or any(pile.is_from_the_start for pile in same)
+            self._piles = [pile for pile in self._piles if pile not in same]
+            self._piles.append(_Pile(outline, _looks(picture, outline)[0], snapshot.t, is_from_the_start))
         return [PileSeen(snapshot.t, outline.centre) for outline in outlines]
+
+    def _sought(self, picture: Pyramid, snapshot: Snapshot) -> list[Outline]:
+        """A later pile must differ from the table at first, unlike a square of the cloth. Then any shape will do."""
+        reading, shrunk = snapshot.reading, Shrunk.of(snapshot.picture)
+        if self._first is None:
+            self._first = shrunk.small
+            return piles_in(picture, reading)
+        arrived, known = _arrivals(self._first, shrunk, reading), [pile.outline for pile in self._piles]
+        piles = [one for one in piles_in(picture, reading) if any(_is_at(one, other) for other in (*known, *arrived))]
+        taken = [*piles, *(pile.outline for pile in self._piles if pile.is_from_the_start)]
+        return piles + [one for one in arrived if all(other.reach(one.centre) > 2 * _TALL for other in taken)]
 
     def watch(self, moment: Moment) -> list[PileSeen | PileGone]:
         """Tells of a pile when a hand has uncovered it, or its place."""
         t, shrunk, news = moment.frame.t, moment.frame.shrunk, list[PileSeen | PileGone]()
-        if self._changed_px is not None and moment.settled_px:
+        if moment.settled_px:
             self._changed_px = [*self._changed_px, *moment.settled_px][-_MOST_CHANGES:]
         if t < self._checked_at + _CHECK_S:
             return []
@@ -110,9 +132,37 @@ class Piles:
                     pile.was_covered = False
                     news.append(PileSeen(t, outline.centre))
                 elif t > pile.seen_at + _GONE_S:
-                    self._piles.remove(pile)
+                    self._remove(pile, shrunk)
                     news.append(PileGone(t, outline.centre))
         return news
+
+    def _remove(self, pile: _Pile, shrunk: Shrunk) -> None:
+        self._piles.remove(pile)
+        if pile.is_from_the_start and self._first is not None:
+            spot, outline = (
+                np.zeros(self._first.shape[:2], np.uint8),
+                pile.outline.moved(np.linalg.inv(shrunk.to_picture)),
+            )
+            cv2.circle(spot, outline.centre.astype(int).tolist(), round(2.5 * _TALL * outline.radius), (255,), -1)
+            cv2.copyTo(shrunk.small, spot, self._first)
+
+
+def _is_at(one: Outline, other: Outline) -> bool:
+    return one.reach(other.centre) <= 2 * SAME_PILE
+
+
+def _arrivals(first: Array, now: Shrunk, reading: Reading) -> list[Outline]:
+    """What has come to lie beside the ring, is about as large as a pile, and is no piece that was taught."""
+    assert reading.plane is not None
+    plane, found = reading.plane, []
+    edges = cv2.morphologyEx(redrawn(first, now.small), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    for contour in cv2.findContours(edges, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        middle, sides, _ = cv2.minAreaRect(mapped(now.to_picture, contour[:, 0]).astype(np.float32))
+        at, (long, short) = np.array(middle), plane.tile_px(np.array(middle))
+        is_in_view = bool(((contour > 1) & (contour < np.array(edges.shape[::-1]) - 2)).all())
+        if is_in_view and min(sides) > _SIDES[0] * short and max(sides) < 2 * _TALL * long and _is_free(reading, at):
+            found.append(Outline(at, plane.near(at) / 2))
+    return found
 
 
 def _looks(picture: Pyramid, outline: Outline) -> tuple[Array, Array]:
