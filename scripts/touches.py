@@ -9,12 +9,14 @@ import argparse
 import json
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from referee.arrays import Array
 from referee.imaging.plane import Plane
+from referee.imaging.pyramid import mapped
 from referee.judging.attempts import POSSIBLE
 from referee.sources.frames import Frame
 from referee.sources.video import VideoFile
@@ -23,6 +25,7 @@ from referee.tracking.contacts import Contacts
 from referee.tracking.events import Contact
 from referee.tracking.learned import Learned
 from referee.tracking.motion import Motion
+from referee.tracking.stabiliser import Stabiliser
 
 
 def edge_of(contact: Contact, size_wh: Array) -> str:
@@ -37,8 +40,12 @@ def contacts_in(frames: Iterable[Frame], tile_px: float) -> list[Contact]:
     """Each as it was known in the end."""
     plane = Plane(np.diag([1 / tile_px, 1 / tile_px, 1]), np.zeros(2))
     motion, contacts, told = Motion(), Contacts(Learned()), dict[int, Contact]()
+    stabiliser, people = Stabiliser(), None
     for frame in frames:
-        told |= {one.number: one for one in contacts.update(motion.update(frame), Reading(frame.size_wh, plane=plane))}
+        moment = motion.update(stabiliser.register(frame, people, np.inf))
+        people, to_camera = moment.people.mask, moment.frame.steadying.to_camera
+        for one in contacts.update(moment, Reading(frame.size_wh, plane=plane)):
+            told[one.number] = one if to_camera is None else replace(one, tip=mapped(to_camera, one.tip)[0])
     return sorted(told.values(), key=lambda one: one.t)
 
 
