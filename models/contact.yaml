@@ -1,8 +1,8 @@
-sha256: 494dd11775c036176f8cd0151dfc2e9699e76c29a8dba698765ffdbd21387aa7
-commit: c001f0f
-data: 138 rendered drills with no races in them, and 1,000 sketched ones
+sha256: 560f63005577808a430e2e918e82c23827f0bcfc6103f7f4156f4b5f0e1ec84c
+commit: d2310a0
+data: 52 shards of contact, fingerprint b4778e3a17
 seed: 0
 steps: 9000
 start: random weights
-validation: {slaps found by eye alone: 0.5703, gentle touches found: 0.7428, other moments taken for a slap: 0.0074,
-  'a slap''s time off by, in seconds': 0.0169}
+validation: {slaps found by eye alone: 0.6735, gentle touches found: 0.7561, other moments taken for a slap: 0.0046,
+  'a slap''s time off by, in seconds': 0.0142}

@@ -29,6 +29,7 @@ from referee.tracking.learned import Learned
 from referee.tracking.motion import Moment
 from referee.tracking.seats import seat_of
 from referee.tracking.traces import Spot
+from referee.vision.hands.arms import SHARP_SCORE
 from referee.vision.hands.landmarks import Pose
 
 _POSSIBLE, _LIKELY, _SURE = 0.03, 0.4, 0.98  # chances of a touch: to follow up, to look at the fingers, to learn from
@@ -39,12 +40,11 @@ _CROWDED_DOUBT = 0.15  # palm widths by which a hand's place is less certain bes
 _SEARCH_STEP_S, _REVIEW_STEP_S = 0.055, 0.16
 _TOLD_AFTER_S, _SETTLED_S, _SHARES_THUDS_S = 0.075, 0.25, 1.2
 _LEFT_PALMS, _WATCHED_S = 0.7, 4.0
-_TRACED_S = 1.5  # under a hand that has stayed longer, someone else may have moved a tile
+_TRACED_S = 3.0  # under a hand that has stayed longer, the light may have changed
 _STRAY_TRACES, _NO_TRACE_RATIO = 0.02, 0.7  # how often no known hand has made a trace; on the odds of a touch
-_TRACE_PALMS, _TABLE_LAGS_S = (
-    0.45,
-    0.5,
-)  # how near the fingers a trace lies; how old the picture is that it shows against
+_GHOST_TRACES = 0.3  # the same for a faint hand, which may be a sleeve that has shifted
+_TRACE_PALMS = 0.45  # how near the fingers a trace lies
+_TABLE_LAGS_S = 0.5  # how old the picture is that a trace shows against
 
 
 @dataclass(eq=False)
@@ -57,6 +57,7 @@ class _Stop:
     spot: Spot | None  # until it has been seen again
     matches: dict[Acoustics, Match] = field(default_factory=dict)
     has_fingers: bool = False
+    is_sharp: bool = False  # the hand model is sure of this hand
     judged_at: float = -math.inf
 
     def is_due(self, now: float) -> bool:
@@ -181,18 +182,22 @@ class Contacts:
         stop.spot, trace = None, max(changes, key=stop.reaches, default=None)
         ratio = _NO_TRACE_RATIO + (0 if trace is None else stop.reaches(trace) / self._other_causes(trace, stop))
         stop.contact = replace(contact.with_trace_ratio(ratio), trace=trace)
+        if trace is not None and ratio > 1 and contact.slap < contact.touch / 2:  # a slap also pushes the neighbours
+            stop.contact = replace(stop.contact, tip=trace, other_tip=contact.tip)
         return True
 
     def _other_causes(self, trace_px: Array, stop: _Stop) -> float:
         """The chance of this trace without this stop. A hand that only waited there gains little from another's."""
-        others = (one for one in self._stops if one is not stop and one.contact.until > stop.t - _TABLE_LAGS_S)
-        return _STRAY_TRACES + sum(one.contact.with_trace_ratio(1).touch * one.reaches(trace_px) for one in others)
+        others = (one for one in self._stops if one.arm is not stop.arm and one.contact.until > stop.t - _TABLE_LAGS_S)
+        stray = _STRAY_TRACES + _GHOST_TRACES * (not stop.is_sharp)
+        return stray + sum(one.contact.with_trace_ratio(1).touch * one.reaches(trace_px) for one in others)
 
     def _restate(self, stop: _Stop, now: float, table: Reading, setting: Setting, wants_fingers: bool) -> None:
         gentle, slap = stop.odds * (1, stop.ratio()) * stop.contact.trace_ratio
         touch, contact = (gentle + slap) / (1 + gentle + slap), stop.contact
         if not contact.is_final:
             hands = stop.arm.between(stop.t, stop.t + _PLACED_BY_S)
+            stop.is_sharp = median(hand.score for hand in hands) > SHARP_SCORE
             if not (stop.has_fingers or contact.is_settled):
                 contact = self._placed(stop, table)
             if wants_fingers and not stop.has_fingers and touch > _LIKELY and now > stop.t + FIRST_LOOK_S:

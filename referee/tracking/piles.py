@@ -16,6 +16,7 @@ from referee.sources.shrunk import Shrunk
 from referee.table.reading import Observation, Reading
 from referee.tracking.events import PileGone, PileSeen
 from referee.tracking.motion import Moment
+from referee.tracking.places import is_near
 from referee.tracking.snapshot import Snapshot
 from referee.tracking.traces import redrawn
 from referee.vision.detect.finder import propose
@@ -24,7 +25,8 @@ BESIDE_RING = (1.2, 7.0)  # tile sides from the nearest place; nearer is a tile 
 SAME_PILE = 1.0  # tile sides
 _PATCH_PX, _INSIDE, _SURROUNDINGS = 24, np.s_[8:16, 8:16], 2.2  # the patch is so many times as wide as the pile
 _RIM = cv2.copyMakeBorder(np.zeros((18, 18), np.uint8), 3, 3, 3, 3, cv2.BORDER_CONSTANT, value=(1,))
-_LIKE_A_PILE, _SIDES = 0.3, (0.75, 1.45)  # the overview's chance; the size in tile sides
+_LIKE_A_PILE, _SIDES = 0.3, (0.75, 1.7)  # the overview's chance; the size in tile sides
+_ZOOMS = (1.0, 0.6)  # a tall stack is larger than the pieces that the finder knows
 _TALL = 1.5  # tile sides by which a full stack reaches out from its middle, with its side and its shadow
 _CHECK_S, _GONE_S, _MOST_CHANGES = 0.1, 0.3, 30
 
@@ -50,13 +52,13 @@ def piles_in(picture: Pyramid, reading: Reading) -> list[Outline]:
     """
     if (plane := reading.plane) is None or not reading.ring:
         return []
-    return [
-        Outline(one.centre, plane.near(one.centre) / 2)
-        for one in propose(picture, (1.0,))
-        if one.score > _LIKE_A_PILE
-        and _SIDES[0] < 2 * one.radius / plane.tile_px(one.centre)[0] < _SIDES[1]
-        and _is_free(reading, one.centre)
-    ]
+    piles: list[Outline] = []
+    for one in (one for one in propose(picture, _ZOOMS) if one.score > _LIKE_A_PILE):
+        outline = Outline(one.centre, plane.near(one.centre) / 2)
+        has_its_size = _SIDES[0] < 2 * one.radius / plane.tile_px(one.centre)[0] < _SIDES[1]
+        if has_its_size and _is_free(reading, one.centre) and not any(_is_at(outline, other) for other in piles):
+            piles.append(outline)
+    return piles
 
 
 def stack_in(picture: Pyramid, reading: Reading) -> Array | None:
@@ -69,8 +71,8 @@ class _Pile:
     outline: Outline
     look: Array
     seen_at: float
-    is_from_the_start: bool
     was_covered: bool = False
+    was_handled: bool = False  # since the last search; it may be lower now, or have shifted
 
 
 class Piles:
@@ -86,18 +88,15 @@ class Piles:
         if reading.plane is None or not reading.ring:
             return []
         changed, self._changed_px = self._changed_px, []
-        is_first = self._first is None
-        if not (is_first or any(is_beside_the_ring(reading, at) for at in changed)):
+        if self._first is not None and not any(is_beside_the_ring(reading, at) for at in changed):
             return []
         outlines = [one for one in self._sought(picture, snapshot) if not snapshot.hides(Observation(Unknown(), one))]
         if (marked := self._marked_px) is not None and all(one.reach(marked) > 2 * SAME_PILE for one in outlines):
             outlines.append(Outline(marked, reading.plane.near(marked) / 2))
         self._marked_px = None
         for outline in outlines:
-            same = [pile for pile in self._piles if _is_at(pile.outline, outline)]
-            is_from_the_start = is_first or any(pile.is_from_the_start for pile in same)
-            self._piles = [pile for pile in self._piles if pile not in same]
-            self._piles.append(_Pile(outline, _looks(picture, outline)[0], snapshot.t, is_from_the_start))
+            self._piles = [pile for pile in self._piles if not _is_at(pile.outline, outline)]
+            self._piles.append(_Pile(outline, _looks(picture, outline)[0], snapshot.t))
         return [PileSeen(snapshot.t, outline.centre) for outline in outlines]
 
     def _sought(self, picture: Pyramid, snapshot: Snapshot) -> list[Outline]:
@@ -106,10 +105,16 @@ class Piles:
         if self._first is None:
             self._first = shrunk.small
             return piles_in(picture, reading)
-        arrived, known = _arrivals(self._first, shrunk, reading), [pile.outline for pile in self._piles]
-        piles = [one for one in piles_in(picture, reading) if any(_is_at(one, other) for other in (*known, *arrived))]
-        taken = [*piles, *(pile.outline for pile in self._piles if pile.is_from_the_start)]
-        return piles + [one for one in arrived if all(other.reach(one.centre) > 2 * _TALL for other in taken)]
+        known = [pile.outline for pile in self._piles]
+        arrived = [one for one in _arrivals(self._first, shrunk, reading) if not _is_beside(one, known)]
+        handled = [pile.outline for pile in self._piles if pile.was_handled]
+        for pile in self._piles:
+            pile.was_handled = False
+        if not (handled or arrived):
+            return []
+        piles = [one for one in piles_in(picture, reading) if any(_is_at(one, other) for other in (*handled, *arrived))]
+        shapeless = (one for one in arrived if not _is_beside(one, piles))
+        return piles + [one for one in shapeless if not is_near(reading, one.centre, 1)]  # in the ring, it is the dice
 
     def watch(self, moment: Moment) -> list[PileSeen | PileGone]:
         """Tells of a pile when a hand has uncovered it, or its place."""
@@ -129,7 +134,7 @@ class Piles:
                 to_preview = scaled(2, 2) @ np.linalg.inv(shrunk.to_picture)
                 now, bare = _looks(Pyramid(shrunk.preview), outline.moved(to_preview))
                 if math.dist(now, pile.look) <= 1.5 * math.dist(now, bare):
-                    pile.was_covered = False
+                    pile.was_covered, pile.was_handled = False, True
                     news.append(PileSeen(t, outline.centre))
                 elif t > pile.seen_at + _GONE_S:
                     self._remove(pile, shrunk)
@@ -138,7 +143,7 @@ class Piles:
 
     def _remove(self, pile: _Pile, shrunk: Shrunk) -> None:
         self._piles.remove(pile)
-        if pile.is_from_the_start and self._first is not None:
+        if self._first is not None:
             spot, outline = (
                 np.zeros(self._first.shape[:2], np.uint8),
                 pile.outline.moved(np.linalg.inv(shrunk.to_picture)),
@@ -149,6 +154,10 @@ class Piles:
 
 def _is_at(one: Outline, other: Outline) -> bool:
     return one.reach(other.centre) <= 2 * SAME_PILE
+
+
+def _is_beside(one: Outline, piles: list[Outline]) -> bool:
+    return any(pile.reach(one.centre) <= 2 * _TALL for pile in piles)
 
 
 def _arrivals(first: Array, now: Shrunk, reading: Reading) -> list[Outline]:
@@ -162,7 +171,11 @@ def _arrivals(first: Array, now: Shrunk, reading: Reading) -> list[Outline]:
         is_in_view = bool(((contour > 1) & (contour < np.array(edges.shape[::-1]) - 2)).all())
         if is_in_view and min(sides) > _SIDES[0] * short and max(sides) < 2 * _TALL * long and _is_free(reading, at):
             found.append(Outline(at, plane.near(at) / 2))
-    return found
+
+    def contrast(small: Array, outline: Outline) -> float:
+        return math.dist(*_looks(Pyramid(small), outline.moved(np.linalg.inv(now.to_picture))))
+
+    return [one for one in found if contrast(now.small, one) > contrast(first, one)]  # or else something has left
 
 
 def _looks(picture: Pyramid, outline: Outline) -> tuple[Array, Array]:

@@ -23,12 +23,12 @@ def is_replaced(before: Observation, now: Observation) -> bool:
     return not now.found or bool(before.options and now.options and not set(now.options) & set(before.options))
 
 
-def is_near(reading: Reading, point_px: Array) -> bool:
+def is_near(reading: Reading, point_px: Array, ring_sizes: float = _NEARBY) -> bool:
     """Whether it is inside the ring or close by. Without a ring, every point is."""
     if not reading.ring:
         return True
     centres = np.array([place.outline.centre for place in reading.ring], np.float32)
-    drawn_in = centres.mean(0) + (point_px - centres.mean(0)) / _NEARBY
+    drawn_in = centres.mean(0) + (point_px - centres.mean(0)) / ring_sizes
     return cv2.pointPolygonTest(cv2.convexHull(centres), drawn_in.tolist(), False) >= 0
 
 
@@ -79,9 +79,8 @@ class Place:
             self.filled_at, self.was_reached = t, False
         elif self.is_bare:
             self.bare_since = math.inf  # it was only overlooked
-        if now.options or not self.tile.options:
-            self.tile = now
-        self.lay_until = t
+        if now.options or not self.tile.options:  # what has no name may be the cloth under a tile that has gone
+            self.tile, self.lay_until = now, t
 
 
 class Places:
