@@ -29,7 +29,7 @@ from scripts.synth.stock import Stock
 from scripts.training.contact_sketches import Sketcher
 
 _SIZE_WH, _SECONDS, _RATES = (640, 360), 14.0, [30, 30, 30, 24, 20, 15, 15, 10]
-_RENDERED, _SKETCHED = 6, 20  # drills in a shard
+_RENDERED, _SKETCHED = 3, 20  # drills in a shard
 
 
 @dataclass

@@ -18,7 +18,7 @@ from scripts.synth.paint import clouds, pick
 from scripts.training.hand_samples import HandsPair, render_hands
 from scripts.training.maps import focal, peak, tone_curve, weighted_error
 from scripts.training.network import UNet
-from scripts.training.recipe import DEVICE, Recipe, batch_of
+from scripts.training.recipe import Recipe, batch_of
 from scripts.training.shards import Source
 
 _CROP_WH, _STRIDE = (160, 160), 4
@@ -111,7 +111,7 @@ HANDS = Recipe(
     "hands",
     Source("hands", render_hands, shards=24),
     lambda: UNet(6, [(16, 0), (16, 1), (48, 1), (64, 2), (64, 1)], 1, [-2.0, -4.0] + [0.0] * 9),
-    batch_of(64 if DEVICE.type == "cuda" else 20, _example),
+    batch_of(20, _example),
     _loss,
     _figures,
     steps=5000,
