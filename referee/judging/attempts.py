@@ -1,4 +1,4 @@
-"""Which of a round's contacts are slaps and calls, and who carried a tile off. No pictures.
+"""Which of a round's contacts are slaps, calls and the taking of a tile. No pictures.
 
 Errors do not cost the same. Only a sure slap puts a player out. A likely one on the thief wins, and one that is in
 doubt is passed over: whoever then takes the tile gets it.
@@ -14,20 +14,22 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.judging.aim import aim_of
+from referee.judging.carriers import FETCHES_S, UNDER_S, Visit, carrier_of
 from referee.judging.seats import owner
 from referee.judging.stack import Stack
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.rules.round import Round
 from referee.table.reading import Reading
-from referee.tracking.events import Contact, FramesLost
+from referee.tracking.events import BY_EAR_S, Contact, FramesLost
 from referee.tracking.places import Departure, Place, Places
 from referee.vision.hands.landmarks import Pose
 
-SURE, LIKELY, POSSIBLE = 0.96, 0.85, 0.45  # chances: to put a player out, to win, and to be asked about
+SURE, LIKELY, POSSIBLE = 0.96, 0.85, 0.45  # chances: to win for good, to win for now, and to be asked about
+PUTS_OUT = 0.99  # the chance of a touch on a wrong tile; hands stop above such tiles hundreds of times in an evening
 # The chance of a blow from which a sure touch on a wrong tile is a slap. Fingers may be following the trail or
 # straightening a tile; a flat hand has no such business there.
-_BLOW, _FLAT_BLOW = 0.92, 2 / 3
+_BLOW, _FLAT_BLOW = 0.92, 0.8
 _WORTH_NAMING = 0.1  # the chance of a place from which a slap is logged as lying on it
 _KEPT_S = 30.0
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
@@ -36,13 +38,11 @@ _REST_SEEN_LATE_S = 0.3  # a head that hid the dice draws back as its owner slap
 _RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 _LEVEL_S = 0.1  # two hands this close in time are ordered no better than the less exact of them
 _TOLD_IN_TIME_S = 0.95  # players expect a ruling on a slap within a second
-_FETCHES_S = 4.0  # from drawing a tile to laying it
-_CARRIES, _CLEAR_LEAD = 0.1, 3.0  # the least chance of the hand that took a tile, and its lead over the next
+_CARRIED = 2 / 3  # the chance from which a tile is theirs who seem to have carried it off
+_FAINT, _CLEAR_LEAD = 0.1, 3.0  # the least chance of a touch that the table can prove, and its lead over the next
 _THIEF_IS_SLAPPED = 5.0  # of the hands that stop over the thief, so many more are slaps than over any other spot
 _PERHAPS = 0.3  # the chance of a slap on the thief from which the players are asked, if another then wins
 _RACES = 0.12  # the chance of a slap on the thief from which a hand puts a later one's win in doubt
-_SLAP_TAKES = 5.0  # how much likelier a hand that slapped a tile takes it than one that only stopped there
-_WAITS_S = 1.2  # a hand that stays longer without a blow is more likely waiting than picking something up
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,8 @@ class AttemptFinder:
         if attempt is None or (attempt.is_unsure and contact.number in self._doubted):
             return None
         may_win = current.answer.verdict.status != "thief" if attempt.how == How.CALL else thief in attempt.places
+        if may_win and attempt.player and attempt.player == current.winner:
+            return None  # one slap may be seen as two stops
         is_nameless = attempt.player is None and current.settings.has_seats
         return None if is_nameless and (attempt.is_unsure or not may_win) else attempt
 
@@ -117,13 +119,18 @@ class AttemptFinder:
 
     def taking(self, departure: Departure, index: int, scene: Scene) -> Attempt:
         """The carrying off of a tile. Just after a slap that was in doubt, it proves that slap."""
-        current, contact = scene.round, self._carrier(departure, index, scene)
-        if contact is None or (name := owner(scene.players, contact.hour)) is None:
+        current, (visit, chance) = scene.round, carrier_of(departure, self._visits(index, scene))
+        if visit is None or (name := visit.player) is None:
             return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
-        is_thief, landed = index == current.answer.verdict.thief, contact.t + self._lead_s
+        contact, is_thief = visit.contact, index == current.answer.verdict.thief
+        landed = contact.t + self._lead_s
+        if is_thief and (won := _overturned(current, contact, name, landed, chance)):
+            return Attempt(current.number, min(landed, won.t - _LEVEL_S), How.TAKEN, name, (index,), contact.within_s)
+        if chance < _CARRIED:
+            return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
         is_heard = name not in current.out and current.starts_at(name) <= landed and not current.standing.waiting
         is_news = contact.number not in self._counted and current.standing.deciding is None
-        is_slap = contact.slap > (_CARRIES if is_thief else LIKELY) and scene.now < contact.t + _TOLD_IN_TIME_S
+        is_slap = contact.slap > (_FAINT if is_thief else LIKELY) and scene.now < contact.t + _TOLD_IN_TIME_S
         self._counted.add(contact.number)
         if is_slap and is_heard and is_news and current.answer.verdict.status != "unsure":
             return Attempt(current.number, landed, How.SLAP, name, (index,), contact.within_s)
@@ -137,10 +144,10 @@ class AttemptFinder:
         chances: dict[str | None, tuple[float, float]] = {}
         for one in self.since(scene.round.rested_at - self._lead_s):
             name, aim = owner(scene.players, one.hour), aim_of(one, scene.placed, self._stack.spots)
-            if aim and name not in scene.round.out and not any(0 < t - one.t < _FETCHES_S for t in filled):
+            if aim and name not in scene.round.out and not any(0 < t - one.t < FETCHES_S for t in filled):
                 chances[name] = max(chances.get(name, (0.0, 0.0)), (one.touch * aim.chances(None)[1], one.t))
         best, *others = sorted(chances, key=lambda name: chances[name], reverse=True) or [None]
-        rival = max([_CARRIES / 2, *(chances[name][0] for name in others)])
+        rival = max([_FAINT / 2, *(chances[name][0] for name in others)])
         if best is None or chances[best][0] < _CLEAR_LEAD * rival:
             return Attempt(scene.round.number, scene.now + self._lead_s, How.DRAWN, None, is_glancing=True)
         return Attempt(scene.round.number, chances[best][1] + self._lead_s, How.DRAWN, best, is_glancing=True)
@@ -152,7 +159,7 @@ class AttemptFinder:
         drawn = [
             pile
             for pile in self._stack.piles
-            for one in self.since(place.filled_at - _FETCHES_S)
+            for one in self.since(place.filled_at - FETCHES_S)
             if (aim := aim_of(one, reading, [pile.at]))
             and one.touch * aim.chances(None)[1] > POSSIBLE
             and pile.since < place.bare_since
@@ -201,7 +208,8 @@ class AttemptFinder:
     def _call(self, contact: Contact, scene: Scene, call: Attempt, on_stack: float) -> Attempt | None:
         claims = scene.round.standing.heard.values()
         may_win = [claim.t for claim in claims if claim.correct or (claim.correct is None and claim.may_win)]
-        has_gap = any(place.was_bare(contact.t) for place in self._places.all)
+        is_being_moved = contact.t < self._stack.moved_at  # the hand has set it down
+        has_gap = is_being_moved or any(place.was_bare(contact.t) for place in self._places.all)
         is_hard = contact.slap > LIKELY
         if has_gap or call.t > min(may_win, default=math.inf) + _RACE_S or (self.is_draw_owed and not is_hard):
             self.is_draw_owed &= not (contact.is_final and contact.touch > LIKELY)
@@ -215,37 +223,24 @@ class AttemptFinder:
         is_likely = chance > POSSIBLE if contact.is_final else chance > LIKELY and has_let_it_lie
         return replace(call, is_glancing=True) if is_likely and scene.round.answer.verdict.thief is None else None
 
-    def _carrier(self, departure: Departure, index: int, scene: Scene) -> Contact | None:
-        """The contact that took a tile along, if one player's hand fits clearly best."""
-        weighed = self._hands_on(departure, index, scene)
-        if not weighed:
-            return None
-        weight, best = max(weighed, key=lambda entry: entry[0] * (1 + _SLAP_TAKES * entry[1].slap))
-        name = owner(scene.players, best.hour)
-        others = [(other, one) for other, one in weighed if owner(scene.players, one.hour) != name]
-        if best.slap < POSSIBLE:
-            rival = max((other * (1 + _SLAP_TAKES * one.slap) for other, one in others), default=0.0)
-            return best if weight * (1 + _SLAP_TAKES * best.slap) > _CLEAR_LEAD * rival else None
-        # The lowest of piled hands leaves last, and nobody goes to a place that is bare.
-        piled = [one for _, one in others if one.slap > _RACES and abs(one.t - best.t) < _RACE_S]
-        later = [one for other, one in weighed if other > LIKELY and one.t > best.until and departure.was_seen_bare]
-        return max([best, *piled, *later], key=lambda one: one.until)
-
-    def _hands_on(self, departure: Departure, index: int, scene: Scene) -> list[tuple[float, Contact]]:
-        """The contacts that may have taken a tile, each with a weight."""
-        weighed, drawn_at = list[tuple[float, Contact]](), dict[str | None, float]()
+    def _visits(self, index: int, scene: Scene) -> list[Visit]:
+        """The round's stops, as seen from one place."""
+        visits = []
         for one in self.since(scene.round.rested_at - self._lead_s - _REST_SEEN_LATE_S):
-            if one.t > departure.missed_at or (aim := aim_of(one, scene.placed, self._stack.spots)) is None:
-                continue
-            (places, stack), name = aim.chances(index), owner(scene.players, one.hour)
-            if one.touch * stack > POSSIBLE and weighed:
-                drawn_at[name] = one.t
-            brings_the_next = one.t < drawn_at.get(name, -math.inf) + _FETCHES_S and one.slap < POSSIBLE
-            is_in_time = one.until > departure.lay_until - _RACE_S
-            has_waited = one.slap < POSSIBLE and one.until > one.t + _WAITS_S
-            if is_in_time and not brings_the_next and (weight := one.touch * places[index]) > _CARRIES:
-                weighed.append((weight / (1 + _CLEAR_LEAD * has_waited), one))
-        return weighed
+            if aim := aim_of(one, scene.placed, self._stack.spots):
+                places, stack = aim.chances(index)
+                visits.append(Visit(one, owner(scene.players, one.hour), float(places[index]), stack))
+        return visits
+
+
+def _overturned(current: Round, contact: Contact, name: str, landed: float, chance: float) -> Attempt | None:
+    """The winning slap, if the hand that took the tile has the better claim: the slap was not sure, or lay on top."""
+    won = current.attempts.get(current.standing.deciding or -1)
+    if not (isinstance(won, Attempt) and won.how == How.SLAP and current.winner not in (name, None)):
+        return None
+    is_heard_later = max(won.frame_s, contact.within_s) <= BY_EAR_S < landed - won.t
+    lay_under = abs(landed - won.t) < UNDER_S and not is_heard_later
+    return won if (lay_under and chance > POSSIBLE) or (won.is_glancing and chance > _CARRIED) else None
 
 
 def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) -> Attempt | None:
@@ -256,10 +251,10 @@ def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) ->
     odds = _THIEF_IS_SLAPPED * contact.slap / max(1 - contact.slap, 1e-9)
     is_likely = contact.is_settled and odds / (1 + odds) * on_thief > LIKELY and contact.slap > POSSIBLE
     if thief is not None and (right > SURE or is_likely):
-        return replace(blank, places=(thief,), is_glancing=right < SURE)
+        return replace(blank, places=(thief,), is_glancing=bool(right < SURE))
     contact = contact.with_trace_ratio(min(contact.trace_ratio, 1))  # a tile may be nudged, or a shadow pass
     is_blow = contact.slap > (_FLAT_BLOW if contact.pose is Pose.FLAT else _BLOW)
-    if contact.touch * elsewhere > SURE and is_blow and contact.is_settled:
+    if contact.touch > PUTS_OUT and elsewhere > SURE and is_blow and contact.is_settled:
         return replace(blank, places=ranked)
     if not contact.is_final:
         return None

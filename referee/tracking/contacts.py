@@ -22,7 +22,7 @@ from referee.sound.thuds import Heard
 from referee.table.reading import Reading
 from referee.tracking.arms import Arm, Arms
 from referee.tracking.cues import FIRST_LOOK_S, LAST_LOOK_S, TIME_UNIT_S, Setting, cues_of, palm_of
-from referee.tracking.events import Contact
+from referee.tracking.events import BY_EAR_S, BY_EYE_S, Contact
 from referee.tracking.fingers import FingerFinder
 from referee.tracking.jolts import JoltFinder
 from referee.tracking.learned import Learned
@@ -34,7 +34,7 @@ from referee.vision.hands.landmarks import Pose
 
 _POSSIBLE, _LIKELY, _SURE = 0.03, 0.4, 0.98  # chances of a touch: to follow up, to look at the fingers, to learn from
 _SAME_STOP_S, _TIMED_BY_S, _PLACED_BY_S = 0.17, 0.25, 0.15
-_SPREAD_S, _BY_EAR_S, _BY_EYE_S = 0.022, 0.01, 0.05  # the model's error in time; what can be told apart
+_SPREAD_S = 0.022  # the model's error in time
 _RIVAL_PALMS, _RIVAL_SEEN_S, _RIVAL_HEARD_S = 2.0, 0.17, 0.4  # a race is told once both hands are known
 _CROWDED_DOUBT = 0.15  # palm widths by which a hand's place is less certain beside another
 _SEARCH_STEP_S, _REVIEW_STEP_S = 0.055, 0.16
@@ -212,7 +212,7 @@ class Contacts:
                     contact.hour, median(palm_of(one, setting.plane) for one in hands)
                 )
         heard_at = stop.matches[self._acoustics].t
-        t, within_s = (stop.t, max(_BY_EYE_S, setting.frame_s)) if heard_at is None else (heard_at, _BY_EAR_S)
+        t, within_s = (stop.t, max(BY_EYE_S, setting.frame_s)) if heard_at is None else (heard_at, BY_EAR_S)
         stop.contact = replace(contact, t=t, within_s=within_s, touch=touch, slap=slap / (1 + gentle + slap))
 
     def _placed(self, stop: _Stop, table: Reading) -> Contact:

@@ -9,6 +9,8 @@ from referee.sources.frames import Cause
 from referee.table.reading import Reading
 from referee.vision.hands.landmarks import Pose
 
+BY_EAR_S, BY_EYE_S = 0.01, 0.05  # two landings that are closer in time cannot be told apart
+
 
 @dataclass(frozen=True)
 class FrameSeen:
@@ -91,7 +93,7 @@ class Contact:
     has_left: bool = False
     is_settled: bool = True  # the hand has been seen at rest, and its sound has come in
     is_final: bool = False  # its motion and sound say no more
-    within_s: float = 0.05  # two landings that are closer in time cannot be told apart
+    within_s: float = BY_EYE_S  # how exact its time is
     doubt_px: float = 0.0  # on its place, beyond the usual, where another hand hid it
     pose: Pose | None = None  # None where it cannot be told
     other_tip: Array | None = None  # by the other hand model, where the two disagree

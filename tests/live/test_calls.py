@@ -68,6 +68,12 @@ def test_moving_the_stack_in_an_open_round_is_no_call(reading):
     assert (game.out, game.scores, game.view.mood) == ([], (0, 0), "search")
 
 
+def test_setting_the_stack_down_is_no_call():
+    game = Sitting(call_at=STACK).throw()
+    game.do(PileGone(game.t + 1, STACK))
+    assert piles(call(game, at=ELSEWHERE, **GENTLE), ELSEWHERE).said("call") == []
+
+
 def test_the_stack_is_found_again_under_a_turned_camera():
     game = Sitting(call_at=STACK).throw().do(ViewChanged()).throw(VANISHED.moved(np.diag([-1.0, -1, 1])))
     assert call(game, at=-STACK).scores == (1, 0)

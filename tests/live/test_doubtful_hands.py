@@ -85,6 +85,50 @@ def test_a_hand_that_lay_unseen_under_another_wins_when_it_carries_the_tile_off(
     assert game.do(replace(under, until=2.9, has_left=True, is_final=True)).lose(2).scores == (1, 0)
 
 
+def race(under_at, **exact):
+    """Ben's slap is sure. Anna's hand is hardly seen, but leaves after his and with the tile."""
+    game = Sitting().throw()
+    above = game.touch(1.9, 2, BEN, until=2.2, has_left=True, **exact)
+    under = game.touch(under_at, 2, ANNA, touch=0.2, slap=0.05, until=2.9, has_left=True, **exact)
+    assert game.do(above).do(under).scores == (0, 1)
+    return game.lose(2)
+
+
+def test_a_hand_that_stopped_along_with_the_winning_slap_and_left_last_lay_under_it():
+    assert race(under_at=2.0).scores == (1, 0)
+
+
+def test_a_slap_that_was_heard_first_or_came_well_before_keeps_its_tile():
+    assert race(under_at=2.0, within_s=0.01).scores == race(under_at=2.5).scores == (0, 1)
+
+
+def test_a_win_that_was_not_sure_gives_way_to_whoever_takes_the_tile():
+    game = Sitting().throw().slap(2, ANNA, touch=0.8, slap=0.8, has_left=True)
+    assert (game.scores, game.carry_off(2, BEN).scores) == ((1, 0), (0, 1))
+
+
+def test_a_hand_that_has_waited_above_the_thief_is_not_taken_for_its_carrier():
+    game = Sitting().throw()
+    waiting = game.touch(1.2, 2, ANNA, touch=0.3, slap=0.0, until=3.0, has_left=True)
+    assert game.do(waiting).do(game.touch(2.7, 2, BEN, touch=0.3, slap=0.0, until=3.0)).lose(2).scores == (0, 1)
+
+
+def test_two_hands_that_fit_equally_well_are_asked_about():
+    game = Sitting().throw()
+    game.do(*(game.touch(1.9, 2, way, touch=0.4, slap=0.0) for way in (ANNA, BEN))).lose(2)
+    assert (game.scores, game.view.mood) == ((0, 0), "ask")
+
+
+def test_a_slap_that_is_seen_as_two_stops_is_told_once():
+    game = Sitting().throw().slap(2, ANNA)
+    assert game.do(game.touch(game.t - 0.25, 2, ANNA)).said("slap") == [("Anna", True)]
+
+
+def test_a_tile_that_has_shifted_puts_nobody_out():
+    game = Sitting().throw()
+    assert game.do(game.touch(1.9, 4, ANNA, touch=0.9, slap=0.9).with_trace_ratio(40)).out == []
+
+
 def test_a_tie_is_settled_by_who_takes_the_tile():
     game = Sitting().throw().tie(2).carry_off(2, BEN)
     assert (game.scores, game.view.question) == ((0, 1), None)
