@@ -17,7 +17,7 @@ import numpy as np
 from referee.arrays import Array
 from referee.imaging.plane import Plane
 from referee.imaging.pyramid import mapped
-from referee.judging.attempts import POSSIBLE
+from referee.judging.slaps import POSSIBLE
 from referee.sources.frames import Frame
 from referee.sources.video import VideoFile
 from referee.table.reading import Reading

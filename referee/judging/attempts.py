@@ -1,8 +1,4 @@
-"""Which of a round's contacts are slaps, calls and the taking of a tile. No pictures.
-
-Errors do not cost the same. Only a sure slap puts a player out. A likely one on the thief wins, and one that is in
-doubt is passed over: whoever then takes the tile gets it.
-"""
+"""Which of a round's contacts are slaps, calls and the taking of a tile. No pictures."""
 
 from __future__ import annotations
 
@@ -14,34 +10,35 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.judging.aim import aim_of
-from referee.judging.carriers import FETCHES_S, UNDER_S, Visit, carrier_of
+from referee.judging.carriers import FETCHES_S, Visit, carrier_of
 from referee.judging.seats import owner
+from referee.judging.slaps import (
+    CARRIED,
+    HABIT,
+    LEVEL_S,
+    LIKELY,
+    POSSIBLE,
+    RACE_S,
+    SURE,
+    is_waiting,
+    lay_under,
+    slap_of,
+    was_none,
+)
 from referee.judging.stack import Stack
 from referee.rules.moves import Attempt, How
 from referee.rules.players import Player
 from referee.rules.round import Round
 from referee.table.reading import Reading
-from referee.tracking.events import BY_EAR_S, Contact, FramesLost
+from referee.tracking.events import Contact, FramesLost
 from referee.tracking.places import Departure, Place, Places
-from referee.vision.hands.landmarks import Pose
 
-SURE, LIKELY, POSSIBLE = 0.96, 0.85, 0.45  # chances: to win for good, to win for now, and to be asked about
-PUTS_OUT = 0.99  # the chance of a touch on a wrong tile; hands stop above such tiles hundreds of times in an evening
-# The chance of a blow from which a sure touch on a wrong tile is a slap. Fingers may be following the trail or
-# straightening a tile; a flat hand has no such business there.
-_BLOW, _FLAT_BLOW = 0.92, 0.8
-_WORTH_NAMING = 0.1  # the chance of a place from which a slap is logged as lying on it
 _KEPT_S = 30.0
 _AFTER_OUTAGE_S = 0.3  # a hand that lands this soon after lost frames may lie on another
 _HIDES_A_SLAP_S = 0.6  # an outage this long puts the rest of the round in doubt: a hand may have come and gone
 _REST_SEEN_LATE_S = 0.3  # a head that hid the dice draws back as its owner slaps; no throwing hand lands this late
-_RACE_S = 0.5  # a hand that lands later than this after another was not racing it
-_LEVEL_S = 0.1  # two hands this close in time are ordered no better than the less exact of them
 _TOLD_IN_TIME_S = 0.95  # players expect a ruling on a slap within a second
-_CARRIED = 2 / 3  # the chance from which a tile is theirs who seem to have carried it off
 _FAINT, _CLEAR_LEAD = 0.1, 3.0  # the least chance of a touch that the table can prove, and its lead over the next
-_THIEF_IS_SLAPPED = 5.0  # of the hands that stop over the thief, so many more are slaps than over any other spot
-_PERHAPS = 0.3  # the chance of a slap on the thief from which the players are asked, if another then wins
 _RACES = 0.12  # the chance of a slap on the thief from which a hand puts a later one's win in doubt
 
 
@@ -66,6 +63,7 @@ class AttemptFinder:
         self._lead_s, self._places, self._stack = lead_s, places, stack
         self._counted: set[int] = set()  # the contacts that have become attempts, in any round
         self._doubted: set[int] = set()
+        self._waits: set[int] = set()  # the first contacts that hung above the ring in an open round
 
     def note(self, contact: Contact) -> None:
         self.contacts = {n: one for n, one in self.contacts.items() if one.t > contact.t - _KEPT_S}
@@ -81,6 +79,8 @@ class AttemptFinder:
         """What a contact amounts to, once enough is known of it. Each gives one attempt at most."""
         current, thief = scene.round, scene.round.answer.verdict.thief
         is_early = contact.t + self._lead_s <= current.rested_at
+        if current.is_open and not is_early and len(self._waits) < HABIT and is_waiting(contact, scene.placed):
+            self._waits.add(contact.number)
         is_hidden = any(_hides_a_rival(outage, contact) for outage in self.outages)
         if (
             contact.number in self._counted
@@ -93,7 +93,7 @@ class AttemptFinder:
         places, stack = aim.chances(thief)
         best = int(places.argmax())
         blank = Attempt(current.number, contact.t + self._lead_s, How.SLAP, owner(scene.players, contact.hour))
-        rivals = [one for one in self.since(contact.t - _LEVEL_S) if one.t < contact.t + _LEVEL_S and one.slap > LIKELY]
+        rivals = [one for one in self.since(contact.t - LEVEL_S) if one.t < contact.t + LEVEL_S and one.slap > LIKELY]
         blank = replace(blank, frame_s=max(one.within_s for one in (contact, *rivals)), after_gap=is_hidden)
         if stack > places[best]:
             attempt = None if is_early else self._call(contact, scene, replace(blank, how=How.CALL), stack)
@@ -102,7 +102,7 @@ class AttemptFinder:
         elif is_early and (best != thief or contact.slap < LIKELY):
             return None  # only dice that came to rest in an outage, or behind a head, are seen later than a slap
         else:
-            attempt = _slap(contact, blank, places, thief)
+            attempt = slap_of(contact, blank, places, thief, len(self._waits) >= HABIT)
             if attempt and thief in attempt.places and self._may_lie_on_another(contact, scene):
                 attempt = replace(attempt, after_gap=True)
         if attempt is None or (attempt.is_unsure and contact.number in self._doubted):
@@ -119,14 +119,20 @@ class AttemptFinder:
 
     def taking(self, departure: Departure, index: int, scene: Scene) -> Attempt:
         """The carrying off of a tile. Just after a slap that was in doubt, it proves that slap."""
-        current, (visit, chance) = scene.round, carrier_of(departure, self._visits(index, scene))
+        current, visits = scene.round, self._visits(index, scene)
+        visit, chance = carrier_of(departure, visits)
         if visit is None or (name := visit.player) is None:
             return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
         contact, is_thief = visit.contact, index == current.answer.verdict.thief
         landed = contact.t + self._lead_s
-        if is_thief and (won := _overturned(current, contact, name, landed, chance)):
-            return Attempt(current.number, min(landed, won.t - _LEVEL_S), How.TAKEN, name, (index,), contact.within_s)
-        if chance < _CARRIED:
+        won = current.attempts.get(current.standing.deciding or -1)
+        if is_thief and isinstance(won, Attempt) and won.how == How.SLAP and current.winner not in (name, None):
+            slap = replace(won, t=won.t - self._lead_s)
+            if lay_under(slap, name, visits, chance) or (
+                departure.was_seen_bare and was_none(slap, visit, visits, chance)
+            ):
+                return Attempt(current.number, min(landed, won.t - LEVEL_S), How.TAKEN, name, (index,))
+        if chance < CARRIED:
             return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
         is_heard = name not in current.out and current.starts_at(name) <= landed and not current.standing.waiting
         is_news = contact.number not in self._counted and current.standing.deciding is None
@@ -182,7 +188,7 @@ class AttemptFinder:
     def _may_lie_on_another(self, contact: Contact, scene: Scene) -> bool:
         """A hand that is covered as soon as it has landed is hard to judge, and it may have been first."""
         thief, name = scene.round.answer.verdict.thief, owner(scene.players, contact.hour)
-        for one in self.since(contact.t - _RACE_S):
+        for one in self.since(contact.t - RACE_S):
             other, aim = owner(scene.players, one.hour), aim_of(one, scene.placed)
             is_rival = one.t < contact.t and one.number not in self._counted and other not in (name, *scene.round.out)
             if is_rival and aim and one.slap * aim.chances(thief)[0][thief] > _RACES:
@@ -211,7 +217,7 @@ class AttemptFinder:
         is_being_moved = contact.t < self._stack.moved_at  # the hand has set it down
         has_gap = is_being_moved or any(place.was_bare(contact.t) for place in self._places.all)
         is_hard = contact.slap > LIKELY
-        if has_gap or call.t > min(may_win, default=math.inf) + _RACE_S or (self.is_draw_owed and not is_hard):
+        if has_gap or call.t > min(may_win, default=math.inf) + RACE_S or (self.is_draw_owed and not is_hard):
             self.is_draw_owed &= not (contact.is_final and contact.touch > LIKELY)
             self._counted |= {contact.number} if contact.is_final else set()
             return None
@@ -231,36 +237,6 @@ class AttemptFinder:
                 places, stack = aim.chances(index)
                 visits.append(Visit(one, owner(scene.players, one.hour), float(places[index]), stack))
         return visits
-
-
-def _overturned(current: Round, contact: Contact, name: str, landed: float, chance: float) -> Attempt | None:
-    """The winning slap, if the hand that took the tile has the better claim: the slap was not sure, or lay on top."""
-    won = current.attempts.get(current.standing.deciding or -1)
-    if not (isinstance(won, Attempt) and won.how == How.SLAP and current.winner not in (name, None)):
-        return None
-    is_heard_later = max(won.frame_s, contact.within_s) <= BY_EAR_S < landed - won.t
-    lay_under = abs(landed - won.t) < UNDER_S and not is_heard_later
-    return won if (lay_under and chance > POSSIBLE) or (won.is_glancing and chance > _CARRIED) else None
-
-
-def _slap(contact: Contact, blank: Attempt, places: Array, thief: int | None) -> Attempt | None:
-    """A gentle touch looks too much like a hand that waits just above a tile. It counts only by what it carries off."""
-    ranked = tuple(place for place in np.argsort(-places)[:3].tolist() if places[place] > _WORTH_NAMING)
-    on_thief = 0.0 if thief is None else float(places[thief])
-    right, elsewhere = contact.slap * on_thief, places.sum() - on_thief
-    odds = _THIEF_IS_SLAPPED * contact.slap / max(1 - contact.slap, 1e-9)
-    is_likely = contact.is_settled and odds / (1 + odds) * on_thief > LIKELY and contact.slap > POSSIBLE
-    if thief is not None and (right > SURE or is_likely):
-        return replace(blank, places=(thief,), is_glancing=bool(right < SURE))
-    contact = contact.with_trace_ratio(min(contact.trace_ratio, 1))  # a tile may be nudged, or a shadow pass
-    is_blow = contact.slap > (_FLAT_BLOW if contact.pose is Pose.FLAT else _BLOW)
-    if contact.touch > PUTS_OUT and elsewhere > SURE and is_blow and contact.is_settled:
-        return replace(blank, places=ranked)
-    if not contact.is_final:
-        return None
-    if thief is not None and right > _PERHAPS:
-        return replace(blank, places=(thief,), is_unsure=True)
-    return replace(blank, places=ranked, is_unsure=True) if contact.slap * elsewhere > LIKELY and ranked else None
 
 
 def _hides_a_rival(outage: FramesLost, contact: Contact) -> bool:

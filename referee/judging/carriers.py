@@ -24,6 +24,7 @@ _PER_S_BEHIND, _MOST_BEHIND_S = -7.5, 0.6  # if it left before another player's 
 _PER_S_EARLY, _MOST_EARLY_S = -1.0, 4.0  # if it left while the tile was still seen there
 _WAITED, _WAITS_S = -3.3, 1.3  # if it stayed this long without a blow
 _FETCHED = -2.5  # if it came gently from the stack
+_FILLED = -3.0  # if it came last to a place that was never seen bare, well after another had left
 _PERHAPS = 0.3  # the chance from which a hand has struck a blow, or been somewhere
 
 
@@ -72,11 +73,15 @@ def _log_weight(visit: Visit, visits: Sequence[Visit], departure: Departure) -> 
     draws = (one.contact for one in own if one.contact.touch * one.on_stack > _PERHAPS)
     has_waited = any(one.t + _WAITS_S < one.until and one.t <= contact.t < one.until for one in stays)
     has_fetched = any(0 < contact.t - one.t < FETCHES_S for one in draws)
+    earlier = (one.contact for one in visits if one.on_tile * one.contact.touch > _ON_IT)
+    has_filled = not departure.was_seen_bare and contact.until > departure.missed_at - _WAITS_S
+    has_filled &= any(departure.lay_until < one.until < contact.t - _MOST_BEHIND_S for one in earlier)
     return (
         math.log(visit.on_tile)
         + _TOUCH * math.log(contact.touch + _UNSEEN_TOUCH)
         + _TRACE * math.log(max(contact.trace_ratio, 1))
         + _SLAP * contact.slap
+        + _FILLED * has_filled
         + _PER_S_BEHIND * max([0, *behind_s])
         + _PER_S_EARLY * min(max(departure.lay_until - contact.until, 0), _MOST_EARLY_S)
         + (_WAITED * has_waited + _FETCHED * has_fetched) * (1 - contact.slap)

@@ -11,7 +11,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.box.box import Box
 from referee.errors import RefereeError
-from referee.judging.attempts import POSSIBLE, AttemptFinder, Scene
+from referee.judging.attempts import AttemptFinder, Scene
 from referee.judging.round_table import (
     answer_of,
     completed,
@@ -23,6 +23,7 @@ from referee.judging.round_table import (
     without_successors,
 )
 from referee.judging.seats import turned_with
+from referee.judging.slaps import POSSIBLE
 from referee.judging.stack import Stack
 from referee.judging.state import Entry, GameState, Seen
 from referee.rules.moves import Amend, Attempt, Correction, How, Lapse, Late, Ruled, Throw, Undo

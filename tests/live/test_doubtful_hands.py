@@ -107,6 +107,21 @@ def test_a_win_that_was_not_sure_gives_way_to_whoever_takes_the_tile():
     assert (game.scores, game.carry_off(2, BEN).scores) == ((1, 0), (0, 1))
 
 
+def test_a_likely_slap_keeps_its_tile_when_someone_hands_it_over_or_brings_the_next():
+    likely = {"touch": 0.93, "slap": 0.93, "has_left": True}
+    assert Sitting().throw().slap(2, ANNA, **likely).carry_off(2, BEN).scores == (1, 0)
+    game = Sitting().throw().slap(2, ANNA, **likely).slap(2, BEN).see(table("thief:blue:cap thief:blue"))
+    assert (game.scores, game.said("taken")) == ((1, 0), [])
+
+
+@pytest.mark.parametrize(("waits", "out"), [(0, ["Anna"]), (2, [])])
+def test_a_slap_must_be_surer_at_a_table_where_hands_wait_above_the_ring(waits, out):
+    game = Sitting().throw()
+    for _ in range(waits):
+        game.slap(7, BEN, **IN_THE_AIR, until=game.t + 1.5)
+    assert game.slap(4, ANNA, touch=0.975, slap=0.975).out == out
+
+
 def test_a_hand_that_has_waited_above_the_thief_is_not_taken_for_its_carrier():
     game = Sitting().throw()
     waiting = game.touch(1.2, 2, ANNA, touch=0.3, slap=0.0, until=3.0, has_left=True)
