@@ -14,17 +14,15 @@ def test_a_phone_joins_takes_a_photo_and_calls(visit, home, samples, tmp_path):
         phone = visit(f"{address}#dispute", "phone")
         phone.set_input_files("input[capture]", samples / "vanished.jpg")
         expect(phone.locator(".banner")).to_contain_text("Spurlos verschwunden!")
-        laptop.goto(f"{address}#table")
-        laptop.get_by_label("No seats").check()
-        press(laptop, "Add a player")
-        press(laptop, "Add a player")
-        press(laptop, "Start the game")
+        api = f"{address.split('?')[0]}api"
+        assert laptop.request.post(f"{api}/play/start", data={"players": [{"name": "Anna"}, {"name": "Ben"}]}).ok
+        laptop.goto(f"{address}#play")
         expect(laptop.locator(".banner")).to_contain_text("Find the thief!")
-        past_rounds = f"{address.split('?')[0]}api/rounds"
-        assert laptop.request.get(past_rounds).json() == {"games": []}  # the freeze frame would spoil the round
+        past_rounds = f"{api}/rounds"
+        assert laptop.request.get(past_rounds).json()["games"][0]["rounds"] == []  # its picture would spoil it
         press(phone, "Home")
         press(phone, "Be a call button")
-        press(phone, "Player 2")
+        press(phone, "Ben")
         looks_right(phone, "buzzer")
         press(phone, "Spurlos verschwunden!")
         expect(laptop.locator(".score")).to_have_text(["0", "1"])
