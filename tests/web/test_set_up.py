@@ -20,7 +20,8 @@ setInterval(() => {
   for (const area of guide.querySelectorAll("nav, .tools, .exhibit")) {
     area.querySelectorAll("button, a").forEach((control, i) => {
       const { x, y, width, height, right, bottom } = control.getBoundingClientRect();
-      const [key, place] = [`${screen} ${area.className} ${i}`, `${[x, y, width, height].map(Math.round)}`];
+      const asking = control.closest(".microphone")?.dataset.state ?? ""; // once answered, it shows another button
+      const [key, place] = [`${screen} ${area.className} ${i} ${asking}`, `${[x, y, width, height].map(Math.round)}`];
       if ((places.get(key) ?? place) !== place) faults.add(`moved: ${key}`);
       if (right > innerWidth || bottom > innerHeight) faults.add(`outside: ${key}`);
       places.set(key, place);
@@ -73,6 +74,7 @@ def test_two_devices_go_the_same_way_and_one_game_starts(visit, home, kit):
         looks_right(laptop, "guide-rules")
         press(laptop, "Close")
         press(laptop, "Next")
+        expect(phone.locator(".guide")).to_have_attribute("data-step", "sound")
         press(phone, "Zurück")
         expect(laptop.locator("h1")).to_have_text("Who is playing?")
         press(laptop, "Next")
