@@ -152,7 +152,7 @@
 939/steep/2: unsure, place
 939/plain/1: right
 939/hard/1: right
-939/hard/2: unsure, die_unclear
+939/hard/2: unsure, direction
 939/hard/3: right
 939/hard/4: right
 939/steep/1: unsure, place
