@@ -17,6 +17,7 @@ from referee.judging.slaps import (
     HABIT,
     LEVEL_S,
     LIKELY,
+    PERHAPS,
     POSSIBLE,
     RACE_S,
     SURE,
@@ -120,20 +121,13 @@ class AttemptFinder:
     def taking(self, departure: Departure, index: int, scene: Scene) -> Attempt:
         """The carrying off of a tile. Just after a slap that was in doubt, it proves that slap."""
         current, visits = scene.round, self._visits(index, scene)
+        is_thief = index == current.answer.verdict.thief
+        if is_thief and (challenge := self._challenge(departure, index, visits, current)):
+            return challenge
         visit, chance = carrier_of(departure, visits)
-        if visit is None or (name := visit.player) is None:
+        if visit is None or (name := visit.player) is None or chance < CARRIED:
             return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
-        contact, is_thief = visit.contact, index == current.answer.verdict.thief
-        landed = contact.t + self._lead_s
-        won = current.attempts.get(current.standing.deciding or -1)
-        if is_thief and isinstance(won, Attempt) and won.how == How.SLAP and current.winner not in (name, None):
-            slap = replace(won, t=won.t - self._lead_s)
-            if lay_under(slap, name, visits, chance) or (
-                departure.was_seen_bare and was_none(slap, visit, visits, chance)
-            ):
-                return Attempt(current.number, min(landed, won.t - LEVEL_S), How.TAKEN, name, (index,))
-        if chance < CARRIED:
-            return Attempt(current.number, departure.missed_at + self._lead_s, How.TAKEN, None, (index,))
+        contact, landed = visit.contact, visit.contact.t + self._lead_s
         is_heard = name not in current.out and current.starts_at(name) <= landed and not current.standing.waiting
         is_news = contact.number not in self._counted and current.standing.deciding is None
         is_slap = contact.slap > (_FAINT if is_thief else LIKELY) and scene.now < contact.t + _TOLD_IN_TIME_S
@@ -143,6 +137,19 @@ class AttemptFinder:
         # A hand that came gently may have waited above the tile, so it has no claim to having been there first.
         t = landed if contact.slap > POSSIBLE else contact.until + self._lead_s
         return Attempt(current.number, t, How.TAKEN, name, (index,), contact.within_s)
+
+    def _challenge(self, departure: Departure, index: int, visits: Sequence[Visit], current: Round) -> Attempt | None:
+        """Another player than the winner may have been first. Unless the table proves that, the players decide."""
+        won = current.attempts.get(current.standing.deciding or -1)
+        rival, chance = carrier_of(departure, visits, besides=(current.winner, None))
+        if not (rival and chance > PERHAPS and current.winner and isinstance(won, Attempt) and won.how == How.SLAP):
+            return None
+        slap = replace(won, t=won.t - self._lead_s)
+        if not (lay_under(slap, rival, visits) or (departure.was_seen_bare and was_none(slap, rival, visits))):
+            return None
+        t = min(rival.contact.t + self._lead_s, won.t - LEVEL_S)
+        taken = Attempt(current.number, t, How.TAKEN, rival.player, (index,))
+        return taken if chance > CARRIED else replace(taken, how=How.SLAP, is_unsure=True)
 
     def drawing(self, scene: Scene) -> Attempt:
         """For a vanished round that ends with no call seen: who took a tile from the stack, if that is clear."""

@@ -7,7 +7,7 @@ the lowest of piled hands does, and nobody goes to a place that is bare. The wei
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from referee.tracking.events import Contact
@@ -38,17 +38,19 @@ class Visit:
     on_stack: float
 
 
-def carrier_of(departure: Departure, visits: Sequence[Visit]) -> tuple[Visit | None, float]:
-    """The likeliest stop of the likeliest player, and the chance that it was this player."""
+def carrier_of(
+    departure: Departure, visits: Sequence[Visit], besides: Collection[str | None] = ()
+) -> tuple[Visit | None, float]:
+    """The likeliest stop of the likeliest player but those named, and the chance that it was this player."""
     near = [one for one in visits if one.on_tile > _NEAR and one.contact.t < departure.missed_at]
     weighed = [(math.exp(_log_weight(one, visits, departure)), one) for one in near]
 
     def of(player: str | None) -> float:
         return sum(weight for weight, one in weighed if one.player == player)
 
-    if not weighed:
+    if not (candidates := [(weight, one) for weight, one in weighed if one.player not in besides]):
         return None, 0.0
-    _, best = max(weighed, key=lambda entry: (of(entry[1].player), entry[0] * _stay_s(entry[1].contact)))
+    _, best = max(candidates, key=lambda entry: (of(entry[1].player), entry[0] * _stay_s(entry[1].contact)))
     return best, of(best.player) / (sum(weight for weight, _ in weighed) + math.exp(_NOBODY))
 
 

@@ -29,24 +29,24 @@ _WAITS_S, HABIT = 0.4, 2  # a wait, and how many make it this table's habit
 _WORTH_NAMING = 0.1  # the chance of a place from which a slap is logged as lying on it
 RACE_S = 0.5  # a hand that lands later than this after another was not racing it
 LEVEL_S = 0.1  # two hands this close in time are ordered no better than the less exact of them
-CARRIED = 2 / 3  # the chance from which a tile is theirs who seem to have carried it off
+CARRIED = 0.8  # the chance from which a tile is theirs who seem to have carried it off
 _THIEF_IS_SLAPPED = 5.0  # of the hands that stop over the thief, so many more are slaps than over any other spot
-_PERHAPS = 0.3  # the chance of a slap on the thief from which the players are asked, if another then wins
+PERHAPS = 0.3  # the chance that a player was first on the thief from which the players are asked, if another wins
 
 
-def lay_under(slap: Attempt, carrier: str, visits: Sequence[Visit], chance: float) -> bool:
+def lay_under(slap: Attempt, carrier: Visit, visits: Sequence[Visit]) -> bool:
     """Whether the carrier's hand came down along with the winning slap, and was not heard after it."""
-    own = (one.contact for one in visits if one.player == carrier and one.on_tile > POSSIBLE)
+    own = (one.contact for one in visits if one.player == carrier.player and one.on_tile > POSSIBLE)
     level = [one for one in own if -RACE_S < one.t - slap.t < UNDER_S]
     is_heard_later = any(max(slap.frame_s, one.within_s) <= BY_EAR_S < one.t - slap.t for one in level)
-    return bool(level) and chance > POSSIBLE and not is_heard_later
+    return bool(level) and not is_heard_later
 
 
-def was_none(slap: Attempt, carrier: Visit, visits: Sequence[Visit], chance: float) -> bool:
+def was_none(slap: Attempt, carrier: Visit, visits: Sequence[Visit]) -> bool:
     """Whether the winning slap was too doubtful to stand against the carrier, who may only be handing the tile over."""
     own = (one.contact for one in visits if one.player == slap.player)
     touch = max((one.touch for one in own if abs(one.t - slap.t) < LEVEL_S), default=1.0)
-    return slap.is_glancing and chance > CARRIED and touch < (SURE if carrier.contact.slap > POSSIBLE else LIKELY)
+    return slap.is_glancing and touch < (SURE if carrier.contact.slap > POSSIBLE else LIKELY)
 
 
 def is_waiting(contact: Contact, reading: Reading) -> bool:
@@ -66,10 +66,12 @@ def slap_of(contact: Contact, blank: Attempt, places: Array, thief: int | None, 
     contact = contact.with_trace_ratio(min(contact.trace_ratio, 1))  # a tile may be nudged, or a shadow pass
     sure, flat_blow = (_SURE_AMONG_WAITING, _FLAT_BLOW_AMONG_WAITING) if hands_wait else (SURE, _FLAT_BLOW)
     is_blow = contact.slap > (flat_blow if contact.pose is Pose.FLAT else _BLOW)
-    if contact.touch > sure and elsewhere > SURE and is_blow and contact.is_settled:
+    # In its first moments a hand that stops in the air looks like a slap, and a silent finger may be on the trail.
+    is_proven = contact.within_s <= BY_EAR_S or (contact.is_final and contact.pose is not Pose.POINTING)
+    if contact.touch > sure and elsewhere > SURE and is_blow and contact.is_settled and is_proven:
         return replace(blank, places=ranked)
     if not contact.is_final:
         return None
-    if thief is not None and right > _PERHAPS:
+    if thief is not None and right > PERHAPS:
         return replace(blank, places=(thief,), is_unsure=True)
     return replace(blank, places=ranked, is_unsure=True) if contact.slap * elsewhere > LIKELY and ranked else None

@@ -23,7 +23,7 @@ from scripts.synth.play.evening import Slap
 
 Event = dict[str, Any]
 _IN_TIME_S = (-0.15, 1.0)
-_GOOD = {"rolls", "rolls right", "slaps", "slaps right", "calls", "calls right", "tiles"}
+_GOOD = {"rolls", "rolls right", "slaps", "slaps right", "calls", "calls right", "tiles right"}
 
 
 class Score:
@@ -37,7 +37,7 @@ class Score:
             during = [event for event in events if starts[number] <= event["t"] < starts[number + 1]]
             found = self._roll(number, during)
             found += self._hands("slap", played.slaps, during) + self._hands("call", played.calls, during)
-            found += self._questions(during)
+            found += self._questions(during) + self._award(played.winner, during, events)
             self.counts += found
             if faults := ", ".join(sorted(set(+found) - _GOOD)):
                 self.faults.append(f"round {number + 1} at {played.settled:.1f} s, {sorted(played.story)}: {faults}")
@@ -50,6 +50,18 @@ class Score:
         is_tie = is_taken and any(event["event"] == "slap" and event["player"] is None for event in events)
         settled = int(is_tie and bool(asked))
         return Counter({"questions": len(asked) - settled, "ties settled by the table": settled})
+
+    def _award(self, winner: str, during: list[Event], events: list[Event]) -> Counter[str]:
+        """Who has the round's tile in the end. That may be told after the next throw."""
+        rounds = {event["round"] for event in during if event["event"] == "roll"}
+        told = [event for event in events if event.get("round") in rounds]
+        winners = [event["player"] for event in told if event.get("correct") and event["player"]]
+        if not winners:
+            return Counter(["tiles left open"])
+        was_asked = any(event["event"] == "question" for event in told)
+        return Counter(
+            ["tiles right" if winners[-1] == winner else "tiles wrong but asked" if was_asked else "WRONG tiles"]
+        )
 
     def _place(self, number: int, event: Event) -> int | None:
         return event["at"] and self._truth.place_at(number, event["t"], event["at"])

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from referee.rules.players import Player
-from referee.tracking.events import DiceLifted
+from referee.tracking.events import BY_EAR_S, DiceLifted
+from referee.vision.hands.landmarks import Pose
 from tests.live.tabletop import ANNA, BEN, GENTLE, IN_DOUBT, IN_THE_AIR, Sitting, table, without
 
 ON_THE_THIEF_PERHAPS = {"touch": 0.6, "slap": 0.4, "has_left": True}
@@ -98,6 +99,15 @@ def test_a_hand_that_stopped_along_with_the_winning_slap_and_left_last_lay_under
     assert race(under_at=2.0).scores == (1, 0)
 
 
+@pytest.mark.parametrize("until", [2.5, 2.65])
+def test_a_hand_that_perhaps_lay_under_the_winning_slap_is_asked_about(until):
+    game = Sitting().throw()
+    above = game.touch(1.9, 2, BEN, until=2.2, has_left=True)
+    game.do(above).do(game.touch(2.0, 2, ANNA, touch=0.2, slap=0.05, until=until, has_left=True)).lose(2)
+    assert (game.scores, game.view.question.is_yes_or_no) == ((0, 1), True)
+    assert game.choose("Anna", True).scores == (1, 0)
+
+
 def test_a_slap_that_was_heard_first_or_came_well_before_keeps_its_tile():
     assert race(under_at=2.0, within_s=0.01).scores == race(under_at=2.5).scores == (0, 1)
 
@@ -120,6 +130,20 @@ def test_a_slap_must_be_surer_at_a_table_where_hands_wait_above_the_ring(waits, 
     for _ in range(waits):
         game.slap(7, BEN, **IN_THE_AIR, until=game.t + 1.5)
     assert game.slap(4, ANNA, touch=0.975, slap=0.975).out == out
+
+
+@pytest.mark.parametrize(("at_last", "out"), [(0.9, []), (0.999, ["Anna"])])
+def test_a_slap_that_was_not_heard_puts_nobody_out_until_all_of_it_is_seen(at_last, out):
+    game = Sitting().throw()
+    first = game.touch(1.9, 4, ANNA, is_final=False)
+    assert game.do(first).out == []
+    assert game.do(replace(first, touch=at_last, slap=at_last, is_final=True)).out == out
+
+
+def test_a_slap_that_was_heard_is_ruled_at_once_and_a_pointing_finger_must_be_heard():
+    assert Sitting().throw().slap(4, ANNA, is_final=False, within_s=BY_EAR_S).out == ["Anna"]
+    assert Sitting().throw().slap(4, ANNA, pose=Pose.POINTING, within_s=BY_EAR_S).out == ["Anna"]
+    assert Sitting().throw().slap(4, ANNA, pose=Pose.POINTING).out == []
 
 
 def test_a_hand_that_has_waited_above_the_thief_is_not_taken_for_its_carrier():
