@@ -17,7 +17,6 @@ from referee.judging.slaps import (
     HABIT,
     LEVEL_S,
     LIKELY,
-    PERHAPS,
     POSSIBLE,
     RACE_S,
     SURE,
@@ -82,6 +81,8 @@ class AttemptFinder:
         is_early = contact.t + self._lead_s <= current.rested_at
         if current.is_open and not is_early and len(self._waits) < HABIT and is_waiting(contact, scene.placed):
             self._waits.add(contact.number)
+        if any(one.how == How.TAKEN for one in current.attempts.values()):  # the trace is that of the taking
+            contact = contact.with_trace_ratio(min(contact.trace_ratio, 1))
         is_hidden = any(_hides_a_rival(outage, contact) for outage in self.outages)
         if (
             contact.number in self._counted
@@ -135,21 +136,22 @@ class AttemptFinder:
         if is_slap and is_heard and is_news and current.answer.verdict.status != "unsure":
             return Attempt(current.number, landed, How.SLAP, name, (index,), contact.within_s)
         # A hand that came gently may have waited above the tile, so it has no claim to having been there first.
-        t = landed if contact.slap > POSSIBLE else contact.until + self._lead_s
+        t = landed if contact.slap > POSSIBLE else max(contact.until, departure.lay_until) + self._lead_s
         return Attempt(current.number, t, How.TAKEN, name, (index,), contact.within_s)
 
     def _challenge(self, departure: Departure, index: int, visits: Sequence[Visit], current: Round) -> Attempt | None:
         """Another player than the winner may have been first. Unless the table proves that, the players decide."""
         won = current.attempts.get(current.standing.deciding or -1)
         rival, chance = carrier_of(departure, visits, besides=(current.winner, None))
-        if not (rival and chance > PERHAPS and current.winner and isinstance(won, Attempt) and won.how == How.SLAP):
+        if not (rival and current.winner and isinstance(won, Attempt) and won.how == How.SLAP):
             return None
         slap = replace(won, t=won.t - self._lead_s)
-        if not (lay_under(slap, rival, visits) or (departure.was_seen_bare and was_none(slap, rival, visits))):
+        was_first = lay_under(slap, rival, visits) or (departure.was_seen_bare and was_none(slap, rival, visits))
+        if chance < 1 - CARRIED or not (was_first or (departure.was_seen_bare and slap.is_glancing)):
             return None
         t = min(rival.contact.t + self._lead_s, won.t - LEVEL_S)
         taken = Attempt(current.number, t, How.TAKEN, rival.player, (index,))
-        return taken if chance > CARRIED else replace(taken, how=How.SLAP, is_unsure=True)
+        return taken if was_first and chance > CARRIED else replace(taken, how=How.SLAP, is_unsure=True)
 
     def drawing(self, scene: Scene) -> Attempt:
         """For a vanished round that ends with no call seen: who took a tile from the stack, if that is clear."""

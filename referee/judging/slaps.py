@@ -31,7 +31,7 @@ RACE_S = 0.5  # a hand that lands later than this after another was not racing i
 LEVEL_S = 0.1  # two hands this close in time are ordered no better than the less exact of them
 CARRIED = 0.8  # the chance from which a tile is theirs who seem to have carried it off
 _THIEF_IS_SLAPPED = 5.0  # of the hands that stop over the thief, so many more are slaps than over any other spot
-PERHAPS = 0.3  # the chance that a player was first on the thief from which the players are asked, if another wins
+_PERHAPS = 0.3  # the chance of a slap on the thief from which the players are asked, if another then wins
 
 
 def lay_under(slap: Attempt, carrier: Visit, visits: Sequence[Visit]) -> bool:
@@ -72,6 +72,6 @@ def slap_of(contact: Contact, blank: Attempt, places: Array, thief: int | None, 
         return replace(blank, places=ranked)
     if not contact.is_final:
         return None
-    if thief is not None and right > PERHAPS:
+    if thief is not None and right > _PERHAPS:
         return replace(blank, places=(thief,), is_unsure=True)
     return replace(blank, places=ranked, is_unsure=True) if contact.slap * elsewhere > LIKELY and ranked else None

@@ -117,6 +117,17 @@ def test_a_win_that_was_not_sure_gives_way_to_whoever_takes_the_tile():
     assert (game.scores, game.carry_off(2, BEN).scores) == ((1, 0), (0, 1))
 
 
+def test_a_likely_win_is_asked_about_when_another_player_takes_the_tile():
+    game = Sitting().throw().slap(2, ANNA, touch=0.93, slap=0.93, has_left=True).carry_off(2, BEN)
+    assert (game.scores, game.choose("Ben", True).scores) == ((1, 0), (0, 1))
+
+
+def test_the_gap_that_a_carrier_leaves_makes_no_slap_of_another_hand():
+    game = Sitting().throw()
+    faint = game.touch(1.2, 2, ANNA, touch=0.05, slap=0.04, has_left=True)
+    assert game.do(faint).carry_off(2, BEN).do(faint.with_trace_ratio(40)).scores == (0, 1)
+
+
 def test_a_likely_slap_keeps_its_tile_when_someone_hands_it_over_or_brings_the_next():
     likely = {"touch": 0.93, "slap": 0.93, "has_left": True}
     assert Sitting().throw().slap(2, ANNA, **likely).carry_off(2, BEN).scores == (1, 0)
