@@ -277,6 +277,10 @@ class Benchmark:
     def effects(self) -> None:
         from scripts.benchmark.effects import play_with_effects  # the other parts need no browser
 
+        if not self._args.clip:  # the renderer's memory must not count
+            words = ["effects", "--clip", self._clip, *self._flags]
+            subprocess.run([sys.executable, "-m", "scripts.benchmark", *map(str, words)], check=True)
+            return
         with closing(VideoFile(self._clip)) as video:
             seconds = video.seconds + 2  # the last frames are followed too
         webcam = cache(lambda: _PlayingWebcam(self._clip))
